@@ -1,0 +1,35 @@
+# Each target makes the environment that it needs in $(VENV), and remakes it when pyproject.toml changes.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet
+
+.PHONY: demo test lint bench coverage
+
+demo: $(VENV)/.installed
+	$(BIN)/fourfold demo
+
+test: $(VENV)/.group-test
+	$(BIN)/pytest -n auto
+
+lint: $(VENV)/.group-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.group-peers
+	$(BIN)/python -m benchmarks $(ONLY)
+
+coverage: $(VENV)/.installed
+	$(BIN)/python -m benchmarks.coverage $(ONLY)
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) "pip>=25.1"
+	$(INSTALL) --editable .
+	touch $@
+
+$(VENV)/.group-%: $(VENV)/.installed
+	$(INSTALL) --group $*
+	touch $@

@@ -1,0 +1,29 @@
+"""The errors: one for bad input, and one for a failed gate."""
+
+from functools import partial
+from typing import Any
+
+from fourfold._text import Text
+
+
+class InputError(ValueError):
+    """Input that fourfold cannot use. The message says what is wrong, where, and what to do.
+
+    `text` holds the message unworded, so that the command line can word it with its own option
+    names and in the reader's language.
+    """
+
+    __module__ = "fourfold"
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.text = Text(key, **values)
+        super().__init__(str(self.text))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(InputError, self.text.key, **self.text.values), ()
+
+
+class RequirementError(AssertionError):
+    """A report does not meet what `Report.require` asked of it. The message lists each failure."""
+
+    __module__ = "fourfold"

@@ -1,0 +1,121 @@
+"""Messages as a key and values, worded only when it is known who reads them.
+
+The key ``topic.name`` is the entry ``name`` of ``catalogue/topic.toml``. Its templates are
+`str.format` strings with three additions:
+
+- ``{value:q}`` quotes a value. A list is joined, and cut short when it is long.
+- ``{n:row|rows}`` writes a count with its noun.
+- ``{--missing}``, ``{--missing=drop}`` and ``{--lower=$score}`` name an option, as a flag in the
+  shell and as a keyword in Python. ``$score`` stands for the message's value of that name, in
+  either place.
+"""
+
+import re
+import string
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+Language = Literal["en", "zh"]
+LANGUAGES: tuple[Language, ...] = ("en", "zh")
+
+_LONGEST_LIST = 12
+_LONGEST_QUOTE = 80
+_KEYWORDS = {"score": "scores", "class-score": "class_scores", "metric": "metrics"}
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+
+
+@cache
+def topic(name: str) -> dict[str, dict[str, str]]:
+    """Return one file of the catalogue: each entry's template in each language."""
+    import tomllib
+    from pathlib import Path
+
+    path = Path(__file__).with_name("catalogue") / f"{name}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def printable(text: str) -> str:
+    r"""Spell out the control characters in a user's text, so that nothing acts on them.
+
+    >>> printable("a\x1b[2J")
+    'a\\x1b[2J'
+    """
+    return re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
+
+
+class Text:
+    """Something to say: a key of the catalogue and the values that fill it in."""
+
+    __slots__ = ("key", "values")
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key = key
+        self.values = values
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Text) and (self.key, self.values) == (other.key, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __str__(self) -> str:
+        return Voice().say(self)
+
+    def __repr__(self) -> str:
+        return repr(str(self))
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    """Who is reading: their language, and whether they give options in a shell or in Python."""
+
+    lang: Language = "en"
+    shell: bool = False
+
+    def say(self, text: Text | str, /, **values: object) -> str:
+        """Word a `Text`, or a key with its values."""
+        key, values = (text.key, text.values) if isinstance(text, Text) else (text, values)
+        name, _, entry = key.partition(".")
+        return _Filler(self).vformat(topic(name)[entry][self.lang], (), values)
+
+    def join(self, items: Sequence[object]) -> str:
+        """Write items as a list in running text."""
+        return self.say("words.comma").join(map(self.word, items))
+
+    def word(self, value: object) -> str:
+        """Write one value: ours in this language, a user's as harmless text."""
+        if isinstance(value, Text):
+            return self.say(value)
+        names = getattr(value, "names", None)  # A metric.
+        return str(names[self.lang]) if isinstance(names, Mapping) else printable(str(value))
+
+
+class _Filler(string.Formatter):
+    def __init__(self, voice: Voice) -> None:
+        self.voice = voice
+
+    def get_field(self, field_name: str, args: Any, kwargs: Any) -> tuple[object, str]:
+        if not field_name.startswith("--"):
+            return kwargs[field_name], field_name
+        flag, _, value = field_name[2:].partition("=")
+        flag, value = (str(kwargs[part[1:]]) if part[:1] == "$" else part for part in (flag, value))
+        if not self.voice.shell:
+            keyword = _KEYWORDS.get(flag, flag.replace("-", "_"))
+            return f"{keyword}={value!r}" if value else f"{keyword}=", field_name
+        if re.search(r"[^\w.,:=+/-]", value):
+            value = f'"{value}"'
+        return f"--{flag.replace('_', '-')} {value}".rstrip(), field_name
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, list | tuple):
+            shown = [self.format_field(item, format_spec) for item in value[:_LONGEST_LIST]]
+            return self.voice.join(shown + ["…"] * (len(value) > _LONGEST_LIST))
+        if "|" in format_spec:
+            return f"{value:,} {format_spec.split('|')[bool(value != 1)]}"
+        if format_spec == "q":
+            word = self.voice.word(value)
+            short = word if len(word) <= _LONGEST_QUOTE else word[:_LONGEST_QUOTE] + "…"
+            return self.voice.say("words.quoted", text=short)
+        return format(value, format_spec) if format_spec else self.voice.word(value)

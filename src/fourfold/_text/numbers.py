@@ -1,0 +1,94 @@
+"""How numbers are written, the same in every output. An undefined value is a dash."""
+
+import math
+
+DASH = "–"
+
+
+def fixed(value: float, digits: int = 3) -> str:
+    """Write a value with fixed decimals.
+
+    >>> fixed(0.93752), fixed(-0.0001), fixed(math.inf), fixed(math.nan)
+    ('0.938', '0.000', '∞', '–')
+    """
+    if math.isnan(value):
+        return DASH
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    return f"{value:z.{digits}f}"
+
+
+def percent(value: float) -> str:
+    """Write a share, with more decimals where one would pass it off as none or all.
+
+    >>> percent(0.8632), percent(0.00002), percent(0.9998), percent(1)
+    ('86.3%', '0.002%', '99.98%', '100.0%')
+    """
+    if not math.isfinite(value):
+        return fixed(value)
+    margin = min(value, 1 - value)
+    digits = min(-math.floor(math.log10(margin)) - 2, 8) if 0 < margin < 0.001 else 1
+    return f"{value:.{digits}%}"
+
+
+def ratio(value: float) -> str:
+    """Write a ratio with about three significant digits.
+
+    >>> ratio(0.0412), ratio(3.849), ratio(1234.5)
+    ('0.041', '3.85', '1,234')
+    """
+    if 100 <= value < math.inf:
+        return f"{value:,.0f}"
+    return f"{value:.2g}" if 0 < value < 0.1 else fixed(value, 2)
+
+
+def count(value: float) -> str:
+    """Write a number of cases, or a total weight.
+
+    >>> count(12345), count(1234.56), count(0.012345)
+    ('12,345', '1,234.6', '0.0123')
+    """
+    if not math.isfinite(value):
+        return fixed(value)
+    if value == int(value):
+        return f"{int(value):,}"
+    return f"{value:,.1f}" if abs(value) >= 10 else f"{value:.3g}"
+
+
+def exact(value: float) -> str:
+    """Write a score with the fewest digits that read back as the same number.
+
+    >>> exact(15.05), exact(4.0), exact(2**60 + 1)
+    ('15.05', '4', '1152921504606846977')
+    """
+    return DASH if value != value else str(value).removesuffix(".0")
+
+
+def p_value(p: float) -> str:
+    """Write a P value as journals ask: never as 0.000.
+
+    >>> p_value(0.0156), p_value(1e-9), p_value(0.04996)
+    ('0.016', '< 0.001', '0.04996')
+    """
+    if p < 0.001:
+        return "< 0.001"
+    return f"{math.floor(p * 1e5) / 1e5}" if 0.0495 <= p < 0.05 else fixed(p)
+
+
+def level(value: float) -> str:
+    """Write a confidence level.
+
+    >>> level(0.95)
+    '95%'
+    """
+    return f"{value * 100:g}%"
+
+
+STYLES = {
+    "fixed": fixed,
+    "percent": percent,
+    "ratio": ratio,
+    "count": count,
+    "exact": exact,
+    "p": p_value,
+}
