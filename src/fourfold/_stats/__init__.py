@@ -1,0 +1,1 @@
+"""The mathematics: pure functions on counts, one topic a module. Nothing here checks its input."""

@@ -1,0 +1,79 @@
+"""Intervals in closed form for the summaries of a curve. `m` and `n` are the classes' sizes."""
+
+import math
+
+from fourfold._stats.distributions import boundary, critical, two_sided_p
+from fourfold._stats.proportions import wilson
+
+
+def hanley_variance(area: float, m: float, n: float) -> float:
+    """Return the variance of the AUC if the scores were exponential.
+
+    ::
+
+        A (1 - A) [1 + (m - 1)(1 - A) / (2 - A) + (n - 1) A / (1 + A)] / (m n)
+
+    Source: Hanley and McNeil (1982), Radiology 143:29-36.
+    """
+    return area * (1 - area) * _hanley_factor(area, m, n) / (m * n)
+
+
+def _hanley_factor(area: float, m: float, n: float) -> float:
+    return 1 + (m - 1) * (1 - area) / (2 - area) + (n - 1) * area / (1 + area)
+
+
+def wald(area: float, variance: float, level: float) -> tuple[float, float, float]:
+    """Return area ± z SE, cut to [0, 1], and the matching P value against 0.5."""
+    se = math.sqrt(variance)
+    reach = critical(level) * se
+    return max(area - reach, 0.0), min(area + reach, 1.0), two_sided_p((area - 0.5) / se)
+
+
+def newcombe_delong(
+    area: float, variance: float, m: float, n: float, level: float
+) -> tuple[float, float, float]:
+    """Return every true AUC t with (A - t)^2 <= z^2 r V(t), and the P value of t = 0.5.
+
+    V is Hanley and McNeil's variance with both sizes in the bracket set to their mean (Newcombe
+    2006, Stat Med 25:559-573). It holds up on few cases but assumes a shape. DeLong's `variance`
+    assumes none but collapses near an AUC of 1. So r moves from 1 to their ratio q as the cases
+    that bear on it, k, grow. This blend is fourfold's own::
+
+        r = (k q + 3) / (k + 3),  q = variance / V(A),  k = 2 min(m, n) min(A, 1 - A)
+    """
+    mean = (m + n) / 2
+
+    def assumed(t: float) -> float:
+        return t * (1 - t) * _hanley_factor(t, mean, mean) / (m * n)
+
+    k = 2 * min(m, n) * min(area, 1 - area)
+    r = (k * variance / assumed(area) + 3) / (k + 3) if variance > 0 and k > 0 else 1.0
+    scale = critical(level) ** 2 * r
+
+    def accepts(t: float) -> bool:
+        return (area - t) ** 2 <= scale * assumed(t)
+
+    p = two_sided_p((area - 0.5) / math.sqrt(r * assumed(0.5)))
+    return boundary(accepts, area, 0.0), boundary(accepts, area, 1.0), p
+
+
+def logit(value: float, m: float, level: float) -> tuple[float, float]:
+    """Return the interval of average precision, as a proportion of `m` on the logit scale.
+
+    The logit interval widens without limit as the value nears 0 or 1, so within one case of
+    either it is Wilson's. Source: Boyd, Eng and Page (2013), ECML PKDD, LNCS 8190:451-466.
+    """
+    if m * min(value, 1 - value) < 1:
+        return wilson(value, m, level)
+    stretch = math.exp(critical(level) / math.sqrt(m * value * (1 - value)))
+    return value / (value + (1 - value) * stretch), value / (value + (1 - value) / stretch)
+
+
+def ks_reach(m: float, n: float, level: float) -> float:
+    """Return how far the gap between two sampled distributions strays from the true gap, anywhere.
+
+    The band holds at all thresholds at once, so it also holds at the one chosen for its gap::
+
+        sqrt(log(2 / alpha) / 2 * (1 / m + 1 / n))
+    """
+    return math.sqrt(math.log(2 / (1 - level)) / 2 * (1 / m + 1 / n))

@@ -1,0 +1,114 @@
+"""Small array tools that the other modules share."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+# One number, or an array with one for each threshold or resample: the formulas serve both.
+Numbers: TypeAlias = Any
+
+# Below this many values, starting a thread costs more than it saves.
+THREAD_WORTHY = 60_000
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def cores() -> int:
+    """Return how many threads to use: the cores that this process may run on, up to eight."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, 8)
+
+
+def in_parallel(job: Callable[[Item], Result], items: Sequence[Item], size: float) -> list[Result]:
+    """Do a job for each item, on threads if the work touches enough values (`size`) to gain."""
+    if size < THREAD_WORTHY or (threads := min(cores(), len(items))) < 2:
+        return [job(item) for item in items]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(threads) as pool:
+        if len(items) > threads:
+            return list(pool.map(job, items))
+        others = pool.map(job, items[1:])  # The caller's thread is running already.
+        return [job(items[0]), *others]
+
+
+def streamed(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Do a job for each item on threads, in order, taking only a few items ahead of their use."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    threads = min(cores(), 4)
+    with ThreadPoolExecutor(threads) as pool:
+        pending: list[Future[Result]] = []
+        for item in items:
+            pending.append(pool.submit(job, item))
+            if len(pending) > threads:
+                yield pending.pop(0).result()
+        while pending:
+            yield pending.pop(0).result()
+
+
+def dot(a: Array, b: Array) -> Numbers:
+    """Sum the products along the last axis; rows of resamples give a column.
+
+    Floats avoid BLAS, whose rounding depends on its number of threads.
+    """
+    if a.ndim == b.ndim == 1:
+        whole = a.dtype.kind == b.dtype.kind == "i" and a.size < 4096
+        return (a @ b if whole else np.einsum("i,i", a, b)).item()
+    return np.einsum("...i,...i", a, b)[..., None]
+
+
+def running(values: Array) -> Array:
+    """Return the totals of the first 0, 1, 2, ... values along the last axis.
+
+    >>> running(np.array([2, 3, 1]))
+    array([0, 2, 5, 6])
+    """
+    totals = np.zeros((*values.shape[:-1], values.shape[-1] + 1), np.result_type(values, np.int64))
+    np.cumsum(values, axis=-1, out=totals[..., 1:])
+    return totals
+
+
+def increments(totals: Array) -> Array:
+    """Undo a running total along the last axis.
+
+    >>> increments(np.array([2, 5, 6]))
+    array([2, 3, 1])
+    """
+    parts = totals.copy()
+    parts[..., 1:] -= totals[..., :-1]
+    return parts
+
+
+def lagged(totals: Array) -> Array:
+    """Return each running total as it stood one step earlier.
+
+    >>> lagged(np.array([2, 5, 6]))
+    array([0, 2, 5])
+    """
+    before = np.zeros_like(totals)
+    before[..., 1:] = totals[..., :-1]
+    return before
+
+
+def opens_run(ordered: Array) -> Array:
+    """Mark each value that differs from the one before it.
+
+    >>> opens_run(np.array([1, 1, 2]))
+    array([ True, False,  True])
+    """
+    opens = np.empty(ordered.size, bool)
+    opens[:1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=opens[1:])
+    return opens
+
+
+def divide(top: Numbers, bottom: Numbers) -> Numbers:
+    """Divide quietly: 0 / 0 is NaN, and anything else over 0 is infinite."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.true_divide(top, bottom)

@@ -1,0 +1,54 @@
+"""Where the bands of a gains table end."""
+
+import numpy as np
+
+from fourfold._stats.arrays import Array
+from fourfold._stats.ranking import Ranking
+
+
+def equal_shares(ranking: Ranking, bands: int) -> Array:
+    """Return the last score of each band, strictest first, for bands of equal weight.
+
+    Tied cases go whole to the band that holds their midpoint, so a band can be left empty; it is
+    then left out. The search halves its way through each class, and needs no table of all scores.
+    """
+    total = sum(ranking.totals())
+    edges = np.arange(1, bands + 1) * (2 * total) * (1 + 1e-13) / bands
+
+    def twice_midpoint(scores: Array) -> Array:
+        twice = np.zeros(scores.size)
+        for side in ("left", "right"):
+            below = [
+                tally.scores.searchsorted(scores, side) for tally in (ranking.pos, ranking.neg)
+            ]
+            twice += ranking.weight_beyond(*below)
+        return twice
+
+    ends = []
+    for tally in (ranking.pos, ranking.neg):
+        scores = ranking.strictest_first(tally.scores)
+        inside = np.zeros(bands, np.intp)
+        for power in reversed(range(scores.size.bit_length())):
+            trial = np.minimum(inside + (1 << power), scores.size)
+            inside = np.where(twice_midpoint(scores[trial - 1]) <= edges, trial, inside)
+        ends.append((scores[inside - 1], inside > 0))
+    (pos_end, has_pos), (neg_end, has_neg) = ends
+    looser = (np.minimum if ranking.higher else np.maximum)(pos_end, neg_end)
+    last = np.where(has_pos & has_neg, looser, np.where(has_pos, pos_end, neg_end))
+    return ranking.strictest_first(np.unique(last[has_pos | has_neg]))
+
+
+def equal_widths(ranking: Ranking, bands: int) -> list[float]:
+    """Return the inner edges, ascending, that cut the range of the finite scores into equal parts."""
+    ends = []
+    for tally in (ranking.pos, ranking.neg):
+        scores = tally.scores
+        if scores.dtype.kind == "f":
+            infinity = scores.dtype.type(np.inf)
+            scores = scores[scores.searchsorted(-infinity, "right") : scores.searchsorted(infinity)]
+        ends += [float(str(end)) for end in (*scores[:1], *scores[-1:])]
+    low, high = min(ends, default=0.0), max(ends, default=0.0)
+    # Rounded, so that the edge 0.1 + 0.2 is the score 0.3.
+    return sorted(
+        {float(f"{low + (high - low) * k / bands:.13g}") for k in range(1, bands) if high > low}
+    )

@@ -1,0 +1,141 @@
+"""How well scores serve as probabilities. Each function takes the positives' and negatives' tallies."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fourfold._stats.arrays import Array, Numbers, dot, in_parallel
+from fourfold._stats.tally import Tally
+
+_BLOCK = 1 << 15
+
+
+def squared_error(probability: Array, positive: bool) -> Array:
+    """Return each case's term of the Brier score."""
+    return np.asarray((probability - positive) ** 2)
+
+
+def surprise(probability: Array, positive: bool) -> Array:
+    """Return each case's term of the log loss. A certainty that proves wrong costs infinity."""
+    with np.errstate(divide="ignore"):
+        return np.asarray(-np.log(probability) if positive else -np.log1p(-probability))
+
+
+LOSSES = {"brier": squared_error, "log_loss": surprise}
+
+
+def _summed(
+    classes: Sequence[Tally], terms: Callable[[Array, bool, Array, Array], Numbers]
+) -> Array:
+    """Add up `terms(probabilities, positive, weights, squared weights)` over blocks of both classes."""
+
+    def of_block(job: tuple[bool, int]) -> Array:
+        positive, start = job
+        tally = classes[not positive]
+        block = tally.part(slice(start, start + _BLOCK))
+        weight, squares = (block.amounts(what).astype(float) for what in ("weight", "squares"))
+        with np.errstate(invalid="ignore"):
+            return np.asarray(terms(block.scores.astype(float), positive, weight, squares))
+
+    jobs = [
+        (side, at)
+        for side in (True, False)
+        for at in range(0, classes[not side].scores.size, _BLOCK)
+    ]
+    return np.asarray(np.sum(in_parallel(of_block, jobs, len(jobs) * _BLOCK / 4), axis=0))
+
+
+def loss_sums(classes: Sequence[Tally]) -> Array:
+    """Return, for each loss L in a row, the sums of w, w L, w², w² L and w² L². Sums of parts add up."""
+
+    def terms(probability: Array, positive: bool, w: Array, w2: Array) -> Numbers:
+        losses = (loss(probability, positive) for loss in LOSSES.values())
+        return [[w.sum(), dot(w, x), w2.sum(), dot(w2, x), dot(w2, x * x)] for x in losses]
+
+    return _summed(classes, terms)
+
+
+def mean_loss(sums: Array) -> tuple[float, float, float]:
+    """Return a loss's mean, the variance of that mean, and the effective cases, from its sums."""
+    w, wx, w2, w2x, w2xx = map(float, sums)
+    mean, size = wx / w, w * w / w2
+    spread = w2xx - 2 * mean * w2x + mean * mean * w2
+    return (
+        mean,
+        max(spread, 0) / w**2 * size / (size - 1) if math.isfinite(mean) else math.nan,
+        size,
+    )
+
+
+class Fit(NamedTuple):
+    """A fitted coefficient and its variance; NaN where the fit has no finite solution."""
+
+    value: float = math.nan
+    variance: float = math.nan
+
+
+def uncertain(tally: Tally) -> Tally:
+    """Leave out probabilities of exactly 0 and 1, which have no logit."""
+    zero, one = np.array([0, 1], tally.scores.dtype)
+    inner = slice(tally.scores.searchsorted(zero, "right"), tally.scores.searchsorted(one))
+    return tally.part(inner)
+
+
+def recalibration(pos: Tally, neg: Tally) -> tuple[Fit, Fit]:
+    """Return the calibration intercept and slope.
+
+    Both come from logistic regression of the outcome on the logit of the probability: the
+    intercept with the slope held at 1, and the slope with a free intercept. Perfect calibration
+    gives 0 and 1. Source: Cox (1958), Biometrika 45:562-565.
+    """
+    if not pos.scores.size or not neg.scores.size:
+        return Fit(), Fit()
+    overlap = pos.scores[0] < neg.scores[-1] and neg.scores[0] < pos.scores[-1]
+    return _fit((pos, neg), free=1), _fit((pos, neg), free=2) if overlap else Fit()
+
+
+def _fit(classes: Sequence[Tally], free: int) -> Fit:
+    """Fit the first `free` of intercept and slope by Newton's method, halving steps that overshoot."""
+
+    def evaluate(at: Array) -> Array:
+        def terms(probability: Array, positive: bool, w: Array, w2: Array) -> Numbers:
+            x = np.log(probability / (1 - probability))
+            eta = at[0] + at[1] * x
+            small = np.exp(-np.abs(eta))
+            residual = positive - np.where(eta > 0, 1, small) / (1 + small)
+            cost = dot(w, np.log1p(small) + np.maximum(-eta if positive else eta, 0))
+            moments = (w * residual, w * small / (1 + small) ** 2, w2 * residual**2)
+            return [[cost] * 3, *([m.sum(), dot(m, x), dot(m, x * x)] for m in moments)]
+
+        return _summed(classes, terms)
+
+    def matrix(moments: Array) -> Array:
+        return np.array([moments[:2], moments[1:]])[:free, :free]
+
+    at = np.array([0.0, 1.0])
+    sums = evaluate(at)
+    for _ in range(100):
+        inverse = np.linalg.pinv(matrix(sums[2]))
+        step = np.pad(inverse @ sums[1, :free], (0, 2 - free))
+        if np.abs(step).max() < 1e-7:
+            if classes[0].weight is not None:  # Sampling weights need the sandwich.
+                inverse = inverse @ matrix(sums[3]) @ inverse
+            return Fit(float((at + step)[free - 1]), float(inverse[-1, -1]))
+        step *= min(1, 10 / np.abs(step).max())
+        while (tried := evaluate(at + step))[0, 0] > sums[0, 0] * (1 + 1e-12):
+            step /= 2
+        at, sums = at + step, tried
+    return Fit()
+
+
+def net_benefit(tp: Numbers, fp: Numbers, total: float, threshold: Numbers) -> Numbers:
+    """Return true positives per case, less false positives weighed by the threshold's odds.
+
+    Source: Vickers and Elkin (2006), Med Decis Making 26:565-574.
+
+    >>> net_benefit(30, 20, 100, 0.2)
+    0.25
+    """
+    return (tp - fp * threshold / (1 - threshold)) / total

@@ -1,0 +1,131 @@
+"""A curve as cells for the bootstrap to redraw, and the redrawn cells as a curve again."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from fourfold._stats.arrays import Array, increments, running
+from fourfold._stats.bootstrap import Draw, Urn, redraw
+from fourfold._stats.ranking import Marks, Ranking, Steps
+
+# A default interval merges a curve's steps beyond this many, so its cost does not grow with the rows.
+MOST_STEPS = 200
+
+
+class Layout(NamedTuple):
+    """How many cells of each class each threshold reaches, and in which order the cells rank."""
+
+    pos_through: Array
+    neg_before: Array
+    neg_through: Array
+    pos_order: Array | None = None  # None: the cells stand strictest first.
+    neg_order: Array | None = None
+
+    def steps(self, pos_cells: Array, neg_cells: Array) -> Steps:
+        """Add up rows of cells at the thresholds."""
+        pos, neg = (
+            running(cells if order is None else cells.take(order, axis=-1))
+            for cells, order in ((pos_cells, self.pos_order), (neg_cells, self.neg_order))
+        )
+        tp, fp = pos.take(self.pos_through, axis=-1), neg.take(self.neg_through, axis=-1)
+        fp_before = (
+            fp if self.neg_before is self.neg_through else neg.take(self.neg_before, axis=-1)
+        )
+        return Steps(increments(tp), tp, fp_before, fp, pos[..., -1:], neg[..., -1:])
+
+
+class Cells(NamedTuple):
+    """The two classes' urns and their layout."""
+
+    pos: Urn
+    neg: Urn
+    layout: Layout
+
+    def resample(
+        self, statistic: Callable[[Steps], Array], *, resamples: int, seed: int, stratified: bool
+    ) -> Array:
+        """Return a statistic of the steps of each resample."""
+
+        def of_draws(pos: Draw, neg: Draw) -> Array:
+            return statistic(self.layout.steps(pos.picked, neg.picked))
+
+        return redraw(
+            [self.pos, self.neg], of_draws, resamples=resamples, seed=seed, stratified=stratified
+        )
+
+    def observed(self) -> Steps:
+        """Return the steps of the cells as they are, as one row."""
+        return self.layout.steps(*(urn.weigh(urn.cases)[None] for urn in (self.pos, self.neg)))
+
+    def smoothed(self) -> "Cells":
+        """Add half an imagined case of each class at each end of the scale.
+
+        A plain resample never holds an error that the sample lacks, so its interval shrinks to
+        nothing around a perfect result. On a table this is Jeffreys' half in each cell.
+        """
+
+        def pad(urn: Urn) -> Urn:
+            extra = np.zeros(urn.cases.size + 2)
+            extra[[0, -1]] = 0.5
+            if urn.unit is None:
+                return Urn(np.pad(urn.cases, 1), None, extra)
+            typical = (urn.cases * urn.unit**2).sum() / (urn.cases * urn.unit).sum()
+            return Urn(np.pad(urn.cases, 1), np.pad(urn.unit, 1, constant_values=typical), extra)
+
+        def reach(inner: Array, first: int, last: int) -> Array:
+            return np.concatenate([[first], inner + 1, [last]])
+
+        pos, neg, old = pad(self.pos), pad(self.neg), self.layout
+        layout = Layout(
+            reach(old.pos_through, 1, pos.cases.size),
+            reach(old.neg_before, 0, neg.cases.size - 1),
+            reach(old.neg_through, 1, neg.cases.size),
+        )
+        return Cells(pos, neg, layout)
+
+
+def cells_of(ranking: Ranking, marks: Marks, merged: bool = False) -> Cells:
+    """Cut each class into cells at the marks. Merged, the cases between two marks count as tied.
+
+    Unweighted cases between two marks are interchangeable and share a cell. Weighted ones are not,
+    so unless steps are merged each distinct score keeps its own.
+    """
+    if merged:
+        marks = marks._replace(neg_before=np.append(0, marks.neg_through[:-1]))
+    fine = ranking.every_score() if ranking.weighted and not merged else marks
+    pos_cuts = _cuts(ranking.pos.scores.size, fine.pos_through)
+    neg_cuts = _cuts(ranking.neg.scores.size, fine.neg_before, fine.neg_through)
+    cuts = Marks(marks.thresholds, pos_cuts[1:], neg_cuts[:-1], neg_cuts[1:])
+    weight = ranking.steps(cuts)
+    squares = ranking.steps(cuts, "squares") if ranking.weighted else None
+    neg_through = neg_cuts.searchsorted(marks.neg_through)
+    untied = np.array_equal(marks.neg_before, marks.neg_through)
+    neg_before = neg_through if untied else neg_cuts.searchsorted(marks.neg_before)
+    return Cells(
+        Urn.of(weight.pos, None if squares is None else squares.pos),
+        Urn.of(increments(weight.fp), None if squares is None else increments(squares.fp)),
+        Layout(pos_cuts.searchsorted(marks.pos_through), neg_before, neg_through),
+    )
+
+
+def _cuts(size: int, *positions: Array) -> Array:
+    return np.unique(np.concatenate([[0, size], *positions]))
+
+
+def thinned(marks: Marks, steps: Steps, near: int | None = None) -> Marks:
+    """Keep about `MOST_STEPS` marks, evenly spread along the ROC curve and dense around `near`."""
+    last = marks.thresholds.size - 1
+    even = np.linspace(0, 1, MOST_STEPS // 5)
+    distances = np.geomspace(1, last, MOST_STEPS // 3).astype(int)
+    centre = near or 0
+    kept = [
+        steps.tp.searchsorted((even * steps.positives).astype(steps.tp.dtype)),
+        np.ascontiguousarray(steps.fp).searchsorted(
+            (even * steps.negatives).astype(steps.fp.dtype)
+        ),
+        np.array([centre, last]),
+        centre + distances,
+        (last if near is None else near) - distances,
+    ]
+    return marks.take(np.unique(np.clip(np.concatenate(kept), 0, last)))

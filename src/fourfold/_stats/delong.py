@@ -1,0 +1,99 @@
+"""Variances of the areas, from each case's placement among the other class.
+
+Source: DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44:837-845. With sampling weights each
+squared deviation counts by its squared weight, which is the linearised variance.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from fourfold._stats import areas
+from fourfold._stats.arrays import Array, dot, in_parallel, increments, lagged
+from fourfold._stats.ranking import Ranking, Steps
+
+_BLOCK = 1 << 15
+
+
+def unbiased(spread: Array | float, total: float, size: float) -> Array | float:
+    """Turn a class's summed squared deviations into the variance of its weighted mean.
+
+    `size` is the effective number of cases; one case gives no variance.
+    """
+    return spread / total**2 * size / (size - 1) if size > 1 + 1e-9 else spread * math.nan
+
+
+def auc_variance(ranking: Ranking) -> float:
+    """Return DeLong's variance of the AUC: var(positives' placements) / m + var(negatives') / n."""
+    steps = ranking.corner_steps
+    squares = ranking.steps(ranking.corners, "squares") if ranking.weighted else steps
+    area, p, n = areas.auc(steps), steps.positives, steps.negatives
+
+    def spreads(start: int) -> tuple[float, float]:
+        block = slice(start, start + _BLOCK)
+        tp, pos = steps.tp[block], steps.pos[block]
+        placed = (1 - area) - (steps.fp_before[block] + steps.fp[block]) / (2 * n)
+        between = squares.fp_before[block] - lagged(squares.fp[block])
+        between[0] -= squares.fp[start - 1] if start else 0
+        of_negatives = dot(between, ((tp - pos) / p - area) ** 2)
+        if steps.fp_before is not steps.fp:
+            tied = squares.fp[block] - squares.fp_before[block]
+            of_negatives += dot(tied, ((tp - pos / 2) / p - area) ** 2)
+        return dot(squares.pos[block], placed**2), of_negatives
+
+    parts = in_parallel(spreads, range(0, steps.tp.size, _BLOCK), steps.tp.size)
+    of_pos, of_neg = map(sum, zip(*parts, strict=True))
+    of_neg += (squares.negatives - squares.fp[-1]) * (1 - area) ** 2
+    m_size, n_size = ranking.effective_sizes()
+    variance = float(unbiased(of_pos, p, m_size) + unbiased(of_neg, n, n_size))
+    return 0.0 if variance < 1e-28 else variance  # What rounded weights leave of no variance.
+
+
+def placements(ranking: Ranking) -> tuple[Array, Array]:
+    """Return, for each entry of each tally, the share of its pairs that the positive wins."""
+    marks, steps = ranking.corners, ranking.corner_steps
+    of_pos = 1 - (steps.fp_before + steps.fp) / (2 * steps.negatives)
+    if of_pos.size < ranking.pos.scores.size:
+        of_pos = of_pos.repeat(increments(marks.pos_through))
+    # Each positive adds half its weight where its tie with negatives starts, and half at its end.
+    size = ranking.neg.scores.size + 1
+    half = steps.pos / (2 * steps.positives)
+    rises = np.bincount(marks.neg_before, half, size)
+    rises += (
+        rises
+        if marks.neg_before is marks.neg_through
+        else np.bincount(marks.neg_through, half, size)
+    )
+    return ranking.strictest_first(of_pos), ranking.strictest_first(rises[:-1].cumsum())
+
+
+def cross_products(deviations: Sequence[Array], squares: Array | None) -> Array:
+    """Sum the products of each pair of scores' deviations over one class's rows."""
+    total = np.zeros((len(deviations), len(deviations)))
+    for start in range(0, deviations[0].size, _BLOCK):
+        block = np.array([row[start : start + _BLOCK] for row in deviations])
+        scaled = block if squares is None else block * squares[start : start + _BLOCK]
+        total += np.einsum("ik,jk->ij", scaled, block)
+    return total
+
+
+def precision_design_effect(ranking: Ranking) -> float:
+    """Return how much the weights inflate the variance of average precision.
+
+    The comparison is with an unweighted sample that has as many effective positives.
+    """
+    steps, squares = ranking.corner_steps, ranking.steps(ranking.corners, "squares")
+    flagged = steps.tp + steps.fp
+
+    def from_here_on(terms: Array) -> Array:
+        return np.asarray((steps.pos * terms / flagged**2)[::-1].cumsum()[::-1])
+
+    of_pos = steps.tp / flagged - areas.average_precision(steps) + from_here_on(steps.fp)
+    of_neg = from_here_on(steps.tp)
+
+    def spread(amounts: Steps) -> float:
+        return float(dot(amounts.pos, of_pos**2) + dot(increments(amounts.fp), of_neg**2))
+
+    plain = spread(steps) * squares.positives / steps.positives
+    return spread(squares) / plain if plain > 1e-20 * squares.positives else 1.0

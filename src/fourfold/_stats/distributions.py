@@ -1,0 +1,72 @@
+"""Tail areas and quantiles. The normal ones spare the usual report SciPy's import."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+
+
+@cache
+def normal_quantile(p: float) -> float:
+    """Return the value that a standard normal variable stays under with chance `p`."""
+    from statistics import NormalDist
+
+    return NormalDist().inv_cdf(p)
+
+
+def normal_cdf(z: float) -> float:
+    """Return the chance that a standard normal variable stays under `z`; tiny tails keep their digits."""
+    return math.erfc(-z / math.sqrt(2)) / 2
+
+
+def critical(level: float, df: float = math.inf) -> float:
+    """Return the two-sided critical value of Student's t, by default of the normal."""
+    if df == math.inf:
+        return normal_quantile((1 + level) / 2)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(df, (1 + level) / 2))
+
+
+def two_sided_p(statistic: float, df: float = math.inf) -> float:
+    """Return the chance of Student's t, by default of a normal variable, this far from zero."""
+    if df == math.inf:
+        return 2 * normal_cdf(-abs(statistic))
+    from scipy.special import stdtr
+
+    return float(2 * stdtr(df, -abs(statistic)))
+
+
+def chi_squared_p(statistic: float, df: int) -> float:
+    """Return the upper tail of chi-squared, by its finite series for whole degrees of freedom.
+
+    >>> round(chi_squared_p(7.8147, 3), 4)
+    0.05
+    """
+    half = statistic / 2
+    if half <= 0:
+        return 1.0
+    powers = (k + df % 2 / 2 for k in range(df // 2))
+    series = sum(math.exp(k * math.log(half) - half - math.lgamma(k + 1)) for k in powers)
+    return min(series + df % 2 * math.erfc(math.sqrt(half)), 1.0)
+
+
+def binomial_cdf(k: float, n: float, p: float) -> float:
+    """Return the chance of at most `k` successes in `n` trials."""
+    from scipy.special import betainc
+
+    return 1.0 if k >= n else float(betainc(n - k, k + 1, 1 - p))
+
+
+def boundary(accepts: Callable[[float], bool], inside: float, outside: float) -> float:
+    """Find, by halving, the last value on the way from `inside` to `outside` that a test accepts.
+
+    >>> round(boundary(lambda x: x * x <= 2, 0, 2), 9)
+    1.414213562
+    """
+    for _ in range(46):
+        middle = (inside + outside) / 2
+        if accepts(middle):
+            inside = middle
+        else:
+            outside = middle
+    return inside

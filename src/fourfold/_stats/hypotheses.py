@@ -1,0 +1,73 @@
+"""Tests over several estimates at once, and McNemar's test."""
+
+import math
+
+import numpy as np
+
+from fourfold._stats.arrays import Array
+from fourfold._stats.distributions import binomial_cdf, chi_squared_p
+
+# A variance this small beside the ones it came from is rounding error.
+_NEGLIGIBLE = 1e-12
+
+
+def difference_variance(covariance: Array, a: int, b: int) -> float:
+    """Return the variance of one estimate minus another."""
+    apart = covariance[a, a] + covariance[b, b]
+    variance = float(apart - 2 * covariance[a, b])
+    return 0.0 if variance <= 1e-14 * apart + 1e-28 else variance
+
+
+def all_equal(values: Array, covariance: Array) -> tuple[float, int, float]:
+    """Test that correlated estimates have one true value: chi-squared, its degrees of freedom, and P.
+
+    The degrees of freedom are the rank of the differences' covariance, so a score given twice adds
+    none. A difference that has no variance leaves no test.
+    """
+    if np.isnan(covariance).any():
+        return math.nan, 0, math.nan
+    contrast = np.eye(len(values))[1:] - np.eye(len(values))[0]
+    variances, axes = np.linalg.eigh(contrast @ covariance @ contrast.T)
+    gaps = axes.T @ (contrast @ values)
+    kept = variances > _NEGLIGIBLE * covariance.diagonal().max() + 1e-28
+    rank = int(kept.sum())
+    if (np.abs(gaps[~kept]) > 1e-9).any():
+        return math.nan, rank, math.nan
+    statistic = float((gaps[kept] ** 2 / variances[kept]).sum())
+    return statistic, rank, chi_squared_p(statistic, rank)
+
+
+def all_equal_independent(values: Array, variances: Array) -> tuple[float, int, float]:
+    """Test that independent estimates have one true value. This is `all_equal` without the matrix."""
+    exact = variances == 0
+    if np.ptp(values[exact] if exact.any() else [0]) > 1e-12:
+        return math.nan, 0, math.nan
+    precision = 1 / variances[~exact]
+    centre = values[exact][0] if exact.any() else np.average(values, weights=precision)
+    statistic = float((precision * (values[~exact] - centre) ** 2).sum())
+    rank = precision.size - (not exact.any())
+    return statistic, rank, chi_squared_p(statistic, rank)
+
+
+def holm(p: Array) -> Array:
+    """Adjust P values for their number, leaving NaN out. Source: Holm (1979), Scand J Stat 6:65-70.
+
+    >>> holm(np.array([0.01, 0.04, 0.03]))
+    array([0.03, 0.06, 0.06])
+    """
+    tests = np.count_nonzero(p == p)
+    order = p.argsort()[:tests]
+    adjusted = p.copy()
+    adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(tests, 0, -1)), 1)
+    return adjusted
+
+
+def mcnemar(only_a: int, only_b: int) -> float:
+    """Return the exact P value that two sets of calls are right equally often.
+
+    Only the subjects on which they disagree bear on it, each like the toss of a fair coin.
+
+    >>> round(mcnemar(1, 9), 4)
+    0.0215
+    """
+    return min(2 * binomial_cdf(min(only_a, only_b), only_a + only_b, 0.5), 1.0)

@@ -1,0 +1,77 @@
+"""Intervals for a proportion `p` of `n` trials, and for ratios of two. Sizes need not be whole."""
+
+import math
+from collections.abc import Callable
+
+from fourfold._stats.distributions import boundary, critical
+
+Bounds = tuple[float, float]
+
+
+def wilson(p: float, n: float, level: float) -> Bounds:
+    """Return the proportions that a score test accepts. Source: Wilson (1927), JASA 22:209-212.
+
+    >>> [round(end, 4) for end in wilson(81 / 263, 263, 0.95)]
+    [0.2553, 0.3662]
+    """
+    k = critical(level) ** 2 / n
+    reach = math.sqrt(k * p * (1 - p) + k * k / 4)
+    low, high = (p + k / 2 - reach) / (1 + k), (p + k / 2 + reach) / (1 + k)
+    return max(low, 0.0) if p > 0 else 0.0, min(high, 1.0) if p < 1 else 1.0
+
+
+def clopper_pearson(p: float, n: float, level: float) -> Bounds:
+    """Return the exact binomial interval. Source: Clopper and Pearson (1934), Biometrika 26:404-413."""
+    from scipy.special import betaincinv
+
+    hits, tail = round(p * n), (1 - level) / 2
+    low = float(betaincinv(hits, n - hits + 1, tail)) if p > 0 else 0.0
+    return low, float(betaincinv(hits + 1, n - hits, 1 - tail)) if p < 1 else 1.0
+
+
+def log_interval(ratio: float, variance: float, level: float) -> Bounds:
+    """Return ratio × exp(± z SE), from the variance of the ratio's logarithm."""
+    stretch = math.exp(min(critical(level) * math.sqrt(variance), 700))
+    return ratio / stretch, ratio * stretch
+
+
+def risk_ratio_score(p: float, m: float, q: float, n: float, level: float) -> Bounds:
+    """Return the ratios p / q that a score test accepts. Source: Koopman (1984), Biometrics 40:513-517."""
+
+    def fitted(ratio: float) -> Bounds:
+        b = ratio * (m + q * n) + p * m + n
+        hits = p * m + q * n
+        under = 2 * hits / (b + math.sqrt(max(b * b - 4 * (m + n) * ratio * hits, 0)))
+        return ratio * under, under
+
+    def accepts(ratio: float) -> bool:
+        over, under = fitted(ratio)
+        variance = over * (1 - over) / m + ratio**2 * under * (1 - under) / n
+        return (p - ratio * q) ** 2 <= critical(level) ** 2 * variance
+
+    return _invert(accepts, p, q)
+
+
+def odds_ratio_score(p: float, m: float, q: float, n: float, level: float) -> Bounds:
+    """Return the odds ratios that a score test accepts: Cornfield's (1956), without a continuity correction."""
+    a, b, c, d = p * m, (1 - p) * m, q * n, (1 - q) * n
+
+    def accepts(ratio: float) -> bool:
+        # With the margins held, (a + x)(d + x) = ratio (b - x)(c - x).
+        slope, excess = a + d + ratio * (b + c), ratio * b * c - a * d
+        x = 2 * excess / (slope + math.sqrt(max(slope * slope + 4 * (1 - ratio) * excess, 0)))
+        cells = a + x, b - x, c - x, d + x
+        return min(cells) > 0 and x * x * sum(1 / cell for cell in cells) <= critical(level) ** 2
+
+    return _invert(accepts, a * d, b * c)
+
+
+def _invert(accepts: Callable[[float], bool], top: float, bottom: float) -> Bounds:
+    """Search each way from top / bottom on the log scale. Zero and infinity are their own bounds."""
+    far = 50.0
+    start = math.log(top / bottom) if top and bottom else far if top else -far
+
+    def end(outside: float) -> float:
+        return math.exp(boundary(lambda x: accepts(math.exp(x)), start, outside))
+
+    return end(-far) if top else 0.0, end(far) if bottom else math.inf

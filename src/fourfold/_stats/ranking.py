@@ -1,0 +1,206 @@
+"""Both classes in order of score, and the counts at any thresholds.
+
+Thresholds run strictest first everywhere, so only this module knows about direction.
+"""
+
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fourfold._stats.arrays import Array, Numbers, increments, opens_run, running
+from fourfold._stats.sorting import locate
+from fourfold._stats.tally import Measure, Tally
+
+_ONE = np.ones(1, np.int64)
+
+
+class Marks(NamedTuple):
+    """Thresholds, and how many entries of each tally they reach from its strict end."""
+
+    thresholds: Array
+    pos_through: Array
+    neg_before: Array  # Not counting the entries tied with the threshold.
+    neg_through: Array
+
+    def take(self, index: Array | slice) -> "Marks":
+        """Keep some of the thresholds."""
+        return Marks(*(part[index] for part in self))
+
+
+class Steps(NamedTuple):
+    """The counts at a run of thresholds. Resamples are rows, and their totals a column.
+
+    Areas need every score of a positive among the thresholds, and nothing more: the negatives
+    that lie between two of them are `fp_before` less the previous `fp`.
+    """
+
+    pos: Array  # The positives that this threshold adds.
+    tp: Array
+    fp_before: Array  # The negatives with a strictly stricter score.
+    fp: Array
+    positives: Numbers
+    negatives: Numbers
+
+    def cells(self) -> tuple[Array, Array, Array, Array]:
+        """Return tp, fp, fn and tn at each threshold."""
+        return self.tp, self.fp, self.positives - self.tp, self.negatives - self.fp
+
+
+class Ranking:
+    """The two classes' tallies, and which end of the scale points to the positives."""
+
+    def __init__(self, pos: Tally, neg: Tally, higher: bool) -> None:
+        self.pos, self.neg, self.higher = pos, neg, higher
+        self.weighted = pos.weight is not None
+        self._running: dict[Measure, tuple[Array | None, Array | None]] = {}
+
+    def strictest_first(self, ascending: Array) -> Array:
+        """Turn an array in ascending order of score into the order of thresholds, or back."""
+        return ascending[::-1] if self.higher else ascending
+
+    def totals(self, what: Measure = "weight") -> tuple[float, float]:
+        """Return the total of the positives and of the negatives."""
+        pos, neg = self._running_totals(what)
+        return (
+            self.pos.scores.size if pos is None else pos[-1].item(),
+            self.neg.scores.size if neg is None else neg[-1].item(),
+        )
+
+    def effective_sizes(self) -> tuple[float, float]:
+        """Return Kish's effective size of each class, (sum w)^2 / sum(w^2): unweighted, its cases."""
+        if not self.weighted:
+            return self.totals()
+        (p, n), (p2, n2) = self.totals(), self.totals("squares")
+        return p * p / p2, n * n / n2
+
+    @cached_property
+    def corners(self) -> Marks:
+        """Mark the positives' distinct scores: all that areas and their variances need."""
+        scores = self.pos.scores
+        opens = opens_run(scores)
+        if np.count_nonzero(opens) == scores.size:
+            return Marks(
+                self.strictest_first(scores),
+                np.arange(1, scores.size + 1),
+                *self._reach(scores, self.neg),
+            )
+        starts = opens.nonzero()[0]
+        through = scores.size - starts[::-1] if self.higher else np.append(starts[1:], scores.size)
+        distinct = scores[starts]
+        return Marks(self.strictest_first(distinct), through, *self._reach(distinct, self.neg))
+
+    @cached_property
+    def corner_steps(self) -> Steps:
+        """Return the weights at the corners."""
+        return self.steps(self.corners)
+
+    def candidates(self) -> Marks:
+        """Mark the scores that a cut-off rule can choose: the corners and the strictest score.
+
+        Any other score calls the same positives as the one before it, and more negatives.
+        """
+        if not self.corners.neg_before[0]:
+            return self.corners
+        first = self.marks(self.strictest_first(self.neg.scores)[:1])
+        return Marks(*map(np.concatenate, zip(first, self.corners, strict=True)))
+
+    def every_score(self) -> Marks:
+        """Mark each distinct score of either class."""
+        distinct = [t.scores.compress(opens_run(t.scores)) for t in (self.pos, self.neg)]
+        scores = np.concatenate(distinct)
+        order = scores.argsort(kind="stable")  # One merge of two runs.
+        scores = scores.take(order)
+        if scores.size == self.pos.scores.size + self.neg.scores.size and opens_run(scores).all():
+            is_pos = self.strictest_first(order < self.pos.scores.size)
+            pos_through = is_pos.cumsum()
+            neg_through = np.arange(1, scores.size + 1) - pos_through
+            return Marks(
+                self.strictest_first(scores), pos_through, neg_through - ~is_pos, neg_through
+            )
+        return self.marks(self.strictest_first(scores.compress(opens_run(scores))))
+
+    def marks(self, thresholds: Array) -> Marks:
+        """Mark any thresholds of the scores' own type, strictest first."""
+        ascending = np.ascontiguousarray(self.strictest_first(thresholds))
+        return Marks(
+            thresholds, self._reach(ascending, self.pos)[1], *self._reach(ascending, self.neg)
+        )
+
+    def mark(self, threshold: float) -> Marks:
+        """Mark one number. Python compares an int with a float exactly, where NumPy would round."""
+
+        def reach(tally: Tally) -> tuple[Array, Array]:
+            below = bisect_left(tally.scores, threshold, key=np.generic.item)
+            through = bisect_right(tally.scores, threshold, key=np.generic.item)
+            return self._from_strict_end(np.array([below]), np.array([through]), tally)
+
+        return Marks(np.array([threshold]), reach(self.pos)[1], *reach(self.neg))
+
+    def steps(self, marks: Marks, what: Measure = "weight") -> Steps:
+        """Add up weights, cases or squared weights at the marks."""
+        pos, neg = self._running_totals(what)
+        _, tp, fp_before, fp = marks
+        if pos is not None:
+            tp = pos.take(tp)
+        if neg is not None:
+            untied = fp_before is fp
+            fp = neg.take(fp)
+            fp_before = fp if untied else neg.take(fp_before)
+        one_each = pos is None and marks is self.__dict__.get("corners") and tp.size == tp[-1]
+        added = np.ndarray(tp.shape, np.int64, _ONE, strides=(0,)) if one_each else increments(tp)
+        return Steps(added, tp, fp_before, fp, *self.totals(what))
+
+    def weight_beyond(self, pos_below: Array, neg_below: Array) -> Array:
+        """Return the weight on the strict side of cuts that have so many entries below them."""
+        weights = []
+        classes = zip(
+            (self.pos, self.neg),
+            (pos_below, neg_below),
+            self._running_totals("weight"),
+            strict=True,
+        )
+        for tally, below, totals in classes:
+            reached = tally.scores.size - below if self.higher else below
+            weights.append(reached if totals is None else totals[reached])
+        return np.asarray(weights[0] + weights[1])
+
+    def around(
+        self, pos_through: int, neg_through: int
+    ) -> tuple[np.generic | None, np.generic | None]:
+        """Return the last score that a mark calls positive and the first that it does not."""
+        called, spared = [], []
+        for tally, through in ((self.pos, pos_through), (self.neg, neg_through)):
+            scores = self.strictest_first(tally.scores)
+            called += list(scores[:through][-1:])
+            spared += list(scores[through:][:1])
+        loosest, strictest = (min, max) if self.higher else (max, min)
+        return loosest(called, default=None), strictest(spared, default=None)
+
+    def _reach(self, ascending: Array, tally: Tally) -> tuple[Array, Array]:
+        return self._from_strict_end(*locate(ascending, tally.scores), tally)
+
+    def _from_strict_end(self, below: Array, through: Array, tally: Tally) -> tuple[Array, Array]:
+        if not self.higher:
+            return below, through
+        reached = np.subtract(tally.scores.size, below, out=below)[::-1]
+        if through is below:
+            return reached, reached
+        return np.subtract(tally.scores.size, through, out=through)[::-1], reached
+
+    def _running_totals(self, what: Measure) -> tuple[Array | None, Array | None]:
+        if self.pos.cases is None and self.neg.cases is None and not self.weighted:
+            return None, None
+        what = what if self.weighted else "cases"
+        if what not in self._running:
+            self._running[what] = self._run(self.pos, what), self._run(self.neg, what)
+        return self._running[what]
+
+    def _run(self, tally: Tally, what: Measure) -> Array | None:
+        amounts = tally.measure(what)
+        if amounts is None:
+            return None
+        totals = running(self.strictest_first(amounts))
+        # Products of larger counts would overflow 64-bit integers without a sound.
+        return totals.astype(float, copy=False) if totals[-1] >= 2**30 else totals

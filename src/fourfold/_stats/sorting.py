@@ -1,0 +1,123 @@
+"""Sorting and searching, where nearly all of the time goes."""
+
+import numpy as np
+
+from fourfold._stats.arrays import THREAD_WORTHY, Array, cores, in_parallel
+
+
+def _block_size(size: int) -> int:
+    """Return how many values to work on at a time.
+
+    Blocks stay in the cache. Small ones also reuse their memory, where fresh pages would cost more
+    than the work; large ones let threads run for longer without the interpreter's lock.
+    """
+    return 1 << 13 if size < 400_000 else 1 << 15
+
+
+def sort_in_place(*arrays: Array) -> None:
+    """Sort each array, sharing the work evenly between threads."""
+    size = sum(map(len, arrays))
+    if size < THREAD_WORTHY:
+        for array in arrays:
+            array.sort()
+        return
+    pieces, fair = list(arrays), max(1.4 * size / cores(), THREAD_WORTHY)
+    while (longest := max(pieces, key=len)).size > fair:
+        middle = longest.size // 2
+        longest.partition(middle)
+        pieces = [piece for piece in pieces if piece is not longest]
+        pieces += [longest[:middle], longest[middle:]]
+    in_parallel(np.ndarray.sort, pieces, size)
+
+
+def split(values: Array, chosen: Array) -> tuple[Array, Array]:
+    """Return copies of the chosen values and of the rest."""
+    step = 4 * _block_size(values.size)
+    if values.size <= step:
+        return values.compress(chosen), values.compress(~chosen)
+
+    def gather(side: bool) -> Array:
+        # In blocks, because `compress` makes an index of eight bytes for each value it keeps.
+        kept, filled = np.empty(count if side else values.size - count, values.dtype), 0
+        for start in range(0, values.size, step):
+            block = slice(start, start + step)
+            part = values[block].compress(chosen[block] == side)
+            kept[filled : filled + part.size] = part
+            filled += part.size
+        return kept
+
+    count = np.count_nonzero(chosen)
+    yes, no = in_parallel(gather, (True, False), values.size / 8)
+    return yes, no
+
+
+def sort_with_order(scores: Array, groups: Array | None = None) -> tuple[Array, Array]:
+    """Return the scores in ascending order (within ascending group codes) and that order.
+
+    Sorting values is several times faster than `argsort`, so the group, the score's leading bits
+    and the row's index are packed into one integer. The few scores that differ only in the bits
+    that did not fit are put right afterwards.
+
+    >>> sort_with_order(np.array([0.3, 0.1, 0.2]))
+    (array([0.1, 0.2, 0.3]), array([1, 2, 0]))
+    """
+    if scores.size < 2048:
+        order = scores.argsort() if groups is None else np.lexsort((scores, groups))
+        return scores.take(order), order
+    index_mask = (1 << scores.size.bit_length()) - 1
+    group_bits = 0 if groups is None else int(groups.max()).bit_length() + 1
+    keys, step = np.empty(scores.size, np.int64), _block_size(scores.size)
+    for start in range(0, scores.size, step):
+        block = slice(start, start + step)
+        bits = np.add(scores[block], 0.0, dtype=np.float64).view(np.int64)  # -0.0 becomes 0.0.
+        bits ^= (bits >> 63) & np.iinfo(np.int64).max  # Now they order as the floats do.
+        if groups is not None:
+            bits >>= group_bits
+            bits += groups[block].astype(np.int64) << (64 - group_bits)
+        bits &= ~index_mask
+        np.bitwise_or(bits, np.arange(start, start + bits.size), out=keys[block])
+    keys.sort() if groups is None else sort_in_place(keys)
+    order = keys & index_mask
+    ordered = scores.take(order)
+    keys &= ~index_mask
+    alike = keys[1:] == keys[:-1]
+    if (alike & (ordered[1:] < ordered[:-1])).any():
+        doubtful = np.flatnonzero(np.append(alike, False) | np.append(False, alike))
+        mended = doubtful[np.lexsort((ordered[doubtful], keys[doubtful]))]
+        order[doubtful], ordered[doubtful] = order[mended], ordered[mended]
+    return ordered, order
+
+
+def locate(keys: Array, ordered: Array) -> tuple[Array, Array]:
+    """Count the values below each key, and those at or below it. Both arrays ascend.
+
+    Where no value equals a key, the two results may be the same array.
+
+    >>> locate(np.array([2, 5]), np.array([1, 2, 2, 7]))
+    (array([1, 3]), array([3, 3]))
+    """
+    if keys.size <= 2048 or not ordered.size:
+        return ordered.searchsorted(keys), ordered.searchsorted(keys, "right")
+    below, step = np.empty(keys.size, np.intp), _block_size(keys.size)
+
+    def search(start: int) -> tuple[Array, Array]:
+        block = keys[start : start + step]
+        first = ordered.searchsorted(block[0])
+        window = ordered[first : ordered.searchsorted(block[-1], "right")]
+        if window.size < 3 * block.size:  # A stable sort merges two runs in one pass.
+            merged = np.concatenate([block, window]).argsort(kind="stable")
+            found = (merged < block.size).nonzero()[0]
+            found -= np.arange(block.size)
+        else:
+            found = window.searchsorted(block)
+        found = np.add(found, first, out=below[start : start + step])
+        tied = (ordered.take(found, mode="clip") == block).nonzero()[0]
+        return tied + start, window.searchsorted(block[tied], "right") + first
+
+    ties = in_parallel(search, range(0, keys.size, step), keys.size / 4)
+    if not any(tied.size for tied, _ in ties):
+        return below, below
+    through = below.copy()
+    for tied, ends in ties:
+        through[tied] = ends
+    return below, through

@@ -1,0 +1,109 @@
+"""One class's cases in order of score."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from fourfold._stats.arrays import Array, in_parallel, opens_run
+from fourfold._stats.sorting import sort_in_place, sort_with_order, split
+
+# What is added up over cases: their weights, their number, or their squared weights.
+Measure = Literal["weight", "cases", "squares"]
+
+
+class Tally(NamedTuple):
+    """Ascending scores, which may repeat, and what stands at each entry."""
+
+    scores: Array
+    cases: Array | None = None  # None: one case an entry.
+    weight: Array | None = None  # The entry's total. None: each case weighs 1.
+    squares: Array | None = None  # Its cases' squared weights, summed. None: they weigh alike.
+
+    def measure(self, what: Measure) -> Array | None:
+        """Return the amount at each entry, or None where it is 1 throughout."""
+        if self.weight is None or what == "cases":
+            return self.cases
+        if what == "weight":
+            return self.weight
+        if self.squares is not None:
+            return self.squares
+        return self.weight**2 if self.cases is None else self.weight**2 / self.cases
+
+    def amounts(self, what: Measure) -> Array:
+        """Return the amount at each entry."""
+        found = self.measure(what)
+        return np.ones(self.scores.size, np.int64) if found is None else found
+
+    def part(self, entries: slice) -> "Tally":
+        """Return some of the entries."""
+        return Tally(self.scores[entries], *(None if x is None else x[entries] for x in self[1:]))
+
+    def condensed(self) -> "Tally":
+        """Return the same cases with one entry for each distinct score."""
+        starts = opens_run(self.scores).nonzero()[0]
+        if starts.size == self.scores.size:
+            return self
+        lengths = np.diff(starts, append=self.scores.size)
+        cases = lengths if self.cases is None else np.add.reduceat(self.cases, starts)
+        if self.weight is None:
+            return Tally(self.scores[starts], cases)
+        weight = np.add.reduceat(self.weight, starts)
+        return Tally(
+            self.scores[starts], cases, weight, np.add.reduceat(self.amounts("squares"), starts)
+        )
+
+
+def ordered_tally(
+    scores: Array, counts: Array | None, weights: Array | None
+) -> tuple[Tally, Array]:
+    """Tally one class's rows, and say which row each entry came from."""
+    ordered, order = sort_with_order(scores)
+    cases = None if counts is None else counts.take(order)
+    weight = None if weights is None else weights.take(order)
+    if weight is not None and cases is not None:
+        weight *= cases
+    return Tally(ordered, cases, weight), order
+
+
+def by_class(truth: Array, *columns: Array | None) -> list[tuple[Array | None, ...]]:
+    """Return the columns of the positives, then those of the negatives."""
+    return list(
+        zip(*((None, None) if c is None else split(c, truth) for c in columns), strict=True)
+    )
+
+
+def tally_rows(
+    truth: Array, scores: Array, counts: Array | None = None, weights: Array | None = None
+) -> tuple[Tally, Tally]:
+    """Tally the positives and the negatives. No count or weight may be zero."""
+    if counts is not None or weights is not None:
+        classes = by_class(truth, scores, counts, weights)
+        found = in_parallel(lambda rows: ordered_tally(*rows)[0], classes, scores.size)  # type: ignore[arg-type]
+        return found[0], found[1]
+    positives, negatives = split(scores, truth)
+    if scores.itemsize <= 2 and scores.size > 20_000:
+        return _count_patterns(positives), _count_patterns(negatives)
+    sort_in_place(positives, negatives)
+    return Tally(positives), Tally(negatives)
+
+
+def _count_patterns(scores: Array) -> Tally:
+    """Tally scores of one or two bytes by counting each bit pattern, which beats any sort."""
+    unsigned = f"u{scores.itemsize}"
+    cases = np.bincount(scores.view(unsigned))
+    seen = cases.nonzero()[0]
+    return ordered_tally(seen.astype(unsigned).view(scores.dtype), cases[seen], None)[0]
+
+
+def pooled(tallies: Sequence[Tally]) -> Tally:
+    """Add tallies up, into one with an entry for each distinct score."""
+    scores = np.concatenate([tally.scores for tally in tallies])
+    if all(tally.cases is None and tally.weight is None for tally in tallies):
+        sort_in_place(scores)
+        return Tally(scores).condensed()
+    scores, order = sort_with_order(scores)
+    weighted = any(tally.weight is not None for tally in tallies)
+    measures: tuple[Measure, ...] = ("cases", "weight", "squares") if weighted else ("cases",)
+    amounts = (np.concatenate([t.amounts(what) for t in tallies]).take(order) for what in measures)
+    return Tally(scores, *amounts).condensed()
