@@ -1,0 +1,69 @@
+"""How good is a classifier or a diagnostic test, does it beat another, and where should its cut-off go?
+
+>>> import fourfold as ff
+>>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.6, 0.4])
+>>> curve.auc, curve.cutoff("youden").threshold
+(1.0, 0.6)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Each name loads its module on first use, so that importing the package costs next to nothing.
+_HOMES = {
+    "._errors": ("InputError", "RequirementError"),
+    "._model.compare": ("McNemar", "compare", "compare_independent", "compare_many", "mcnemar"),
+    "._model.comparison": ("Comparison", "Comparisons"),
+    "._model.confusion": ("Confusion", "confusion"),
+    "._model.curve": ("Binormal", "Curve", "roc"),
+    "._model.cutoff": ("Cutoff", "Validation"),
+    "._model.estimate": ("Estimate",),
+    "._model.grouped": ("GroupedAuc", "grouped_auc"),
+    "._model.probability": ("Calibration",),
+    "._model.study": ("SampleSize", "power", "sample_size"),
+    "._report": ("Report", "evaluate"),
+}
+_SUBPACKAGES = ("metrics", "plot")
+
+if TYPE_CHECKING:
+    from fourfold._errors import InputError as InputError
+    from fourfold._errors import RequirementError as RequirementError
+    from fourfold._model.compare import McNemar as McNemar
+    from fourfold._model.compare import compare as compare
+    from fourfold._model.compare import compare_independent as compare_independent
+    from fourfold._model.compare import compare_many as compare_many
+    from fourfold._model.compare import mcnemar as mcnemar
+    from fourfold._model.comparison import Comparison as Comparison
+    from fourfold._model.comparison import Comparisons as Comparisons
+    from fourfold._model.confusion import Confusion as Confusion
+    from fourfold._model.confusion import confusion as confusion
+    from fourfold._model.curve import Binormal as Binormal
+    from fourfold._model.curve import Curve as Curve
+    from fourfold._model.curve import roc as roc
+    from fourfold._model.cutoff import Cutoff as Cutoff
+    from fourfold._model.cutoff import Validation as Validation
+    from fourfold._model.estimate import Estimate as Estimate
+    from fourfold._model.grouped import GroupedAuc as GroupedAuc
+    from fourfold._model.grouped import grouped_auc as grouped_auc
+    from fourfold._model.probability import Calibration as Calibration
+    from fourfold._model.study import SampleSize as SampleSize
+    from fourfold._model.study import power as power
+    from fourfold._model.study import sample_size as sample_size
+    from fourfold._report import Report as Report
+    from fourfold._report import evaluate as evaluate
+else:
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
+
+    def __getattr__(name: str) -> Any:
+        if name in _SUBPACKAGES:
+            return import_module(f".{name}", __name__)
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(home, __name__), name)
+                return globals()[name]
+        raise AttributeError(f"module 'fourfold' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, *_SUBPACKAGES, "__version__"]

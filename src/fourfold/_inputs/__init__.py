@@ -1,0 +1,1 @@
+"""Anything array-like to checked arrays, once."""

@@ -1,0 +1,105 @@
+"""Which labels are positive and which negative. Nothing is guessed that could flip a result."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fourfold._errors import InputError
+from fourfold._stats.arrays import Array
+from fourfold._text import Text
+
+NEGATIVE, POSITIVE, OTHER = 0, 1, 2
+_MANY = 6  # With this many distinct labels, they are more likely scores than a slip.
+
+
+class Classes(NamedTuple):
+    """The labels that make up each class."""
+
+    positive: tuple[Any, ...]
+    negative: tuple[Any, ...]
+
+
+class Found(NamedTuple):
+    """The distinct labels of a column, and how to tell a user about one of them."""
+
+    name: str
+    levels: Sequence[Any]
+    sizes: Callable[[], Array]  # How many rows have each label.
+    where: Callable[[int], Text]  # The first row that has the label with this index.
+    key: Callable[[Any], Hashable] = lambda label: label  # Labels with one key are the same.
+
+
+def listed(given: object) -> list[Any]:
+    """Take one value, or several, as a list."""
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes):
+        return list(given)
+    return [] if given is None else [given]
+
+
+def assign(found: Found, positive: object, negative: object) -> tuple[Array, Classes]:
+    """Return the role of each distinct label (POSITIVE, NEGATIVE or OTHER) and the two classes.
+
+    A class may come out empty, since a batch or a table of predictions can lack one.
+    """
+    keys = [found.key(level) for level in found.levels]
+    named = {POSITIVE: listed(positive), NEGATIVE: listed(negative)}
+    roles = np.full(len(keys), OTHER, np.uint8)
+    for role, labels in named.items():
+        for label in labels:
+            matches = [i for i, key in enumerate(keys) if key == found.key(label)]
+            if not matches and len(set(keys)) > 1:
+                raise InputError(
+                    "inputs.label_absent",
+                    name=found.name,
+                    label=label,
+                    found=list(dict.fromkeys(found.levels)),
+                )
+            if role == NEGATIVE and found.key(label) in map(found.key, named[POSITIVE]):
+                raise InputError("inputs.label_both", label=label)
+            roles[matches] = role
+    rest = {key for key, role in zip(keys, roles, strict=True) if role == OTHER}
+    if not (named[POSITIVE] and named[NEGATIVE]):
+        if len(rest) > (1 if named[POSITIVE] or named[NEGATIVE] else 2):
+            raise _too_many(found, keys, roles)
+        if named[POSITIVE] or named[NEGATIVE]:
+            roles[roles == OTHER] = NEGATIVE if named[POSITIVE] else POSITIVE
+        elif rest <= {0, 1} or rest <= {-1, 1}:
+            roles[:] = [key == 1 for key in keys]
+        else:
+            raise InputError(
+                "inputs.positive_needed", name=found.name, found=list(dict.fromkeys(found.levels))
+            )
+
+    def members(role: int) -> tuple[Any, ...]:
+        first = {keys[i]: found.levels[i] for i in reversed(np.flatnonzero(roles == role))}
+        return tuple(reversed(first.values())) or tuple(named[role])
+
+    return roles, Classes(members(POSITIVE), members(NEGATIVE))
+
+
+def _too_many(found: Found, keys: Sequence[Hashable], roles: Array) -> InputError:
+    distinct = len(set(keys))
+    values = {
+        "name": found.name,
+        "count": distinct,
+        "found": list(dict.fromkeys(found.levels[:100])),
+    }
+    if distinct >= _MANY:
+        return InputError("inputs.labels_many", **values)
+    sizes, total = found.sizes(), dict.fromkeys(keys, 0)
+    for key, size in zip(keys, sizes, strict=True):
+        total[key] += size
+    rarest = min(np.flatnonzero(roles == OTHER).tolist(), key=lambda i: total[keys[i]])
+    return InputError(
+        "inputs.label_third", label=found.levels[rarest], where=found.where(rarest), **values
+    )
+
+
+def require_both(name: str, classes: Classes, positives: float, negatives: float) -> None:
+    """Refuse rows from which no curve can be drawn."""
+    if not positives and not negatives:
+        raise InputError("inputs.no_rows")
+    if not positives or not negatives:
+        key = "inputs.no_negatives" if positives else "inputs.no_positives"
+        raise InputError(key, name=name, found=list(classes[not positives]))

@@ -1,0 +1,81 @@
+"""Scores that people write in words: ordered ratings, and values censored at a limit."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from fourfold._errors import InputError
+from fourfold._text import numbers
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Translates between the numbers that are ranked and the thresholds that people read and type."""
+
+    levels: tuple[Any, ...] = ()  # Of a rating, lowest first. They are ranked as 1, 2, 3, ...
+    censored: Mapping[float, str] = field(default_factory=dict)  # Such as "<0.01", by its stand-in.
+
+    def number(self, score: Any) -> float:
+        """Return a ranked score as the Python number that prints shortest.
+
+        >>> Wording().number(np.float32(0.7))
+        0.7
+        """
+        if isinstance(score, np.float32 | np.float16):
+            return float(str(score)) + 0.0
+        return (score.item() if isinstance(score, np.generic) else score) + 0  # type: ignore[no-any-return]
+
+    def shown(self, score: Any) -> Any:
+        """Return a ranked score as the user gave it: a rating's level, or the number."""
+        return self.levels[int(score) - 1] if self.levels else self.number(score)
+
+    def words(self, score: Any) -> str | None:
+        """Return a score's words, if it has any."""
+        return str(self.shown(score)) if self.levels else self.censored.get(self.number(score))
+
+    def text(self, score: Any) -> str:
+        """Write a score."""
+        return self.words(score) or numbers.exact(self.number(score))
+
+    def condition(self, score: Any, higher: bool) -> str:
+        """Write the test that a case must pass, such as ``>= 15.05`` or ``> 1000``."""
+        limit, sign = self.censored.get(self.number(score)), ">" if higher else "<"
+        if limit is None:
+            return f"{sign}= {self.text(score)}"
+        return f"{sign} {limit[1:]}" if limit[0] == sign else f'{sign}= "{limit}"'
+
+    def knows(self, threshold: object) -> bool:
+        """Say whether this is one of the worded scores."""
+        return str(threshold) in (*map(str, self.levels), *self.censored.values())
+
+    def ranked(self, threshold: Any, dtype: np.dtype[Any]) -> float:
+        """Return the number to compare scores of this type with.
+
+        0.7 means the float32 that prints as 0.7, although that is a little less than 0.7.
+        """
+        if self.levels:
+            for rank, level in enumerate(self.levels, 1):
+                if level == threshold or str(level) == threshold:
+                    return rank
+            raise InputError("inputs.level_absent", threshold=threshold, found=list(self.levels))
+        if isinstance(threshold, str) and self.knows(threshold):
+            return next(score for score, words in self.censored.items() if words == threshold)
+        value = threshold.item() if isinstance(threshold, np.generic) else threshold
+        if not isinstance(value, Real) or value != value:
+            raise InputError("inputs.threshold", threshold=threshold)
+        if (
+            dtype in (np.float32, np.float16)
+            and abs(float(value)) <= float(np.finfo(dtype).max) * 1.001
+        ):
+            with np.errstate(over="ignore"):
+                narrow = dtype.type(value)
+            if float(str(narrow)) == value and math.isfinite(narrow):
+                return float(narrow)
+        return value if isinstance(value, int) else float(value)
+
+
+PLAIN = Wording()

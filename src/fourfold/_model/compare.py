@@ -1,0 +1,256 @@
+"""Comparisons as users ask for them: from labels and scores, from curves, or from predictions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fourfold._errors import InputError
+from fourfold._inputs import checks, rows
+from fourfold._model import comparison, names
+from fourfold._model.comparison import Comparison, Comparisons
+from fourfold._model.confusion import of_calls
+from fourfold._model.curve import Curve, Direction, Missing
+from fourfold._model.estimate import Settings, method_for
+from fourfold._stats import hypotheses
+from fourfold._stats.areas import CurveMetric
+from fourfold._stats.arrays import Array
+from fourfold._stats.cells import cells_of
+from fourfold._stats.paired import Subjects
+from fourfold._text import Voice
+from fourfold._text.tables import Displayed, Row, Table, number
+
+
+def _method(metric: CurveMetric, method: str | None) -> str:
+    return method_for(
+        metric, method, ("delong", "bootstrap") if metric.name == "auc" else ("bootstrap",)
+    )
+
+
+def compare_subjects(
+    subjects: Subjects,
+    scores: Mapping[str, Array],
+    higher: Sequence[bool],
+    metric: CurveMetric,
+    method: str | None,
+    settings: Settings,
+) -> Comparisons:
+    """Compare checked scores of the same subjects."""
+    labels, columns = list(scores), list(scores.values())
+    if _method(metric, method) == "delong":
+        return comparison.paired_by_delong(
+            labels, *subjects.covariance(columns, higher), subjects.cases, settings
+        )
+    values, drawn = subjects.resample(
+        columns,
+        higher,
+        metric,
+        resamples=settings.resamples,
+        seed=settings.seed,
+        stratified=not metric.by_prevalence,
+    )
+    return comparison.paired_by_bootstrap(labels, values, drawn, metric, subjects.cases, settings)
+
+
+def compare_many(
+    labels: Any,
+    scores: Any,
+    *,
+    positive: object = None,
+    negative: object = None,
+    direction: Direction | Sequence[Direction] | Mapping[str, Direction] = "higher",
+    metric: str = "auc",
+    counts: Any = None,
+    weights: Any = None,
+    missing: Missing = "refuse",
+    method: str | None = None,
+    level: float = 0.95,
+    resamples: int = 2000,
+    seed: int = 0,
+) -> Comparisons:
+    """Test whether several scores of the same subjects differ: overall, and pair by pair with Holm's P.
+
+    `scores` maps names to columns, or is a data frame. `direction` is one for all, one for each in
+    order, or a mapping by name.
+    """
+    keys = list(
+        scores
+        if isinstance(scores, Mapping)
+        else getattr(scores, "column_names", getattr(scores, "columns", []))
+    )
+    if len(keys) < 2:
+        raise InputError("model.scores_needed")
+    if isinstance(direction, Mapping):
+        if not direction.keys() <= set(keys):
+            raise InputError("model.directions", count=len(keys))
+        direction = [direction.get(key, "higher") for key in keys]
+    higher = [
+        checks.is_higher(d)
+        for d in ([direction] * len(keys) if isinstance(direction, str) else direction)
+    ]
+    if len(higher) != len(keys):
+        raise InputError("model.directions", count=len(keys))
+    wanted, settings = names.find(metric, names.OF_CURVES), Settings.checked(level, resamples, seed)
+    given = {f"score {key}": scores[key] for key in keys}
+    found = rows.read_rows(
+        {"labels": labels, **given}, positive, negative, counts, weights, missing
+    )
+    columns = {
+        str(key): rows.scores_of(found.columns[name], name)[0]
+        for key, name in zip(keys, given, strict=True)
+    }
+    return compare_subjects(
+        Subjects(found.truth, found.counts, found.weights),
+        columns,
+        higher,
+        wanted,
+        method,
+        settings,
+    )
+
+
+def compare(
+    labels: Any,
+    a: Any,
+    b: Any,
+    *,
+    positive: object = None,
+    negative: object = None,
+    direction: Direction | Sequence[Direction] = "higher",
+    metric: str = "auc",
+    counts: Any = None,
+    weights: Any = None,
+    missing: Missing = "refuse",
+    method: str | None = None,
+    level: float = 0.95,
+    resamples: int = 2000,
+    seed: int = 0,
+) -> Comparison:
+    """Test whether two scores of the same subjects differ.
+
+    AUCs are compared by DeLong's test, and other metrics by the paired bootstrap. `direction` may
+    be a pair.
+
+    >>> labels = [1, 1, 1, 1, 0, 0, 0, 0]
+    >>> round(compare(labels, [8, 7, 6, 3, 5, 4, 2, 1], [5, 2, 8, 3, 6, 4, 7, 1]).p, 3)
+    0.1
+    """
+    return compare_many(
+        labels, {"a": a, "b": b}, positive=positive, negative=negative, direction=direction, metric=metric,
+        counts=counts, weights=weights, missing=missing, method=method, level=level, resamples=resamples, seed=seed,
+    ).pairs[0]  # fmt: skip
+
+
+def compare_curves(
+    labels: Sequence[str],
+    a: Curve,
+    b: Curve,
+    metric: CurveMetric,
+    method: str | None,
+    settings: Settings,
+) -> Comparison:
+    """Compare checked curves of different subjects."""
+    if _method(metric, method) == "delong":
+        return comparison.independent_by_delong(labels, a, b, settings)
+    first, second = (
+        cells_of(curve._ranking, curve._ranking.corners).resample(
+            metric,
+            resamples=settings.resamples,
+            seed=2 * settings.seed + stream,
+            stratified=not metric.by_prevalence,
+        )
+        for stream, curve in enumerate((a, b))
+    )
+    values, n = (
+        [curve._intervals.value(metric) for curve in (a, b)],
+        a.n_pos + a.n_neg + b.n_pos + b.n_neg,
+    )
+    return comparison.by_resamples(
+        labels, values, first - second, metric, settings, paired=False, n=n
+    )
+
+
+def compare_independent(
+    a: Curve,
+    b: Curve,
+    *,
+    metric: str = "auc",
+    method: str | None = None,
+    level: float = 0.95,
+    resamples: int = 2000,
+    seed: int = 0,
+) -> Comparison:
+    """Test whether two curves from different subjects differ.
+
+    AUCs are compared by Welch's t on DeLong's variances, and other metrics by the bootstrap.
+    """
+    if not (isinstance(a, Curve) and isinstance(b, Curve)):
+        raise InputError("model.curves_needed")
+    settings = Settings.checked(level, resamples, seed)
+    return compare_curves(("a", "b"), a, b, names.find(metric, names.OF_CURVES), method, settings)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Disagreement:
+    """Within one class: the cases that only `a` or only `b` got right, and McNemar's exact P."""
+
+    only_a: int
+    only_b: int
+    p: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class McNemar(Displayed):
+    """Whether two sets of predictions differ in sensitivity (`positives`) and specificity (`negatives`)."""
+
+    positives: Disagreement
+    negatives: Disagreement
+
+    def _tables(self) -> list[Table]:
+        say = Voice().say
+        sides = {"model.among_positives": self.positives, "model.among_negatives": self.negatives}
+        rows: list[Row] = [
+            [say(key), number(d.only_a, "count"), number(d.only_b, "count"), number(d.p, "p")]
+            for key, d in sides.items()
+        ]
+        return [
+            Table(
+                ["", say("model.only_right", name="a"), say("model.only_right", name="b"), "P"],
+                rows,
+            )
+        ]
+
+
+def mcnemar(
+    labels: Any,
+    a: Any,
+    b: Any,
+    *,
+    positive: object = None,
+    negative: object = None,
+    counts: Any = None,
+    weights: Any = None,
+    missing: Missing = "refuse",
+) -> McNemar:
+    """Test two sets of predictions for the same subjects, among the positives and the negatives.
+
+    The test is exact, so it takes `counts` but refuses sampling `weights`.
+    """
+    if weights is not None:
+        raise InputError("model.exact_weighted")
+    given = {"labels": labels, "a": a, "b": b}
+    found = rows.read_rows(
+        given, positive, negative, counts, None, missing, calls=["a", "b"], need_both=False
+    )
+    sides = []
+    for side in (found.truth, ~found.truth):
+        right = [np.equal(found.columns[name].values, found.truth)[side] for name in "ab"]
+        table = of_calls(
+            right[0], right[1], None if found.counts is None else found.counts[side], None
+        )
+        only_a, only_b = int(table.fn), int(table.fp)
+        sides.append(
+            Disagreement(only_a=only_a, only_b=only_b, p=hypotheses.mcnemar(only_a, only_b))
+        )
+    return McNemar(positives=sides[0], negatives=sides[1])

@@ -1,0 +1,224 @@
+"""The confusion matrix of two classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, cast
+
+import numpy as np
+
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold._inputs.rows import read_rows
+from fourfold._model import names
+from fourfold._model.estimate import Estimate, Settings
+from fourfold._model.table_intervals import Four, Sampling, TableIntervals
+from fourfold._stats.arrays import Array
+from fourfold._stats.metrics import METRICS, Metric
+from fourfold._stats.ranking import Marks, Ranking
+from fourfold._text import Voice
+from fourfold._text.tables import Displayed, Table, number
+
+CELLS = ("tp", "fp", "fn", "tn")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Confusion(Displayed):
+    """True and false positives and negatives. Every registered metric is an attribute.
+
+    With sampling weights the four cells are total weights, while `n_pos` and `n_neg` count cases.
+
+    >>> table = Confusion(tp=44, fp=13, fn=7, tn=45)
+    >>> print(table)
+                     Called positive  Called negative  Total
+    Actual positive               44                7     51
+    Actual negative               13               45     58
+    Total                         57               52    109
+    >>> print(table.interval("sensitivity"))
+    0.863 (0.743 to 0.932, wilson)
+    """
+
+    tp: float
+    fp: float
+    fn: float
+    tn: float
+    n_dropped: int = field(default=0, repr=False, compare=False)
+    #: For a table from `Curve.at`, the threshold that these counts hold for.
+    threshold: Any = field(default=None, repr=False, compare=False)
+    _sampling: Sampling | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if self._sampling is None:
+            for name in CELLS:
+                object.__setattr__(self, name, checks.whole(name, getattr(self, name)))
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, metric: str) -> float: ...
+
+    @property
+    def cells(self) -> Four:
+        """Return tp, fp, fn and tn."""
+        return self.tp, self.fp, self.fn, self.tn
+
+    @property
+    def n_pos(self) -> int:
+        """Return the number of actual positives."""
+        return int(sum((self._sampling.cases if self._sampling else self.cells)[0::2]))
+
+    @property
+    def n_neg(self) -> int:
+        """Return the number of actual negatives."""
+        return int(sum((self._sampling.cases if self._sampling else self.cells)[1::2]))
+
+    @property
+    def baseline_accuracy(self) -> float:
+        """Return the accuracy of always guessing the larger class."""
+        return max(self.prevalence, 1 - self.prevalence)
+
+    def value(self, metric: str) -> float:
+        """Return a metric by name, such as ``"fbeta:beta=2"``."""
+        return float(names.find(metric, names.OF_TABLES)(*self.cells))
+
+    def fbeta(self, beta: float) -> float:
+        """Return the F score in which recall counts `beta` times as much as precision."""
+        return float(names.configured(METRICS["fbeta"], beta=beta)(*self.cells))
+
+    def interval(
+        self,
+        metric: str,
+        method: str | None = None,
+        level: float = 0.95,
+        resamples: int = 2000,
+        seed: int = 0,
+    ) -> Estimate:
+        """Return a metric with its confidence interval.
+
+        Proportions take ``"wilson"`` (the default) or ``"exact"``, and ratios ``"score"`` (the
+        default) or ``"log"``. Any metric takes ``"bootstrap"`` or ``"smoothed-bootstrap"``, which
+        is the default for the rest.
+        """
+        settings = Settings.checked(level, resamples, seed)
+        return self._intervals.estimate(names.find(metric, names.OF_TABLES), method, settings)
+
+    def at_prevalence(self, prevalence: float) -> "Confusion":
+        """Return the table expected where this share of cases is positive.
+
+        Sensitivity and specificity stay as they are, and so does their uncertainty: the intervals
+        of PPV and NPV come from this table's likelihood ratios.
+
+        >>> round(Confusion(tp=90, fn=10, fp=5, tn=95).at_prevalence(0.01).ppv, 3)
+        0.154
+        """
+        share = checks.between("prevalence", prevalence)
+        if not 0 < self.prevalence < 1:
+            raise InputError("model.prevalence_one_class")
+        scale = np.tile([share / self.prevalence, (1 - share) / (1 - self.prevalence)], 2)
+        cases, squares, original = self._sampling or Sampling(self.cells, self.cells)
+        sampling = Sampling(cases, _four(scale**2 * squares), original or self._intervals)
+        return _table(scale * self.cells, sampling, self.n_dropped, self.threshold)
+
+    @cached_property
+    def _intervals(self) -> TableIntervals:
+        return TableIntervals(self.cells, self._sampling)
+
+    def _tables(self) -> list[Table]:
+        return [matrix_table(self, Voice())]
+
+
+def _attribute(metric: Metric) -> property:
+    return property(
+        lambda table: float(metric(*table.cells)), doc=f"{metric.names['en']}: {metric.written}."
+    )
+
+
+for _name, _metric in names.OF_TABLES.items():
+    if not _metric.parameters:
+        setattr(Confusion, _name, _attribute(_metric))
+
+
+def matrix_table(table: Confusion, voice: Voice, classes: Sequence[str] | None = None) -> Table:
+    """Lay the four cells out with their margins, actual classes in rows."""
+    yes, no = classes or (voice.say("words.positive"), voice.say("words.negative"))
+    tp, fp, fn, tn = table.cells
+    total = voice.say("words.total")
+    rows = (
+        (voice.say("words.actual", label=yes), tp, fn),
+        (voice.say("words.actual", label=no), fp, tn),
+        (total, tp + fp, fn + tn),
+    )
+    return Table(
+        ["", voice.say("words.called", label=yes), voice.say("words.called", label=no), total],
+        [[name, *(number(x, "count") for x in (a, b, a + b))] for name, a, b in rows],
+    )
+
+
+def _four(values: Any) -> Four:
+    return cast(Four, tuple(np.ravel(values).tolist()))
+
+
+def _table(
+    cells: Any, sampling: Sampling | None, dropped: int = 0, threshold: Any = None
+) -> Confusion:
+    tp, fp, fn, tn = _four(cells)
+    return Confusion(
+        tp=tp, fp=fp, fn=fn, tn=tn, n_dropped=dropped, threshold=threshold, _sampling=sampling
+    )
+
+
+def at_mark(ranking: Ranking, mark: Marks, dropped: int = 0, threshold: Any = None) -> Confusion:
+    """Return the table at one mark of a ranking, which may lack a class."""
+    sampling = None
+    if ranking.weighted:
+        sampling = Sampling(
+            _four(ranking.steps(mark, "cases").cells()),
+            _four(ranking.steps(mark, "squares").cells()),
+        )
+    return _table(ranking.steps(mark).cells(), sampling, dropped, threshold)
+
+
+def of_calls(
+    truth: Array, called: Array, counts: Array | None, weights: Array | None, dropped: int = 0
+) -> Confusion:
+    """Count checked rows into a table."""
+    if counts is None and weights is None:
+        tp, positives, flagged = map(np.count_nonzero, (truth & called, truth, called))
+        return _table(
+            [tp, flagged - tp, positives - tp, truth.size - positives - flagged + tp], None, dropped
+        )
+    cell = (~truth + np.uint8(2) * ~called).astype(np.intp)
+    cases = _four(np.bincount(cell, counts, 4))
+    if weights is None:
+        return _table(cases, None, dropped)
+    total = weights if counts is None else weights * counts
+    return _table(
+        np.bincount(cell, total, 4),
+        Sampling(cases, _four(np.bincount(cell, total * weights, 4))),
+        dropped,
+    )
+
+
+def confusion(
+    labels: Any,
+    predicted: Any,
+    *,
+    positive: object = None,
+    negative: object = None,
+    counts: Any = None,
+    weights: Any = None,
+    missing: Literal["refuse", "drop"] = "refuse",
+) -> Confusion:
+    """Count predictions against labels. The keywords are those of `roc`.
+
+    >>> confusion(["ill", "ill", "well"], ["ill", "well", "well"], positive="ill")
+    Confusion(tp=1, fp=0, fn=1, tn=1)
+    """
+    given = {"labels": labels, "predicted": predicted}
+    rows = read_rows(
+        given, positive, negative, counts, weights, missing, calls=["predicted"], need_both=False
+    )
+    if not rows.truth.size:
+        raise InputError("inputs.no_rows")
+    return of_calls(
+        rows.truth, rows.columns["predicted"].values, rows.counts, rows.weights, rows.dropped
+    )

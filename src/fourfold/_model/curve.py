@@ -1,0 +1,367 @@
+"""The curve: scores ranked once, and everything that is read from that ranking."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+
+from fourfold._inputs import checks, labels, rows
+from fourfold._inputs.wording import PLAIN, Wording
+from fourfold._model import gains, grades, names, probability, rules
+from fourfold._model.confusion import CELLS, Confusion, at_mark
+from fourfold._model.curve_intervals import CurveIntervals
+from fourfold._model.cutoff import Cutoff, choose
+from fourfold._model.estimate import Estimate, Settings
+from fourfold._stats import binormal
+from fourfold._stats.areas import CURVE_METRICS
+from fourfold._stats.arrays import Array
+from fourfold._stats.ranking import Ranking
+from fourfold._stats.tally import ordered_tally, tally_rows
+from fourfold._text import Voice, numbers
+from fourfold._text.tables import Displayed, Table, number
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Direction = Literal["higher", "lower"]
+Missing = Literal["refuse", "drop"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Binormal:
+    """The smooth ROC curve probit(TPR) = a + b probit(FPR). NaN where too few points fix it."""
+
+    a: float
+    b: float
+    auc: float
+
+    def sensitivity(self, fpr: Any) -> Array:
+        """Return the curve's height at these false positive rates."""
+        from scipy.special import ndtr, ndtri
+
+        return np.asarray(ndtr(self.a + self.b * ndtri(fpr)))
+
+
+class Coarse(NamedTuple):
+    """What a curve counted in bounded memory knows of the scores that it could not keep apart."""
+
+    auc_error: float  # The most that the AUC can be off.
+    average_precision_error: float
+    loss_sums: Array | None  # Of the rows themselves, for a probability.
+
+
+class Curve(Displayed):
+    """One score's ROC and precision-recall curves. Make one with `roc` or `Curve.from_counts`.
+
+    A case is called positive when its score is at or beyond the threshold, in the `direction`
+    given. Thresholds are observed scores, and ties are never split.
+    """
+
+    def __init__(
+        self,
+        ranking: Ranking,
+        wording: Wording = PLAIN,
+        dropped: int = 0,
+        coarse: Coarse | None = None,
+    ) -> None:
+        self._ranking, self._wording, self._dropped, self._coarse = (
+            ranking,
+            wording,
+            dropped,
+            coarse,
+        )
+        self._intervals = CurveIntervals(ranking)
+
+    @classmethod
+    def from_counts(
+        cls,
+        scores: Any,
+        positives: Any,
+        negatives: Any,
+        direction: Direction = "higher",
+        *,
+        missing: Missing = "refuse",
+    ) -> "Curve":
+        """Make a curve from a frequency table: how many positives and negatives had each score.
+
+        >>> round(Curve.from_counts([1, 2, 3, 4, 5], [3, 2, 2, 11, 33], [33, 6, 6, 11, 2]).auc, 3)
+        0.893
+        """
+        aligned = rows.align(
+            {"scores": scores, "positives": positives, "negatives": negatives}, missing
+        )
+        values, wording = rows.scores_of(aligned.columns["scores"], "scores")
+        pos, neg = (
+            rows.amounts(rows.numeric(aligned.columns[name], name), name, aligned.where, whole=True)
+            for name in ("positives", "negatives")
+        )
+        labels.require_both(
+            "scores", labels.Classes(("positives",), ("negatives",)), pos.sum(), neg.sum()
+        )
+        tallies = [
+            ordered_tally(values[cases > 0], cases[cases > 0], None)[0] for cases in (pos, neg)
+        ]
+        return cls(
+            Ranking(tallies[0], tallies[1], checks.is_higher(direction)), wording, aligned.dropped
+        )
+
+    @property
+    def direction(self) -> Direction:
+        """Return which scores point to the positive class."""
+        return "higher" if self._ranking.higher else "lower"
+
+    @property
+    def n_pos(self) -> int:
+        """Return the number of positive cases, whatever their weights."""
+        return int(self._ranking.totals("cases")[0])
+
+    @property
+    def n_neg(self) -> int:
+        """Return the number of negative cases, whatever their weights."""
+        return int(self._ranking.totals("cases")[1])
+
+    @property
+    def n_dropped(self) -> int:
+        """Return the number of rows left out for a missing value or a label in neither class."""
+        return self._dropped
+
+    @property
+    def prevalence(self) -> float:
+        """Return the positives' share of the total weight."""
+        positives, negatives = self._ranking.totals()
+        return positives / (positives + negatives)
+
+    @property
+    def auc(self) -> float:
+        """Return the chance that a positive outscores a negative; a tie counts half."""
+        return self._intervals.value(CURVE_METRICS["auc"])
+
+    @property
+    def auc_se(self) -> float:
+        """Return DeLong's standard error of the AUC; NaN with one case in a class."""
+        return math.sqrt(self._intervals.auc_variance)
+
+    @property
+    def gini(self) -> float:
+        """Return 2 AUC - 1."""
+        return self.value("gini")
+
+    @property
+    def ks(self) -> float:
+        """Return the largest absolute gap between the true and false positive rates."""
+        return self.value("ks")
+
+    @property
+    def average_precision(self) -> float:
+        """Return the area under the steps of the precision-recall curve."""
+        return self._intervals.value(CURVE_METRICS["average_precision"])
+
+    @property
+    def break_even(self) -> float:
+        """Return the precision at which it equals recall."""
+        return self.value("break_even")
+
+    def value(self, metric: str) -> float:
+        """Return a metric of the whole curve by name, such as ``"partial_auc:specificity=0.8"``."""
+        return self._intervals.value(names.find(metric, names.OF_CURVES))
+
+    def partial_auc(
+        self,
+        *,
+        specificity: tuple[float, float] | None = None,
+        sensitivity: tuple[float, float] | None = None,
+        standardized: bool = False,
+    ) -> float:
+        """Return the area over a range of specificity or of sensitivity; standardized, McClish's."""
+        given = {
+            "specificity": specificity,
+            "sensitivity": sensitivity,
+            "standardized": standardized,
+        }
+        return float(
+            names.configured(CURVE_METRICS["partial_auc"], **given)(self._ranking.corner_steps)
+        )
+
+    def binormal(self) -> Binormal:
+        """Return the smooth binormal curve, fitted by least squares as pROC fits it."""
+        a, b = binormal.fit(self._ranking.steps(self._ranking.every_score()))
+        return Binormal(a=a, b=b, auc=binormal.area(a, b))
+
+    def interval(
+        self,
+        metric: str = "auc",
+        method: str | None = None,
+        level: float = 0.95,
+        resamples: int = 2000,
+        seed: int = 0,
+    ) -> Estimate:
+        """Return a metric of the whole curve with its confidence interval.
+
+        The AUC takes ``"newcombe-delong"`` (the default), ``"delong"``, ``"hanley"`` or
+        ``"bootstrap"``, and its estimate carries `p`, the P value against 0.5.
+
+        >>> print(roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.6, 0.4]).interval("auc"))
+        1.000 (0.439 to 1.000, newcombe-delong)
+        """
+        settings = Settings.checked(level, resamples, seed)
+        return self._intervals.estimate(names.find(metric, names.OF_CURVES), method, settings)
+
+    def grade(
+        self,
+        scale: Literal["standard", "fine"] = "standard",
+        *,
+        method: str | None = None,
+        level: float = 0.95,
+    ) -> str:
+        """Return the AUC's interval in words, such as ``"moderate to high"``."""
+        return str(
+            grades.grade(
+                self.interval("auc", method, level), checks.one_of("scale", scale, grades.SCALES)
+            )
+        )
+
+    def band(
+        self,
+        points: int = 101,
+        *,
+        method: str | None = None,
+        level: float = 0.95,
+        resamples: int = 2000,
+        seed: int = 0,
+    ) -> "pl.DataFrame":
+        """Return the pointwise band of the ROC curve: fpr, and tpr with its low and high."""
+        fpr = np.linspace(0, 1, checks.whole("points", points, 2, 10_000))
+        method = checks.one_of(
+            "method", method or "smoothed-bootstrap", ("smoothed-bootstrap", "bootstrap")
+        )
+        tpr, low, high = self._intervals.band(fpr, method, Settings.checked(level, resamples, seed))
+        return _frame({"fpr": fpr, "tpr": tpr, "low": low, "high": high})
+
+    def at(self, threshold: Any) -> Confusion:
+        """Return the confusion matrix at a threshold, which need not be an observed score.
+
+        A curve counted in bounded memory uses the nearest stricter threshold that it kept, and
+        gives it as the table's `threshold`.
+        """
+        ranking = self._ranking
+        mark = ranking.mark(self._wording.ranked(threshold, ranking.pos.scores.dtype))
+        if self._coarse is not None:
+            called, _ = ranking.around(mark.pos_through[0], mark.neg_through[0])
+            threshold = threshold if called is None else self._wording.shown(called)
+        return at_mark(ranking, mark, self._dropped, threshold)
+
+    def table(self, *metrics: str) -> "pl.DataFrame":
+        """Return the four counts and these metrics at each distinct score, strictest first."""
+        wanted = {name: names.find(name, names.OF_TABLES) for name in metrics}
+        marks = self._ranking.every_score()
+        cells, scores = self._ranking.steps(marks).cells(), marks.thresholds
+        if self._wording.levels:
+            scores = np.array(self._wording.levels)[scores - 1]
+        kind = float if self._ranking.weighted else np.int64
+        return _frame({
+            "threshold": scores.astype(np.float32) if scores.dtype == np.float16 else scores,
+            **{name: counts.astype(kind, copy=False) for name, counts in zip(CELLS, cells, strict=True)},
+            **{name: metric(*cells) for name, metric in wanted.items()},
+        })  # fmt: skip
+
+    def cutoff(self, rule: Any = "youden", *, confidence: float | None = None) -> Cutoff:
+        """Choose a cut-off: ``"youden"``, ``"recall>=0.95"``, ``"cost:fn=10,fp=1"``, ``0.5``, ...
+
+        With a `confidence`, a target for sensitivity or specificity is met in the population with
+        at least that chance, rather than just in this sample.
+
+        >>> roc([1, 0, 1, 0, 1, 0], [6, 5, 4, 3, 2, 1]).cutoff("youden").ties
+        (6, 4, 2)
+        """
+        return choose(self._ranking, self._wording, rules.parse(rule, self._wording), confidence)
+
+    def gains(self, bands: Any = 10) -> "pl.DataFrame":
+        """Return the gains table, riskiest band first.
+
+        `bands` is a number of bands of equal share, ``"width:10"`` for bands of equal width, or
+        a list of edges. `flagged`, `sensitivity`, `fpr` and `ks` are cumulative.
+        """
+        return _frame(gains.gains_columns(self._ranking, self._wording, gains.parse_bands(bands)))
+
+    def calibration(self, bins: int = 10, *, level: float = 0.95) -> probability.Calibration:
+        """Judge the scores as probabilities: Brier score, log loss, intercept, slope and curve."""
+        probability.require_probabilities(self._ranking, self._wording)
+        bins, settings = (
+            checks.whole("bins", bins, 1, gains.MOST_BANDS),
+            Settings(checks.between("level", level)),
+        )
+        return probability.calibrate(
+            self._ranking, bins, settings, self._coarse.loss_sums if self._coarse else None
+        )
+
+    def net_benefit(self, thresholds: Any = None) -> "pl.DataFrame":
+        """Return the decision curve of probabilities, by default at 1%, 2%, ... 99%."""
+        probability.require_probabilities(self._ranking, self._wording)
+        return _frame(probability.benefit_columns(self._ranking, self._wording, thresholds))
+
+    def __repr__(self) -> str:
+        return f"Curve(n_pos={self.n_pos}, n_neg={self.n_neg}, direction={self.direction!r}, auc={self.auc:.3f})"
+
+    def _tables(self) -> list[Table]:
+        say = Voice().say
+        shown = (CURVE_METRICS[name] for name in ("auc", "gini", "ks", "average_precision"))
+        found = {metric.names["en"]: self.interval(metric.name) for metric in shown}
+        header = [
+            "",
+            say("words.value"),
+            say("words.interval_from", level=numbers.level(0.95)),
+            say("words.to"),
+        ]
+        title = say(f"model.curve_{self.direction}", n_pos=self.n_pos, n_neg=self.n_neg)
+        return [
+            Table(
+                header,
+                [[name, *map(number, (e.value, e.low, e.high))] for name, e in found.items()],
+                title,
+            )
+        ]
+
+
+def _frame(columns: dict[str, Any]) -> "pl.DataFrame":
+    import polars as pl
+
+    return pl.DataFrame(columns)
+
+
+def roc(
+    labels: Any,
+    scores: Any,
+    *,
+    positive: object = None,
+    negative: object = None,
+    direction: Direction = "higher",
+    counts: Any = None,
+    weights: Any = None,
+    missing: Missing = "refuse",
+) -> Curve:
+    """Rank scores against labels. Columns may be lists, NumPy, pandas, Polars or Arrow.
+
+    Args:
+        labels: Each case's class. Booleans, 0 and 1, and -1 and 1 need no `positive`.
+        scores: Numbers, or ordered categories.
+        positive: The label, or labels, of the positive class.
+        negative: Likewise. With both given, rows with any other label are left out.
+        direction: Whether ``"higher"`` or ``"lower"`` scores point to the positive class.
+        counts: How many cases each row stands for; the same as repeating it.
+        weights: Sampling weights. Rescaling them changes no interval.
+        missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
+
+    >>> roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    Curve(n_pos=3, n_neg=2, direction='higher', auc=0.917)
+    """
+    higher = checks.is_higher(direction)
+    found = rows.read_rows(
+        {"labels": labels, "scores": scores}, positive, negative, counts, weights, missing
+    )
+    values, wording = rows.scores_of(found.columns["scores"], "scores")
+    return Curve(
+        Ranking(*tally_rows(found.truth, values, found.counts, found.weights), higher),
+        wording,
+        found.dropped,
+    )

@@ -1,0 +1,131 @@
+"""Intervals for the metrics of one curve, and the band around it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from fourfold._model.estimate import Estimate, Settings, method_for
+from fourfold._stats import area_intervals, areas, bootstrap, delong
+from fourfold._stats.areas import CURVE_METRICS, CurveMetric
+from fourfold._stats.arrays import Array
+from fourfold._stats.cells import MOST_STEPS, cells_of, thinned
+from fourfold._stats.ranking import Ranking, Steps
+
+MERGED = ", merged steps"
+
+
+class CurveIntervals:
+    """Makes a curve's values and intervals, and keeps those that several of them need."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self.ranking = ranking
+        self._values: dict[str, float] = {}
+
+    def value(self, metric: CurveMetric) -> float:
+        """Return a metric."""
+        if metric.name not in self._values:
+            self._values[metric.name] = float(metric(self.ranking.corner_steps))
+        return self._values[metric.name]
+
+    @cached_property
+    def auc_variance(self) -> float:
+        """Return DeLong's variance."""
+        return delong.auc_variance(self.ranking)
+
+    def estimate(self, metric: CurveMetric, method: str | None, settings: Settings) -> Estimate:
+        """Return a metric with its interval."""
+        method, value = method_for(metric, method, metric.methods), self.value(metric)
+        if metric.name == "gini":
+            area = self.estimate(CURVE_METRICS["auc"], method, settings)
+            return replace(area, value=value, low=2 * area.low - 1, high=2 * area.high - 1)
+        m, n = self.ranking.effective_sizes()
+        if min(m, n) < 1 + 1e-9:
+            return settings.without(value, "one_case", method, tested=metric.name == "auc")
+        if method.endswith("bootstrap"):
+            return self._bootstrap(metric, value, method, settings)
+        if method == "ks-bands":
+            return self.largest_gap(value, settings)
+        if method == "logit":
+            size = m / delong.precision_design_effect(self.ranking) if self.ranking.weighted else m
+            return settings.estimate(
+                value, area_intervals.logit(value, size, settings.level), method
+            )
+        if method == "newcombe-delong":
+            low, high, p = area_intervals.newcombe_delong(
+                value, self.auc_variance, m, n, settings.level
+            )
+        else:
+            variance = (
+                self.auc_variance
+                if method == "delong"
+                else area_intervals.hanley_variance(value, m, n)
+            )
+            if variance <= 0:
+                return settings.without(value, "no_variance", method, tested=True)
+            low, high, p = area_intervals.wald(value, variance, settings.level)
+        return settings.estimate(value, (low, high), method, p)
+
+    def largest_gap(self, gap: float, settings: Settings) -> Estimate:
+        """Return the interval of a gap between TPR and FPR that was chosen for being the largest."""
+        reach = area_intervals.ks_reach(*self.ranking.effective_sizes(), settings.level)
+        return settings.estimate(gap, (max(gap - reach, 0), min(gap + reach, 1)), "ks-bands")
+
+    def band(self, fpr: Array, method: str, settings: Settings) -> tuple[Array, Array, Array]:
+        """Return the sensitivity at each false positive rate, and the ends of its interval."""
+        height = areas.sensitivity_at(self.ranking.corner_steps, fpr)
+        drawn, _ = self._resample(
+            lambda steps: areas.sensitivity_at(steps, fpr), method, settings, True
+        )
+        low, high = np.array(
+            [bootstrap.percentiles(column, settings.level) for column in drawn.T]
+        ).T
+        return height, np.clip(low, 0, height), np.clip(high, height, 1)
+
+    def _bootstrap(
+        self, metric: CurveMetric, value: float, method: str, settings: Settings
+    ) -> Estimate:
+        near = (
+            areas.break_even_step(self.ranking.corner_steps)
+            if metric.name == "break_even"
+            else None
+        )
+        drawn, method = self._resample(metric, method, settings, not metric.by_prevalence, near)
+        low, high = bootstrap.percentiles(drawn, settings.level)
+        if metric.name == "auc":
+            return settings.estimate(value, (low, high), method, bootstrap.p_value(drawn, 0.5))
+        floor, ceiling = metric.range
+        bounds = (
+            (low, high)
+            if math.isnan(low)
+            else (max(min(low, value), floor), min(max(high, value), ceiling))
+        )
+        return settings.estimate(value, bounds, method)
+
+    def _resample(
+        self,
+        statistic: Callable[[Steps], Array],
+        method: str,
+        settings: Settings,
+        stratified: bool,
+        near: int | None = None,
+    ) -> tuple[Array, str]:
+        """Return a statistic's resampled values, and the method's name, which says if steps were merged."""
+        ranking, marks, smoothed = (
+            self.ranking,
+            self.ranking.corners,
+            method == "smoothed-bootstrap",
+        )
+        entries = ranking.pos.scores.size + ranking.neg.scores.size if ranking.weighted else 0
+        merged = smoothed and max(marks.thresholds.size, entries / 4) > MOST_STEPS
+        if merged and marks.thresholds.size > MOST_STEPS:
+            marks = thinned(marks, ranking.corner_steps, near)
+        cells = cells_of(ranking, marks, merged)
+        drawn = (cells.smoothed() if smoothed else cells).resample(
+            statistic, resamples=settings.resamples, seed=settings.seed, stratified=stratified
+        )
+        if merged:  # Merging shifts a statistic a little; the resamples give only its spread.
+            drawn += statistic(ranking.corner_steps) - statistic(cells.observed())
+        return drawn, method + MERGED * merged

@@ -1,0 +1,62 @@
+"""The per-user AUC of recommender systems."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fourfold._inputs import checks, rows
+from fourfold._inputs.vectors import encode
+from fourfold._model.curve import Direction, Missing
+from fourfold._stats.arrays import divide, dot
+from fourfold._stats.grouped import group_aucs
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GroupedAuc:
+    """The mean AUC within groups. Only a group with both classes has one; with none, it is NaN."""
+
+    #: Each group weighs as much as its rows do.
+    value: float
+    #: Each group weighs the same.
+    unweighted: float
+    n_groups: int
+    #: The groups that had both classes.
+    n_counted: int
+    n_dropped: int
+
+
+def grouped_auc(
+    labels: Any,
+    scores: Any,
+    groups: Any,
+    *,
+    positive: object = None,
+    negative: object = None,
+    direction: Direction = "higher",
+    counts: Any = None,
+    weights: Any = None,
+    missing: Missing = "refuse",
+) -> GroupedAuc:
+    """Average the AUC within each group, such as a user or a query. The keywords are those of `roc`.
+
+    >>> found = grouped_auc([1, 0, 1, 0, 1], [2, 1, 1, 1, 9], ["u", "u", "v", "v", "w"])
+    >>> found.value, found.n_counted, found.n_groups
+    (0.75, 2, 3)
+    """
+    given = {"labels": labels, "scores": scores, "groups": groups}
+    found = rows.read_rows(given, positive, negative, counts, weights, missing)
+    codes, levels = encode(found.columns["groups"])
+    amounts = [amount for amount in (found.counts, found.weights) if amount is not None]
+    weight = np.prod(amounts, axis=0) if amounts else None
+    values, _ = rows.scores_of(found.columns["scores"], "scores")
+    aucs = group_aucs(found.truth, values, codes, weight, checks.is_higher(direction))
+    counted = ~np.isnan(aucs)
+    sizes = np.bincount(codes, weight)[counted]
+    return GroupedAuc(
+        value=float(divide(dot(aucs[counted], sizes), sizes.sum())),
+        unweighted=float(divide(aucs[counted].sum(), sizes.size)),
+        n_groups=len(levels),
+        n_counted=sizes.size,
+        n_dropped=found.dropped,
+    )

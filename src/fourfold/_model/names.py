@@ -1,0 +1,93 @@
+"""Metrics by name: ``recall``, ``fbeta:beta=2``, ``partial_auc:specificity=0.8``."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold._stats.areas import CURVE_METRICS, CurveMetric, Span
+from fourfold._stats.metrics import METRICS, About, Metric
+
+Kind = TypeVar("Kind", bound=About)
+
+
+def with_aliases(metrics: Mapping[str, Kind]) -> dict[str, Kind]:
+    """Index metrics by every name that they go by."""
+    return {name: metric for metric in metrics.values() for name in (metric.name, *metric.aliases)}
+
+
+OF_TABLES: dict[str, Metric] = with_aliases(METRICS)
+OF_CURVES: dict[str, CurveMetric] = with_aliases(CURVE_METRICS)
+OF_EITHER: dict[str, Metric | CurveMetric] = {**OF_CURVES, **OF_TABLES}
+
+
+def find(spec: object, known: Mapping[str, Kind]) -> Kind:
+    """Return the metric that a name stands for, with its parameters filled in."""
+    name, colon, listed = "".join(str(spec).lower().split()).partition(":")
+    if name not in known:
+        main = list(dict.fromkeys(metric.name for metric in known.values()))
+        key = "model.metric_of_table" if name in OF_TABLES else "model.metric"
+        raise InputError(
+            key, given=spec, nearest=checks.suggestion(name, known), allowed=", ".join(main)
+        )
+    metric = known[name]
+    if not colon and name != "partial_auc":
+        return metric
+    given = dict(item.partition("=")[::2] for item in listed.split(","))
+    try:
+        return configured(metric, **{key: _parameter(key, text) for key, text in given.items()})
+    except ValueError:
+        raise InputError("model.parameters", given=spec) from None
+
+
+def _parameter(key: str, text: str) -> object:
+    if key == "standardized":
+        return ("0", "false", "1", "true", "").index(text) > 1
+    if key in ("specificity", "sensitivity"):
+        low, _, high = text.partition("..")
+        return float(low), float(high or 1)
+    return float(text)
+
+
+def configured(metric: Kind, **given: Any) -> Kind:
+    """Return a metric with these parameters, named so that `find` gives it back."""
+    if not given.keys() <= metric.parameters.keys():
+        raise InputError("model.parameters", given=metric.name)
+    if metric.name == "partial_auc":
+        spans = {
+            key: _span(key, given[key])
+            for key in ("specificity", "sensitivity")
+            if given.get(key) is not None
+        }
+        if len(spans) != 1:
+            raise InputError("model.one_range")
+        ((focus, (low, high)),) = spans.items()
+        standardized = bool(given.get("standardized"))
+        given = {focus: (low, high), "standardized": standardized}
+        spec = f"{focus}={low:g}" + f"..{high:g}" * (high < 1) + ",standardized" * standardized
+        words = {
+            lang: f"{word.lower()} {low:g}–{high:g}" for lang, word in METRICS[focus].names.items()
+        }
+        words = {lang: text + ", McClish" * standardized for lang, text in words.items()}
+    else:
+        given = {key: checks.between(key, value, 0, math.inf) for key, value in given.items()}
+        spec = ",".join(f"{key}={value:.15g}" for key, value in given.items())
+        words = dict.fromkeys(metric.names, spec)
+    return replace(
+        metric,
+        name=f"{metric.name}:{spec}",
+        names={lang: f"{name} ({words[lang]})" for lang, name in metric.names.items()},
+        parameters={**metric.parameters, **given},
+    )
+
+
+def _span(name: str, given: Any) -> Span:
+    try:
+        low, high = sorted(map(float, given))
+    except (TypeError, ValueError):
+        low = high = math.nan
+    if not 0 <= low < high <= 1:
+        raise InputError("model.range", name=name, given=str(given))
+    return low, high

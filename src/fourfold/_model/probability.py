@@ -1,0 +1,153 @@
+"""Scores as probabilities: their losses, their calibration and their net benefit."""
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fourfold._errors import InputError
+from fourfold._inputs.wording import Wording
+from fourfold._model.confusion import at_mark
+from fourfold._model.estimate import Estimate, Settings
+from fourfold._stats import bands, calibration, proportions
+from fourfold._stats.arrays import Array, increments, lagged, running
+from fourfold._stats.distributions import critical
+from fourfold._stats.ranking import Ranking
+from fourfold._text import Voice, numbers
+from fourfold._text.tables import Displayed, Table, number
+
+if TYPE_CHECKING:
+    import polars as pl
+
+FIGURES = ("brier", "log_loss", "intercept", "slope")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calibration(Displayed):
+    """How close probabilities come to what happened. Perfect ones have intercept 0 and slope 1."""
+
+    brier: Estimate
+    log_loss: Estimate
+    intercept: Estimate
+    slope: Estimate
+    #: Cases given exactly 0 or 1. They have no logit, so the intercept and slope leave them out.
+    n_certain: int
+    _columns: dict[str, list[float]] = field(repr=False)
+
+    def table(self) -> "pl.DataFrame":
+        """Return the calibration curve, lowest band first: cases, predicted, observed, low, high."""
+        import polars as pl
+
+        return pl.DataFrame(self._columns)
+
+    def _tables(self) -> list[Table]:
+        say = Voice().say
+        found = {say(f"words.{name}"): getattr(self, name) for name in FIGURES}
+        header = [
+            "",
+            say("words.value"),
+            say("words.interval_from", level=numbers.level(self.brier.level)),
+            say("words.to"),
+        ]
+        return [
+            Table(
+                header,
+                [[name, *map(number, (e.value, e.low, e.high))] for name, e in found.items()],
+            )
+        ]
+
+
+def require_probabilities(ranking: Ranking, wording: Wording, name: str = "scores") -> None:
+    """Refuse scores that cannot be chances of the positive class."""
+    if not ranking.higher or wording.levels:
+        raise InputError("model.probability_direction", name=name)
+    for tally in (ranking.pos, ranking.neg):
+        for score in (*tally.scores[:1], *tally.scores[-1:]):
+            if not 0 <= score <= 1:
+                raise InputError("model.probability_range", name=name, value=wording.text(score))
+
+
+def calibrate(
+    ranking: Ranking, bins: int, settings: Settings, loss_sums: Array | None = None
+) -> Calibration:
+    """Judge a ranking of probabilities. A coarse one brings the `loss_sums` of its rows."""
+    tallies = ranking.pos, ranking.neg
+    brier, log_loss = calibration.loss_sums(tallies) if loss_sums is None else loss_sums
+    inner = [calibration.uncertain(tally) for tally in tallies]
+    intercept, slope = calibration.recalibration(*inner)
+    return Calibration(
+        brier=_loss(brier, 1, settings),
+        log_loss=_loss(log_loss, math.inf, settings),
+        intercept=_coefficient(intercept, settings),
+        slope=_coefficient(slope, settings),
+        n_certain=int(
+            sum(ranking.totals("cases")) - sum(tally.amounts("cases").sum() for tally in inner)
+        ),
+        _columns=_curve(ranking, bins, settings.level),
+    )
+
+
+def _loss(sums: Array, ceiling: float, settings: Settings) -> Estimate:
+    """Give a mean loss its interval on the log scale, which suits its long right tail."""
+    mean, variance, _ = calibration.mean_loss(sums)
+    if not variance > 0:
+        return settings.without(
+            mean, "certain_and_wrong" if math.isinf(mean) else "no_variance", "log"
+        )
+    low, high = proportions.log_interval(mean, variance / mean**2, settings.level)
+    return settings.estimate(mean, (low, min(high, ceiling)), "log")
+
+
+def _coefficient(fit: calibration.Fit, settings: Settings) -> Estimate:
+    if math.isnan(fit.value):
+        return settings.without(fit.value, "no_fit", "wald")
+    reach = critical(settings.level) * math.sqrt(fit.variance)
+    return settings.estimate(fit.value, (fit.value - reach, fit.value + reach), "wald")
+
+
+def _curve(ranking: Ranking, bins: int, level: float) -> dict[str, list[float]]:
+    marks = ranking.marks(bands.equal_shares(ranking, bins))
+    steps, squares = ranking.steps(marks), ranking.steps(marks, "squares")
+    cases = steps.pos + increments(steps.fp)
+    expected = sum(
+        increments(running((tally.scores * tally.amounts("weight").astype(float))[::-1])[through])
+        for tally, through in ((ranking.pos, marks.pos_through), (ranking.neg, marks.neg_through))
+    )
+    sizes = cases.astype(float) ** 2 / (squares.pos + squares.fp - lagged(squares.fp))
+    observed = steps.pos / cases
+    low, high = np.array(
+        [proportions.wilson(p, n, level) for p, n in zip(observed, sizes, strict=True)]
+    ).T
+    columns = {
+        "cases": cases,
+        "predicted": expected / cases,
+        "observed": observed,
+        "low": low,
+        "high": high,
+    }
+    return {name: values[::-1].tolist() for name, values in columns.items()}
+
+
+def benefit_columns(ranking: Ranking, wording: Wording, thresholds: Any) -> dict[str, list[float]]:
+    """Return the decision curve: the net benefit of the model and of treating all, by threshold."""
+    risks = (
+        np.arange(1, 100) / 100
+        if thresholds is None
+        else np.atleast_1d(np.asarray(thresholds, float))
+    )
+    if risks.ndim != 1 or not ((risks >= 0) & (risks < 1)).all():
+        raise InputError("model.benefit_thresholds")
+    scores = (wording.ranked(risk, ranking.pos.scores.dtype) for risk in risks)
+    tp, fp = (
+        np.array([at_mark(ranking, ranking.mark(score)).cells[:2] for score in scores])
+        .reshape(-1, 2)
+        .T
+    )
+    positives, negatives = ranking.totals()
+    total = positives + negatives
+    return {
+        "threshold": risks.tolist(),
+        "net_benefit": calibration.net_benefit(tp, fp, total, risks).tolist(),
+        "treat_all": calibration.net_benefit(positives, negatives, total, risks).tolist(),
+    }

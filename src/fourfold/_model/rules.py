@@ -1,0 +1,90 @@
+"""The grammar of cut-off rules, the same in Python and in the shell."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold._inputs.wording import PLAIN, Wording
+from fourfold._model import names
+from fourfold._stats.cutoffs import Criterion
+from fourfold._stats.metrics import CLOSEST, COST, Metric
+
+OPTIMA = {
+    name: m
+    for name, m in {**names.OF_TABLES, "closest": CLOSEST, "cost": COST}.items()
+    if m.optimum
+}
+TARGETS = {name: metric for name, metric in names.OF_TABLES.items() if metric.target}
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A way to choose a cut-off: a criterion, or else a threshold fixed in advance."""
+
+    text: str
+    criterion: Criterion | None = None
+    fixed: Any = None
+
+
+def plain_signs(text: str) -> str:
+    """Turn full-width and typeset signs, as an input method types them, into their ASCII forms."""
+    return unicodedata.normalize("NFKC", text).replace("≥", ">=").replace("≤", "<=").strip()
+
+
+def number_in(text: str) -> float | None:
+    """Read a number or a percentage, if that is what the text is.
+
+    >>> number_in("95%"), number_in("1152921504606846977"), number_in("high")
+    (0.95, 1152921504606846977, None)
+    """
+    try:
+        value = float(f"{text[:-1]}e-2") if text.endswith("%") else float(text)
+    except ValueError:
+        return None
+    return (
+        None if math.isnan(value) else int(text) if re.fullmatch(r"[-+]?\d{1,30}", text) else value
+    )
+
+
+def sign_of(metric: Metric) -> str:
+    """Return the only comparison that makes a target of this metric."""
+    return ">=" if metric.better == "higher" else "<="
+
+
+def parse(rule: object, wording: Wording = PLAIN) -> Rule:
+    """Read a rule. A score's own words are thresholds too.
+
+    >>> parse("recall >= 95%").criterion.bound
+    0.95
+    """
+    if not isinstance(rule, str) or wording.knows(rule):
+        return Rule(str(rule), fixed=rule)
+    text = "".join(plain_signs(rule).lower().split())
+    if (fixed := number_in(text)) is not None:
+        return Rule(text, fixed=fixed)
+    name, sign, bound = re.split("([<>=]+|$)", text, maxsplit=1)
+    if name.partition(":")[0] in OPTIMA and (":" in name or not sign):
+        metric = names.find(text, OPTIMA)
+        if name.startswith("cost") and not ("fn=" in text and "fp=" in text):
+            raise InputError("model.rule_cost", given=rule)
+        return Rule(text, Criterion(metric))
+    if name not in TARGETS:
+        raise InputError(
+            "model.rule", given=rule, nearest=checks.suggestion(name, [*OPTIMA, *TARGETS])
+        )
+    metric, value = TARGETS[name], number_in(bound)
+    example = (
+        f"{name}{sign_of(metric)}"
+        + {"ratio": ("0.1", "10"), "proportion": ("0.05", "0.95")}[metric.kind][
+            metric.better == "higher"
+        ]
+    )
+    if not sign:
+        raise InputError("model.rule_bare", given=rule, example=example)
+    if sign != sign_of(metric) or value is None or not 0 <= value <= min(metric.range[1], 1e300):
+        raise InputError("model.rule_target", given=rule, example=example)
+    return Rule(text, Criterion(metric, value))
