@@ -1,0 +1,145 @@
+"""CSV, TSV and other text with a separator between cells."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import polars as pl
+from clevercsv import Detector
+
+from fourfold._errors import InputError
+from fourfold._tables.source import (
+    HEADER_ROWS,
+    MOST_COLUMNS,
+    Batch,
+    Origin,
+    Source,
+    all_blank,
+    find_header,
+)
+from fourfold._tables.text import TextFile
+
+SEPARATORS = [",", ";", "\t", "|"]
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 50, 8000
+_SPARE = 2  # Columns read beyond the header's, to notice rows with too many cells.
+
+
+class Delimited(Source):
+    """Every cell is read as text, so no type is guessed from the first rows."""
+
+    def __init__(self, text: TextFile, origin: Origin, names: Sequence[str]) -> None:
+        self.text, self.names = text, names
+        lines = list(islice(io.StringIO(text.head), 5 * HEADER_ROWS))
+        if any(
+            line.count(mark) > MOST_COLUMNS for line in lines[:HEADER_ROWS] for mark in SEPARATORS
+        ):
+            raise InputError("tables.too_wide", name=origin.name, limit=MOST_COLUMNS)
+        self.separator = _separator(lines)
+        self.origin = replace(origin, separator=self.separator)
+        reader, rows, ends = (
+            csv.reader(lines, delimiter=self.separator, skipinitialspace=True),
+            [],
+            [],
+        )
+        try:
+            for row in islice(reader, HEADER_ROWS):
+                rows.append(row)
+                ends.append(reader.line_num)
+        except csv.Error:  # A cell of 128 KB: a quote has swallowed the rest.
+            raise InputError("tables.quote", name=origin.name, row=len(rows) + 1) from None
+        if len(rows) == 1 and ends[0] > 1 and "".join(lines).count('"') % 2:
+            raise InputError("tables.quote", name=origin.name, row=1)
+        header, self.places = find_header(rows, names, self.origin)
+        self.first_row, self.header_lines, self.width = header + 2, ends[header], len(rows[header])
+
+    def expected_rows(self) -> int:
+        """Scale the head's lines up to the file's size."""
+        return self.text.size * self.text.head.count("\n") // max(len(self.text.head), 1)
+
+    def batches(self) -> Iterator[Batch]:
+        """Read a block of lines at a time."""
+        row, skip = self.first_row, self.header_lines
+        named = {
+            name: pl.col(str(place)) for name, place in zip(self.names, self.places, strict=True)
+        }
+        spare = [str(self.width + i) for i in range(_SPARE)]
+        for block, done in self.text.blocks(len(self.names), quoted=True):
+            if skip:
+                start = sum(map(len, islice(io.BytesIO(block), skip)))
+                block, skip = block[start:], 0
+            if not block:
+                continue
+            cells = self._parse(block, row, {*map(str, self.places), *spare})
+            if any(cells[name].null_count() < cells.height for name in spare):
+                self._refuse_extra(~all_blank(cells.select(spare)), block, row)
+            cells, empty = cells.select(**named), None
+            # An empty row lacks its last cell at least, even if its first holds spaces.
+            if (
+                sum(column.has_nulls() for column in cells) >= cells.width - 1
+                and all_blank(cells).any()
+            ):
+                empty = all_blank(self._parse(block, row, None))
+            yield Batch(cells, row, empty, done)
+            row += cells.height
+
+    def _parse(self, block: bytes, row: int, columns: set[str] | None) -> pl.DataFrame:
+        table = pl.scan_csv(
+            block,
+            has_header=False,
+            separator=self.separator,
+            schema={str(place): pl.String for place in range(self.width + _SPARE)},
+            missing_columns="insert",
+            extra_columns="ignore",
+            truncate_ragged_lines=True,
+        )
+        try:
+            return (table if columns is None else table.select(sorted(columns))).collect()
+        except pl.exceptions.PolarsError as error:
+            if "utf-8" in str(error).lower():
+                raise self.text.undecodable() from None
+            raise InputError(
+                "tables.quote", name=self.origin.name, row=row + self._bad_quote(block)
+            ) from None
+
+    def _rows(self, block: bytes) -> Iterator[list[str]]:
+        """Go through a block the slow way, to word an error."""
+        lines = io.TextIOWrapper(io.BytesIO(block), "utf-8", "replace")
+        return csv.reader(lines, delimiter=self.separator, strict=True)
+
+    def _bad_quote(self, block: bytes) -> int:
+        """Return the row whose quote is never closed or, failing that, the first with a lone quote."""
+        read, lone = 0, None
+        try:
+            for read, cells in enumerate(self._rows(block), 1):
+                if lone is None and any(cell.count('"') % 2 for cell in cells):
+                    lone = read - 1
+        except csv.Error:
+            return read
+        return lone or 0
+
+    def _refuse_extra(self, extra: pl.Series, block: bytes, row: int) -> None:
+        if extra.any():
+            index = int(extra.arg_true()[0])
+            line = self._parse(block, row, None).row(index)
+            shown = self.separator.join(cell or "" for cell in line).rstrip(self.separator)
+            raise InputError(
+                "tables.extra_cell",
+                name=self.origin.name,
+                row=row + index,
+                width=self.width,
+                line=shown,
+            )
+
+
+def _separator(lines: Sequence[str]) -> str:
+    sample = "".join(
+        line[: _SAMPLE_CHARACTERS // 8].rstrip("\n") + "\n" for line in lines[:_SAMPLE_LINES]
+    )
+    dialect = (
+        Detector().detect(sample[:_SAMPLE_CHARACTERS].rpartition("\n")[0], delimiters=SEPARATORS)
+        if lines
+        else None
+    )
+    return dialect.delimiter if dialect is not None and dialect.delimiter else ","

@@ -1,0 +1,73 @@
+"""Which reader a path or a frame goes to."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from fourfold._errors import InputError
+from fourfold._options import Options
+from fourfold._tables.source import Origin, Source
+from fourfold._text import Text
+
+Opener = Callable[[], BinaryIO]
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Not .xls: many systems export plain text under that name.
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods")
+PARQUET_SUFFIXES = (".parquet", ".pq", ".parq")
+
+
+def open_source(data: object, options: Options) -> Source:
+    """Open a file, a folder of Parquet files, standard input (``-``) or a data frame."""
+    if not isinstance(data, str | os.PathLike):
+        from fourfold._tables.frames import Frame
+
+        return Frame(data, options.columns)
+    path = Path(data).expanduser()
+    try:
+        return _open_path(path, options)
+    except FileNotFoundError:
+        raise InputError("tables.no_file", name=str(data)) from None
+    except OSError as error:
+        raise InputError(
+            "tables.unreadable", name=str(data), reason=error.strerror or error
+        ) from None
+
+
+def _open_path(path: Path, options: Options) -> Source:
+    origin = Origin(name=path.name or str(path), paths=(path,))
+    opener: Opener = lambda: path.open("rb")  # noqa: E731
+    if str(path) == "-" or not (path.is_file() or path.is_dir()):  # A pipe can be read only once.
+        content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+        origin = Origin(name=Text("tables.standard_input") if str(path) == "-" else path.name)
+        opener = lambda: io.BytesIO(content)  # noqa: E731
+    start, suffix = b"PAR1", path.suffix.lower()
+    if not (origin.paths and path.is_dir()):
+        with opener() as file:
+            start = file.read(4)
+    if not start:
+        raise InputError("tables.empty", name=origin.name)
+    if start in _WORKBOOK_STARTS or suffix in _WORKBOOK_SUFFIXES:
+        from fourfold._tables.workbooks import Workbook
+
+        return Workbook(opener, origin, options.columns, options.sheet)
+    if options.sheet is not None:
+        raise InputError("tables.not_a_workbook", name=origin.name)
+    if start == b"PAR1" or suffix in PARQUET_SUFFIXES:
+        from fourfold._tables.parquet import Parquet
+
+        return Parquet(opener, origin, options.columns, PARQUET_SUFFIXES)
+    from fourfold._tables.delimited import Delimited
+    from fourfold._tables.json_lines import JsonLines
+    from fourfold._tables.text import TextFile
+
+    text = TextFile(opener, origin.name, options.encoding)
+    origin = replace(origin, encoding=text.encoding)
+    is_json = {".jsonl", ".ndjson", ".json"} & {
+        s.lower() for s in path.suffixes[-2:]
+    } or text.head.lstrip()[:2] == '{"'
+    return (JsonLines if is_json else Delimited)(text, origin, options.columns)

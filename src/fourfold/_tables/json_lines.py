@@ -1,0 +1,59 @@
+"""JSON Lines: one object a line."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from fourfold._errors import InputError
+from fourfold._tables.source import Batch, Origin, Source, find_header
+from fourfold._tables.text import TextFile
+
+# Python writes these bare, although JSON has no such values.
+_NOT_JSON = re.compile(rb'(?<!\\)(":\s*)(NaN|-?Infinity)(?=\s*[,}])')
+
+
+class JsonLines(Source):
+    """Values are read as text, so no type is guessed from the first records."""
+
+    def __init__(self, text: TextFile, origin: Origin, names: Sequence[str]) -> None:
+        self.text, self.origin = text, replace(origin, place="tables.at_record")
+        keys = list(dict.fromkeys(key for record in self._records(text.head, 1) for key in record))
+        _, places = find_header([keys], names, self.origin)
+        self.keys = {name: keys[place] for name, place in zip(names, places, strict=True)}
+
+    def expected_rows(self) -> int:
+        """Scale the head's lines up to the file's size."""
+        return self.text.size * self.text.head.count("\n") // max(len(self.text.head), 1)
+
+    def batches(self) -> Iterator[Batch]:
+        """Read a block of lines at a time."""
+        row = 1
+        for block, done in self.text.blocks(len(self.keys), quoted=False):
+            if not block.strip():
+                continue
+            if b"NaN" in block or b"Infinity" in block:
+                block = _NOT_JSON.sub(rb'\1"\2"', block)
+            try:
+                cells = pl.read_ndjson(block, schema=dict.fromkeys(self.keys.values(), pl.String))
+            except pl.exceptions.PolarsError:
+                list(self._records(block.decode(errors="replace"), row))
+                raise InputError("tables.damaged", name=self.origin.name) from None
+            yield Batch(
+                pl.DataFrame({name: cells[key] for name, key in self.keys.items()}), row, None, done
+            )
+            row += cells.height
+
+    def _records(self, text: str, first: int) -> Iterator[dict[str, object]]:
+        for row, line in enumerate(filter(str.strip, text.split("\n")), first):
+            try:
+                record = json.loads(line)
+            except (ValueError, RecursionError):
+                record = None
+            if not isinstance(record, dict):
+                raise InputError(
+                    "tables.not_json", name=self.origin.name, row=row, line=line.strip()
+                )
+            yield record

@@ -1,0 +1,125 @@
+"""A text file, perhaps gzipped and in any encoding, as blocks of whole lines in UTF-8."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO, BinaryIO
+
+import charset_normalizer
+
+from fourfold._errors import InputError
+from fourfold._text import Text
+
+MOST_UNPACKED = 2 << 30
+BLOCK = 8 << 20
+HEAD = 1 << 20
+# The more encodings are allowed, the more often a short Chinese file is taken for another.
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+
+
+class TextFile:
+    """Knows the file's `encoding`, its unpacked `size` and its `head`: the first lines, as text."""
+
+    def __init__(
+        self, opener: Callable[[], BinaryIO], name: str | Text, encoding: str | None
+    ) -> None:
+        self._opener, self.name = opener, name
+        with self._unpacked() as file:
+            start = file.read(HEAD)
+            self.size = (
+                file.seek(MOST_UNPACKED + 1)
+                if isinstance(file, gzip.GzipFile)
+                else file.seek(0, io.SEEK_END)
+            )
+            if isinstance(file, gzip.GzipFile) and self.size > MOST_UNPACKED:
+                raise InputError("tables.too_large", name=name, limit=MOST_UNPACKED >> 30)
+        if (
+            self.size > HEAD
+        ):  # End on a whole line; in big-endian UTF-16 its end starts with a zero.
+            end = max(start.rfind(b"\n"), start.rfind(b"\r"))
+            if end < 0:
+                raise InputError("tables.long_line", name=name)
+            start = start[: end - (end % 2 and start[end - 1] == 0)]
+        self.encoding = self._encoding(start, encoding)
+        self.head = _one_line_end(
+            self._to_utf8(codecs.getincrementaldecoder(self.encoding)(), start, False)
+        ).decode()
+        self.head = self.head.removeprefix("\ufeff")
+
+    def _encoding(self, start: bytes, given: str | None) -> str:
+        if given is None:
+            match = charset_normalizer.from_bytes(
+                start, cp_isolation=_ENCODINGS, threshold=1
+            ).best()
+            if match is None:
+                raise InputError("tables.not_text", name=self.name)
+            given = match.encoding
+        try:
+            b"\0\0\0\0".decode(given, "ignore")  # Refuses codecs that are not of text.
+        except (LookupError, ValueError):
+            raise InputError("tables.unknown_encoding", encoding=given) from None
+        return codecs.lookup(given).name
+
+    @contextmanager
+    def _unpacked(self) -> Iterator[IO[bytes] | gzip.GzipFile]:
+        with self._opener() as file:
+            packed = file.read(2) == b"\x1f\x8b"
+            file.seek(0)
+            try:
+                yield gzip.GzipFile(fileobj=file) if packed else file
+            except (EOFError, zlib.error, gzip.BadGzipFile):
+                raise InputError("tables.damaged", name=self.name) from None
+
+    def _to_utf8(self, decoder: codecs.IncrementalDecoder, data: bytes, last: bool) -> bytes:
+        try:
+            return decoder.decode(data, last).encode()
+        except UnicodeError:
+            raise self.undecodable() from None
+
+    def undecodable(self) -> InputError:
+        """Return the error for bytes that are not in the file's encoding."""
+        return InputError("tables.undecodable", name=self.name, encoding=self.encoding)
+
+    def blocks(self, columns: int, quoted: bool) -> Iterator[tuple[bytes, float]]:
+        """Yield whole lines and the share read. If cells may be `quoted`, no block ends inside quotes."""
+        decoder, rest, first = codecs.getincrementaldecoder(self.encoding)(), b"", True
+        size = BLOCK * min(1 + columns // 8, 8)  # Each column costs something in each block.
+        with self._unpacked() as file:
+            while data := file.read(size):
+                last = file.tell() >= self.size
+                if self.encoding != "utf-8":  # Polars checks UTF-8 itself.
+                    data = self._to_utf8(decoder, data, last)
+                if first:
+                    data, first = data.removeprefix(codecs.BOM_UTF8), False
+                if last:
+                    yield _one_line_end(rest + data), 1.0
+                    return
+                # A carriage return at the very end may be half of a line end.
+                end = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+                block, rest = b"".join((rest, memoryview(data)[:end])), data[end:]
+                if quoted and b'"' in block and (end := _outside_quotes(block)):
+                    block, rest = block[:end], block[end:] + rest
+                if not block.endswith((b"\n", b"\r")):
+                    raise InputError("tables.long_line", name=self.name)
+                yield _one_line_end(block), file.tell() / self.size
+
+
+def _outside_quotes(block: bytes) -> int:
+    """Return the last line end that no quote spans, among the last few hundred; 0 if there is none."""
+    end, quotes = len(block), block.count(b'"')
+    for _ in range(500):
+        if quotes % 2 == 0:
+            return end
+        before = block.rfind(b"\n", 0, max(end - 1, 0)) + 1
+        end, quotes = before, quotes - block.count(b'"', before, end)
+    return 0
+
+
+def _one_line_end(data: bytes) -> bytes:
+    """Turn each bare carriage return into a line feed. Polars reads the other two kinds."""
+    if b"\r" not in data or data.count(b"\r") == data.count(b"\r\n"):
+        return data
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
