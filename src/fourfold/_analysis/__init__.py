@@ -1,0 +1,1 @@
+"""Columns and options to the plain results that a report shows."""

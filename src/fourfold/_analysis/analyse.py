@@ -1,0 +1,122 @@
+"""From a table and options to findings."""
+
+from dataclasses import replace
+from typing import Any
+
+from fourfold._analysis import comparisons, decisions, scores
+from fourfold._analysis.notes import notes_on
+from fourfold._analysis.results import Account, Findings, Group, Result
+from fourfold._errors import InputError
+from fourfold._model import rules
+from fourfold._model.confusion import Confusion
+from fourfold._model.cutoff import Cutoff
+from fourfold._options import Options
+from fourfold._progress import announce
+from fourfold._tables.evidence import Evidence
+from fourfold._tables.formats import open_source
+from fourfold._tables.plan import REASONS
+from fourfold._tables.reading import read
+from fourfold._text import Text
+
+
+def load(data: Any, options: Options) -> Evidence:
+    """Read a table."""
+    return read(open_source(data, options), options)
+
+
+def analyse(data: Any, options: Options) -> Findings:
+    """Work out everything that a report of this table shows."""
+    options.check_columns()
+    _check_rules(options)
+    evidence = load(data, options)
+    findings = Findings(
+        options=options, results=(), account=_account(evidence), classes=evidence.plan.classes
+    )
+    if options.predicted is not None:
+        findings = replace(findings, results=_of_predictions(evidence))
+    else:
+        findings = _of_scores(evidence, findings)
+    return replace(findings, notes=notes_on(findings, evidence.plan))
+
+
+def of_counts(table: Confusion, options: Options) -> Findings:
+    """Work out everything that a report of four counts shows."""
+    if not any(table.cells):
+        raise InputError("report.no_cases")
+    if options.prevalence is not None:
+        table.at_prevalence(options.prevalence)  # Refuses a table that lacks a class.
+    findings = Findings(options=options, results=(_of_table(table, None, 0, options),))
+    return replace(findings, notes=notes_on(findings, None))
+
+
+def _check_rules(options: Options) -> None:
+    """Refuse a mistyped rule before a long read. Ratings and limits must wait for the table."""
+    for score, rule in options.rules.items():
+        try:
+            rules.parse(rule)
+        except InputError as error:
+            if error.text.key != "model.rule" and score not in options.orders:
+                raise
+
+
+def _of_scores(evidence: Evidence, findings: Findings) -> Findings:
+    options, found = findings.options, {}
+    cutoffs, other = _chosen_elsewhere(evidence) if options.choose_on is not None else ({}, None)
+    for done, score in enumerate(options.scores):
+        announce(Text("progress.judging", name=score), done / len(options.scores))
+        found[score] = scores.results_of(evidence, score, cutoffs.get(score))
+    announce(Text("progress.comparing"))
+    results = tuple(result for of_slice in zip(*found.values(), strict=True) for result in of_slice)
+    return replace(
+        findings, results=results, families=comparisons.families(evidence, found), chosen_on=other
+    )
+
+
+def _chosen_elsewhere(evidence: Evidence) -> tuple[dict[str, Cutoff], Account]:
+    options, here = evidence.plan.options, evidence.plan.origin
+    other = load(
+        options.choose_on, replace(options, by=(), sheet=options.choose_sheet, choose_on=None)
+    )
+    there = other.plan.origin
+    if (
+        here.paths
+        and there.paths
+        and here.paths[0].samefile(there.paths[0])
+        and here.sheet == there.sheet
+    ):
+        raise InputError("report.same_table")
+    curves = {
+        score: scores.whole_curve(other, score, other.counted(score)[0]) for score in options.scores
+    }
+    return {
+        score: scores.cutoff_of(curve, score, options) for score, curve in curves.items()
+    }, _account(other)
+
+
+def _of_predictions(evidence: Evidence) -> tuple[Result, ...]:
+    tables, plan = evidence.predictions(), evidence.plan
+    if not any(tables[0].cells):
+        raise InputError("inputs.no_rows")
+    slices = [(None, None), *enumerate(plan.groups)]
+    return tuple(
+        _of_table(table, group, evidence.dropped(None, index), plan.options)
+        for table, (index, group) in zip(tables, slices, strict=True)
+    )
+
+
+def _of_table(table: Confusion, group: Group | None, dropped: int, options: Options) -> Result:
+    return Result(
+        score=options.predicted, group=group, n_pos=table.n_pos, n_neg=table.n_neg, n_dropped=dropped,
+        decision=decisions.of_table(table, options),
+        too_small=group is not None and min(table.n_pos, table.n_neg) < scores.FEW_CASES,
+    )  # fmt: skip
+
+
+def _account(evidence: Evidence) -> Account:
+    plan, losses = evidence.plan, evidence.losses
+    return Account(
+        origin=plan.origin,
+        rows=plan.rows,
+        left_out={reason: count for reason in REASONS if (count := losses[reason, None, None])},
+        no_score={score: losses["no_score", score, None] for score in plan.options.score_columns},
+    )

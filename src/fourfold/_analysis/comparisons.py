@@ -1,0 +1,103 @@
+"""The comparisons in a report: of scores with each other, and of each score's groups."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+from fourfold._analysis.results import Family, Group, Result, group_name
+from fourfold._model import comparison
+from fourfold._model.compare import compare_curves
+from fourfold._model.comparison import Comparison, Comparisons
+from fourfold._model.curve import Curve
+from fourfold._options import Options
+from fourfold._stats.areas import CURVE_METRICS, CurveMetric
+from fourfold._tables.evidence import Evidence
+
+# Beyond this many groups there is only the overall test: the pairs would run to hundreds.
+MOST_PAIRED_GROUPS = 12
+
+
+def families(evidence: Evidence, results: Mapping[str, Sequence[Result]]) -> tuple[Family, ...]:
+    """Compare the scores overall, each score's groups, and the scores within each group.
+
+    `results` holds each score's results in the order of the slices.
+    """
+    options, slices = evidence.plan.options, [None, *evidence.plan.groups]
+    asked = (metric for metric in options.extra_metrics if isinstance(metric, CurveMetric))
+    metrics = {metric.name: metric for metric in (CURVE_METRICS["auc"], *asked)}
+    of_scores: list[Family | None] = []
+    for metric in metrics.values() if len(results) > 1 else ():
+        if options.independent:
+            for index, group in enumerate(slices):
+                curves = {score: found[index].curve for score, found in results.items()}
+                of_scores.append(_independent(curves, metric, options, group=group))
+        else:
+            of_scores += _paired(evidence, metric, slices)
+    of_groups = [
+        _independent(
+            {group_name(r.group or {}): r.curve for r in found[1:]},
+            metrics["auc"],
+            options,
+            score=score,
+        )
+        for score, found in results.items()
+    ]
+    found = [family for family in (*of_scores, *of_groups) if family is not None]
+    return tuple(sorted(found, key=lambda family: family.group is not None))
+
+
+def _paired(
+    evidence: Evidence, metric: CurveMetric, slices: Sequence[Group | None]
+) -> list[Family | None]:
+    """Compare each pair on the rows that have both, and all together on the rows that have all."""
+    scores = evidence.plan.options.scores
+    together = evidence.compared(scores, metric)
+    gappy = {score for score in scores if evidence.losses["no_score", score, None]}
+    shared: list[Sequence[Comparisons | None]] = [together]
+    if gappy and len(scores) > 2:
+        complete = [score for score in scores if score not in gappy]
+        sets = [complete] * (len(complete) > 1) + [
+            pair for pair in combinations(scores, 2) if gappy & set(pair)
+        ]
+        shared = [evidence.compared(names, metric) for names in sets]
+    place, found = {score: i for i, score in enumerate(scores)}, []
+    for index, group in enumerate(slices):
+        pairs: list[Comparison] = [
+            pair for answers in shared if (answer := answers[index]) for pair in answer.pairs
+        ]
+        pairs.sort(key=lambda pair: (place[pair.a], place[pair.b]))
+        overall = together[index] if len(scores) > 2 else None
+        adjusted = tuple(pairs) if len(shared) == 1 else comparison.with_holm(pairs)
+        found.append(
+            Family(metric=metric.name, pairs=adjusted, overall=overall, group=group)
+            if pairs
+            else None
+        )
+    return found
+
+
+def _independent(
+    curves: Mapping[str, Curve | None],
+    metric: CurveMetric,
+    options: Options,
+    group: Group | None = None,
+    score: str | None = None,
+) -> Family | None:
+    usable = {name: curve for name, curve in curves.items() if curve is not None}
+    if len(usable) < 2:
+        return None
+    listed = score is None or len(usable) <= MOST_PAIRED_GROUPS
+    pairs = [
+        compare_curves((a, b), usable[a], usable[b], metric, None, options.settings)
+        for a, b in combinations(usable if listed else (), 2)
+    ]
+    varied = [curve for curve in usable.values() if curve.auc_se > 0]
+    overall = (
+        comparison.independent_overall(varied) if len(varied) > 2 and metric.name == "auc" else None
+    )
+    return Family(
+        metric=metric.name,
+        pairs=comparison.with_holm(pairs),
+        overall=overall,
+        group=group,
+        score=score,
+    )

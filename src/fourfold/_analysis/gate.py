@@ -1,0 +1,228 @@
+"""Requirements such as ``auc.low[model]>=0.85``, parsed (never run as code) and checked."""
+
+import math
+import operator
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from fourfold._analysis.results import Findings, Group, Result, group_name
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold._inputs.keys import name_key
+from fourfold._model import names
+from fourfold._model.estimate import Estimate
+from fourfold._model.probability import FIGURES
+from fourfold._model.rules import number_in, plain_signs
+from fourfold._stats.metrics import Metric
+from fourfold._tables.plan import MISSING_REASONS
+from fourfold._text import Text
+
+_TERM = re.compile(
+    r"(?P<metric>[^\[\]<>]+?)(\.(?P<end>low|high))?\s*(\[(?P<scope>.+)\])?\s*(?P<sign>[<>]=?)(?P<bound>[^<>\]]+)"
+)
+_SIGNS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Term:
+    """One requirement."""
+
+    text: str
+    metric: str
+    end: str  # The attribute of an `Estimate` that it is about.
+    scope: str | None
+    sign: str
+    bound: float
+
+    @property
+    def extra_metric(self) -> str | None:
+        """Return the metric if a report has it only on request."""
+        is_difference = (
+            self.scope is not None and "-" in self.scope and self.metric in names.OF_CURVES
+        )
+        return (
+            self.metric
+            if ":" in self.metric
+            or self.metric == "fbeta"
+            or (is_difference and self.metric != "auc")
+            else None
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """A requirement held against one score and group: the value found, and whether it passed."""
+
+    term: str
+    subject: str
+    value: float
+    passed: bool
+    message: Text
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+
+def parse(text: str) -> Term:
+    """Read a term."""
+    found = _TERM.fullmatch(plain_signs(str(text)))
+    if found is None or (bound := number_in(found["bound"].strip())) is None:
+        raise InputError("gate.form", given=text)
+    name = found["metric"].strip().lower()
+    if name not in FIGURES:
+        if name.partition(":")[0] not in names.OF_EITHER:
+            known = [*names.OF_EITHER, *FIGURES]
+            raise InputError(
+                "gate.metric", given=text, name=name, nearest=checks.suggestion(name, known)
+            )
+        name = names.find(name, names.OF_EITHER).name
+    return Term(
+        text=text,
+        metric=name,
+        end=found["end"] or "value",
+        scope=found["scope"],
+        sign=found["sign"],
+        bound=bound,
+    )
+
+
+def check(findings: Findings, terms: Iterable[Term]) -> tuple[Check, ...]:
+    """Hold each term against everything that it covers. Missing values fail, unless they may be dropped."""
+    found = [one for term in terms for one in _check(findings, term)]
+    if found and findings.account is not None and findings.options.missing != "drop":
+        left_out = findings.account.left_out
+        gaps = {
+            "": sum(left_out.get(reason, 0) for reason in MISSING_REASONS),
+            **findings.account.no_score,
+        }
+        for score, count in gaps.items():
+            if count:
+                message = Text(
+                    "gate.missing_score" if score else "gate.missing", count=count, score=score
+                )
+                found.append(
+                    Check(term="missing", subject=score, value=count, passed=False, message=message)
+                )
+    return tuple(found)
+
+
+def _check(findings: Findings, term: Term) -> list[Check]:
+    overall = {result.score: result for result in findings.overall}
+    subjects = [
+        (r.score or "", r.group, *_figure(r, overall[r.score], term))
+        for r in findings.results
+        if _covers(term.scope, r.score or "", r.group)
+    ] or list(_differences(findings, term))
+    subjects = (
+        [subject for subject in subjects if subject[2] is not None]
+        if term.metric in FIGURES
+        else subjects
+    )
+    if not subjects and term.metric not in FIGURES:
+        raise InputError("gate.scope", given=term.text, scores=list(overall))
+    if not subjects or any(estimate is None for _, _, estimate, _ in subjects):
+        raise InputError(
+            "gate.probability" if term.metric in FIGURES else "gate.absent",
+            given=term.text,
+            metric=term.metric,
+        )
+    checked = []
+    for name, group, estimate, basis in subjects:
+        value, subject = (
+            getattr(estimate, term.end),
+            ", ".join(filter(None, [name, group_name(group or {})])),
+        )
+        # Rounding must not fail a value that is exactly on the line, such as 0.9 from weights.
+        passed = bool(
+            _SIGNS[term.sign](
+                term.bound if math.isclose(value, term.bound, rel_tol=1e-12) else value, term.bound
+            )
+        )
+        shown = Text("gate.undefined") if math.isnan(value) else _shown(value, term.bound)
+        message = Text(
+            "gate.line",
+            term=term.text,
+            subject=subject or Text("gate.table"),
+            value=shown,
+            basis=basis,
+        )
+        checked.append(
+            Check(term=term.text, subject=subject, value=value, passed=passed, message=message)
+        )
+    return checked
+
+
+def _shown(value: float, bound: float) -> str:
+    """Write a value with enough digits to tell it from its bound."""
+    digits = next((d for d in range(4, 13) if round(value, d) != round(bound, d)), 4)
+    return f"{value:.{digits}f}"
+
+
+def _covers(scope: str | None, name: str, group: Group | None) -> bool:
+    """Say whether a scope names this score (or difference), this group, or both."""
+    if scope is None:
+        return True
+    places = (
+        ["overall"]
+        if group is None
+        else [group_name(group), *(group_name({k: v}) for k, v in group.items())]
+    )
+    return name_key(scope) in map(
+        name_key, [name, *places, *(f"{name},{place}" for place in places)]
+    )
+
+
+def _figure(result: Result, overall: Result, term: Term) -> tuple[Estimate | None, Text | str]:
+    """Return the estimate that a term is judged by, and words for how it was made."""
+    decision = result.decision
+    if term.metric in FIGURES:
+        nothing = (
+            result.metrics.get("auc") if overall.calibration else None
+        )  # Of a one-class group.
+        return getattr(result.calibration, term.metric, nothing), ""
+    if term.metric == "ks":
+        return result.directed_ks, ""
+    if not isinstance(names.find(term.metric, names.OF_EITHER), Metric):
+        return result.metrics.get(term.metric), ""
+    if decision.chosen_on == "here":
+        return decision.expected.get(term.metric), Text("gate.out_of_bag")
+    estimate = decision.metrics.get(term.metric)
+    if decision.chosen_on != "overall" or estimate is None:
+        return estimate, ""
+    optimism = (
+        overall.decision.metrics[term.metric].value - overall.decision.expected[term.metric].value
+    )
+    shifted = {end: getattr(estimate, end) - optimism for end in ("value", "low", "high")}
+    return replace(estimate, **shifted), Text("gate.less_optimism")
+
+
+def _differences(
+    findings: Findings, term: Term
+) -> Iterator[tuple[str, Group | None, Estimate | None, str]]:
+    """Find the differences that a scope such as ``new - old`` names, in either order."""
+    scores, scope = findings.options.scores, name_key(term.scope)
+    for a, b in ((a, b) for a in scores if scope.startswith(name_key(a)) for b in scores if a != b):
+        families = [f for f in findings.families if f.score is None and f.metric == term.metric]
+        pairs = {
+            (group_name(f.group or {}), p.a, p.b): p.difference
+            for f in families
+            for p in f.pairs
+            if {p.a, p.b} == {a, b}
+        }
+        undefined = findings.options.settings.without(math.nan, "one_case", "none")
+        compared = term.metric in (
+            "auc",
+            *(metric.name for metric in findings.options.extra_metrics),
+        )
+        for group in (
+            r.group
+            for r in findings.results
+            if r.score == a and _covers(term.scope, f"{a} - {b}", r.group)
+        ):
+            key = group_name(group or {})
+            if (turned := pairs.get((key, b, a))) is not None:
+                pairs[key, a, b] = replace(
+                    turned, value=-turned.value, low=-turned.high, high=-turned.low
+                )
+            yield f"{a} - {b}", group, pairs.get((key, a, b), undefined) if compared else None, ""

@@ -1,0 +1,128 @@
+"""The finished results. Outputs only format these."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from fourfold._inputs.labels import Classes
+from fourfold._model.comparison import Comparison, OverallTest
+from fourfold._model.confusion import Confusion
+from fourfold._model.curve import Curve
+from fourfold._model.cutoff import Cutoff, Validation
+from fourfold._model.estimate import Estimate
+from fourfold._model.probability import Calibration
+from fourfold._options import Options
+from fourfold._tables.source import Origin
+from fourfold._text import Text
+
+Group = dict[str, str | None]
+Columns = dict[str, list[Any]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    """A confusion matrix with its metrics, and the cut-off that gave it, if one did."""
+
+    confusion: Confusion
+    #: By name. PPV and NPV are at `prevalence`.
+    metrics: dict[str, Estimate]
+    prevalence: float
+    cutoff: Cutoff | None = None
+    #: Where the cut-off was chosen: on these rows, on the whole table that this group is part of,
+    #: on another table, or nowhere because it was fixed in advance.
+    chosen_on: Literal["here", "overall", "elsewhere", "fixed"] = "fixed"
+    #: For a cut-off chosen here, its out-of-bag performance, and the same by metric.
+    validation: Validation | None = None
+    expected: dict[str, Estimate] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """One score, or one column of predictions, in the whole table or in one group."""
+
+    score: str | None
+    group: Group | None = None
+    n_pos: int
+    n_neg: int
+    n_dropped: int = 0
+    decision: Decision
+    #: None for predictions.
+    direction: Literal["higher", "lower"] | None = None
+    #: None for predictions, and for a group that lacks a class.
+    curve: Curve | None = None
+    #: Of the whole curve, by name.
+    metrics: dict[str, Estimate] = field(default_factory=dict)
+    #: The AUC's plain DeLong interval, for checking against other programs.
+    delong: Estimate | None = None
+    grade: Text | None = None
+    #: KS counting only gaps in the stated direction.
+    directed_ks: Estimate | None = None
+    too_small: bool = False
+    gains: Columns | None = None
+    calibration: Calibration | None = None
+    net_benefit: Columns | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """Comparisons that share one Holm correction: of scores, or of one score's groups."""
+
+    metric: str
+    pairs: tuple[Comparison, ...]
+    #: That all are equal, when there are three or more.
+    overall: OverallTest | None = None
+    #: The group within which scores are compared.
+    group: Group | None = None
+    #: The score whose groups are compared.
+    score: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Account:
+    """What became of every row."""
+
+    origin: Origin
+    rows: int
+    #: Rows left out for every score, by reason.
+    left_out: dict[str, int]
+    #: Further rows left out of one score, which has no value in them.
+    no_score: dict[str, int]
+
+    @property
+    def usable(self) -> int:
+        """Return the rows that any score can use."""
+        return self.rows - sum(self.left_out.values())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings:
+    """Everything in a report."""
+
+    options: Options
+    #: The whole table's results in the order of the scores, then each group's.
+    results: tuple[Result, ...]
+    #: None when four counts were typed in.
+    account: Account | None = None
+    classes: Classes | None = None
+    families: tuple[Family, ...] = ()
+    notes: tuple[Text, ...] = ()
+    #: The table on which the cut-offs were chosen, if it is another.
+    chosen_on: Account | None = None
+
+    @property
+    def overall(self) -> list[Result]:
+        """Return the results of the whole table."""
+        return [result for result in self.results if result.group is None]
+
+    @property
+    def grouped(self) -> list[Result]:
+        """Return the results of the groups."""
+        return [result for result in self.results if result.group is not None]
+
+
+def group_name(group: Group) -> str:
+    """Write a group as a gate term names it.
+
+    >>> group_name({"sex": "F", "site": None})
+    'sex=F, site='
+    """
+    return ", ".join(f"{column}={value or ''}" for column, value in group.items())

@@ -1,0 +1,145 @@
+"""One score's results: in the whole table, then in each group at the whole table's cut-off."""
+
+import math
+from dataclasses import replace
+
+from fourfold._analysis import decisions
+from fourfold._analysis.results import Decision, Group, Result
+from fourfold._errors import InputError
+from fourfold._inputs import labels
+from fourfold._model import gains, grades, probability, rules
+from fourfold._model.curve import Curve
+from fourfold._model.cutoff import Cutoff, choose, fixed_at
+from fourfold._model.estimate import Estimate
+from fourfold._options import Options
+from fourfold._stats import areas
+from fourfold._stats.areas import CURVE_METRICS, CurveMetric
+from fourfold._tables.evidence import Counted, Evidence
+from fourfold._text import Text
+
+# With fewer cases than this in a class, an AUC's interval is wider than any two grades.
+FEW_CASES = 10
+
+
+def curve_metrics(options: Options) -> list[CurveMetric]:
+    """Return the metrics that a report gives for each curve."""
+    extra = [metric for metric in options.extra_metrics if isinstance(metric, CurveMetric)]
+    return [*(metric for metric in CURVE_METRICS.values() if not metric.parameters), *extra]
+
+
+def whole_curve(evidence: Evidence, score: str, counted: Counted) -> Curve:
+    """Return a score's curve over the whole table, which must have both classes."""
+    plan = evidence.plan
+    positives, negatives = counted.ranking.totals("cases")
+    if not positives and not negatives:
+        raise InputError("tables.nothing_scored", name=plan.origin.described(), columns=[score])
+    if not (positives and negatives) and evidence.losses["no_weight", None, None]:
+        side = Text("words.negative" if positives else "words.positive")
+        raise InputError("inputs.weightless", name=plan.options.weights, side=side)
+    labels.require_both(
+        plan.options.label or str(plan.options.total), plan.classes, positives, negatives
+    )
+    return Curve(
+        counted.ranking, plan.wordings[score], evidence.dropped(score, None), counted.coarse
+    )
+
+
+def cutoff_of(curve: Curve, score: str, options: Options) -> Cutoff:
+    """Apply a score's rule. An error names the score."""
+    try:
+        return choose(
+            curve._ranking,
+            curve._wording,
+            rules.parse(options.rules[score], curve._wording),
+            options.confidence,
+        )
+    except InputError as error:
+        raise (
+            InputError("report.for_score", score=score, problem=error.text)
+            if len(options.scores) > 1
+            else error
+        ) from None
+
+
+def results_of(evidence: Evidence, score: str, elsewhere: Cutoff | None) -> list[Result]:
+    """Judge one score. `elsewhere` is its cut-off, if that was chosen on another table."""
+    plan, options, wording = evidence.plan, evidence.plan.options, evidence.plan.wordings[score]
+    whole, *groups = evidence.counted(score)
+    curve = whole_curve(evidence, score, whole)
+    if score in options.probability:
+        probability.require_probabilities(whole.ranking, wording, score)
+    if elsewhere is not None:
+        cutoff = fixed_at(
+            whole.ranking,
+            wording,
+            wording.ranked(elsewhere.threshold, plan.dtypes[score]),
+            elsewhere.rule,
+        )
+        decision = decisions.of_cutoff(
+            replace(cutoff, confidence=elsewhere.confidence), "elsewhere", options
+        )
+    elif (cutoff := cutoff_of(curve, score, options))._search.criterion is None:
+        decision = decisions.of_cutoff(cutoff, "fixed", options)
+    else:
+        decision = decisions.of_choice(cutoff, curve, options)
+    results = [_result(score, None, curve, decision, curve.n_dropped, options)]
+    for index, (group, counted) in enumerate(zip(plan.groups, groups, strict=True)):
+        applied = fixed_at(counted.ranking, wording, cutoff._search.score, cutoff.rule)
+        part = decisions.of_cutoff(
+            applied, "overall" if decision.chosen_on == "here" else decision.chosen_on, options
+        )
+        dropped = evidence.dropped(score, index)
+        own = (
+            Curve(counted.ranking, wording, dropped, counted.coarse)
+            if all(counted.ranking.totals())
+            else None
+        )
+        results.append(_result(score, group, own, part, dropped, options))
+    return results
+
+
+def _result(
+    score: str,
+    group: Group | None,
+    curve: Curve | None,
+    decision: Decision,
+    dropped: int,
+    options: Options,
+) -> Result:
+    table, settings = decision.confusion, options.settings
+    result = Result(
+        score=score, group=group, n_pos=table.n_pos, n_neg=table.n_neg, n_dropped=dropped, decision=decision,
+        direction="lower" if score in options.lower else "higher", too_small=min(table.n_pos, table.n_neg) < FEW_CASES,
+    )  # fmt: skip
+    if curve is None:
+        nothing = settings.without(
+            math.nan, "no_negatives" if table.n_pos else "no_positives", "none"
+        )
+        return replace(
+            result,
+            metrics={metric.name: nothing for metric in curve_metrics(options)},
+            directed_ks=nothing,
+        )
+    intervals, ranking = curve._intervals, curve._ranking
+
+    def estimate(metric: CurveMetric) -> Estimate:
+        if group is not None and metric.name == "break_even":
+            return settings.without(intervals.value(metric), "not_resampled", "none")
+        return intervals.estimate(metric, options.method(metric.methods), settings)
+
+    metrics = {metric.name: estimate(metric) for metric in curve_metrics(options)}
+    bands = options.bands or (gains.Bands(10) if group is None else None)
+    is_probability = score in options.probability
+    return replace(
+        result,
+        curve=curve,
+        metrics=metrics,
+        delong=intervals.estimate(CURVE_METRICS["auc"], "delong", settings),
+        grade=grades.grade(metrics["auc"], options.grades),
+        directed_ks=intervals.largest_gap(float(areas.gaps(ranking.corner_steps)[0]), settings),
+        gains=None if bands is None else gains.gains_columns(ranking, curve._wording, bands),
+        calibration=curve.calibration(level=options.level) if is_probability else None,
+        net_benefit=probability.benefit_columns(ranking, curve._wording, None)
+        if is_probability and group is None
+        else None,
+    )
