@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from fourfold._analysis import comparisons, decisions, scores
+from fourfold._analysis.loading import load
 from fourfold._analysis.notes import notes_on
 from fourfold._analysis.results import Account, Findings, Group, Result
 from fourfold._errors import InputError
@@ -13,15 +14,8 @@ from fourfold._model.cutoff import Cutoff
 from fourfold._options import Options
 from fourfold._progress import announce
 from fourfold._tables.evidence import Evidence
-from fourfold._tables.formats import open_source
 from fourfold._tables.plan import REASONS
-from fourfold._tables.reading import read
 from fourfold._text import Text
-
-
-def load(data: Any, options: Options) -> Evidence:
-    """Read a table."""
-    return read(open_source(data, options), options)
 
 
 def analyse(data: Any, options: Options) -> Findings:
