@@ -1,7 +1,7 @@
 """The sentences and tables of a report, worded once for every format that shows them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from fourfold._analysis.decisions import PREDICTIVE
 from fourfold._analysis.results import Account, Decision, Family, Findings, Group, Result
@@ -97,6 +97,11 @@ class Content:
             prevalence=numbers.percent(decision.prevalence),
         )
 
+    def in_sentence(self, metric: About) -> str:
+        """Name a metric in running text, where only abbreviations and people keep their capital."""
+        name = self.voice.word(metric)
+        return name[0].lower() + name[1:] if name[1].islower() and "'" not in name else name
+
     def with_interval(self, name: str) -> str:
         """Head a column of values with intervals."""
         return self.say("report.with_interval", name=name, level=self.level)
@@ -115,6 +120,11 @@ class Content:
         return [name for name in wanted if name in decisions[0].metrics]
 
     # Sentences.
+
+    def paragraphs(self, topics: Iterable[Iterable[Text]]) -> list[str]:
+        """Word each topic's sentences as one paragraph, leaving out the topics that have none."""
+        worded = (self.say("prose.space").join(map(self.say, topic)) for topic in topics)
+        return [paragraph for paragraph in worded if paragraph]
 
     def accounting(self) -> list[str]:
         """Say what was read, what was left out and why, and which class is which."""
@@ -172,6 +182,15 @@ class Content:
     def condition(self, result: Result) -> str:
         """Write a cut-off with its operator."""
         return self.voice.word(result.decision.cutoff.condition) if result.decision.cutoff else ""
+
+    def typeset_condition(self, result: Result) -> str:
+        """Write a cut-off as print does, with ≥ or ≤."""
+        sign, space, limit = self.condition(result).partition(" ")
+        return {">=": "≥", "<=": "≤"}.get(sign, sign) + space + limit
+
+    def is_restated(self, decision: Decision) -> bool:
+        """Say whether PPV and NPV are at a prevalence that was given, not the sample's."""
+        return self.options.prevalence is not None and 0 < decision.confusion.prevalence < 1
 
     def overall_test(self, family: Family) -> list[str]:
         """State the test that all are equal, if there is one."""

@@ -1,0 +1,200 @@
+"""The methods paragraphs. Each sentence is there because some result says that it was made that way."""
+
+from collections.abc import Iterable, Iterator
+
+from fourfold import __version__
+from fourfold._analysis.results import Findings, Result
+from fourfold._analysis.scores import FEW_CASES
+from fourfold._model import rules
+from fourfold._model.curve_intervals import MERGED
+from fourfold._model.estimate import Estimate
+from fourfold._output.content import Content, about
+from fourfold._text import Text, numbers
+
+# In the order in which they are described. The AUC's own come earlier, with the AUC.
+_INTERVALS = (
+    "wilson",
+    "exact",
+    "score",
+    "log",
+    "logit",
+    "ks-bands",
+    "bootstrap",
+    "smoothed-bootstrap",
+)
+
+
+def paragraphs(content: Content) -> list[str]:
+    """Describe the data, the curves, the cut-offs, the intervals, the comparisons and the probabilities."""
+    topics = (_data, _curves, _cutoffs, _intervals, _comparisons, _probabilities)
+    return content.paragraphs(topic(content) for topic in topics)
+
+
+def _data(content: Content) -> Iterator[Text]:
+    findings, options, account = content.findings, content.options, content.findings.account
+    yield Text("methods.software", version=__version__)
+    yield Text("methods.level", level=content.level)
+    if column := options.counts or options.total:
+        yield Text("methods.counted", column=column)
+    else:
+        yield Text("methods.independent_rows" if account else "methods.independent_cases")
+    if options.weights is not None:
+        yield Text("methods.weights", column=options.weights)
+    if account and (
+        any(account.no_score.values())
+        or account.left_out.keys() & {"no_label", "no_prediction", "no_amount"}
+    ):
+        yield Text("methods.missing")
+    curves = {r.score: r.curve for r in findings.overall if r.curve is not None}
+    for score, curve in curves.items():
+        if curve._wording.levels:
+            yield Text(
+                "methods.rating", score=score, levels=" < ".join(map(str, curve._wording.levels))
+            )
+        if (coarse := curve._coarse) is not None and coarse.auc_error:
+            yield Text(
+                "methods.coarse",
+                score=score,
+                auc=f"{coarse.auc_error:.1e}",
+                ap=f"{coarse.average_precision_error:.1e}",
+            )
+    if censored := [score for score, curve in curves.items() if curve._wording.censored]:
+        yield Text("methods.censored", scores=censored)
+
+
+def _curves(content: Content) -> Iterator[Text]:
+    options, results = content.options, content.findings.overall
+    if not options.scores:
+        return
+    yield Text("methods.auc")
+    if options.lower:
+        yield Text("methods.lower", scores=options.lower)
+    yield Text(f"methods.auc_{results[0].metrics['auc'].method}")
+    if any(result.metrics["auc"].reason is None for result in results):
+        yield Text(f"methods.grades_{options.grades}")
+    yield Text("methods.other_areas")
+    if any(name.startswith("partial_auc") for name in results[0].metrics):
+        yield Text("methods.partial")
+    if options.bands is not None:
+        yield Text("methods.gains")
+
+
+def _cutoffs(content: Content) -> Iterator[Text]:
+    findings, options = content.findings, content.options
+    if not options.scores:
+        return
+    yield Text("methods.calls")
+    ways = [(_way(content, result), result.score) for result in findings.overall]
+    for way in dict.fromkeys(way for way, _ in ways):
+        scores = [score for own, score in ways if own == way]
+        if way is None:
+            yield Text("methods.fixed", scores=scores)
+        else:
+            yield Text(
+                "methods.chosen" if len(scores) == len(ways) else "methods.chosen_for",
+                scores=scores,
+                how=way,
+            )
+    decisions = [result.decision for result in findings.overall]
+    if any(d.cutoff is not None and len(d.cutoff.ties) > 1 for d in decisions):
+        yield Text("methods.strictest")
+    if findings.chosen_on is not None and any(way for way, _ in ways):
+        yield Text("methods.elsewhere", name=findings.chosen_on.origin.described())
+    if validations := [d.validation for d in decisions if d.validation is not None]:
+        yield Text("methods.out_of_bag", resamples=validations[0].resamples, level=content.level)
+        if any(validation.threshold.method.endswith(MERGED) for validation in validations):
+            yield Text("methods.out_of_bag_merged")
+
+
+def _way(content: Content, result: Result) -> Text | None:
+    """Say how a cut-off was chosen, unless it was fixed."""
+    cutoff = result.decision.cutoff
+    if (
+        cutoff is None
+        or (criterion := rules.parse(cutoff.rule, cutoff._search.wording).criterion) is None
+    ):
+        return None
+    metric = criterion.metric
+    if cutoff.confidence is not None:
+        return Text(
+            "methods.by_guarantee", rule=cutoff.rule, confidence=numbers.level(cutoff.confidence)
+        )
+    if criterion.bound is not None:
+        return Text(f"methods.by_{metric.target}", rule=cutoff.rule)
+    if (name := metric.name.partition(":")[0]) in ("youden", "closest", "cost"):
+        return Text(f"methods.by_{name}", **metric.parameters)
+    return Text("methods.by_optimum", metric=content.in_sentence(metric))
+
+
+def _estimates(findings: Findings) -> Iterable[tuple[str, Estimate]]:
+    for result in findings.results:
+        yield from result.metrics.items()
+        yield from result.decision.metrics.items()
+
+
+def _intervals(content: Content) -> Iterator[Text]:
+    options = content.options
+    made = dict.fromkeys(
+        (name, e.method) for name, e in _estimates(content.findings) if e.reason is None
+    )
+    used: dict[str, dict[str, None]] = {}
+    for name, method in made:
+        if name not in ("auc", "gini"):
+            used.setdefault(method.removesuffix(MERGED), {})[name] = None
+
+    def listed(names: Iterable[str]) -> str:
+        return content.voice.join([content.in_sentence(about(name)) for name in names])
+
+    if options.prevalence is None:
+        yield Text("methods.sample_prevalence")
+    else:
+        yield Text("methods.given_prevalence", prevalence=numbers.percent(options.prevalence))
+    for method in sorted(used, key=_INTERVALS.index):
+        yield Text(f"methods.interval_{method}", metrics=listed(used[method]))
+    if merged := [name for name, method in made if method.endswith(MERGED)]:
+        yield Text("methods.merged", metrics=listed(merged))
+    if any("bootstrap" in method for _, method in made):
+        yield Text("methods.resamples", resamples=options.resamples, seed=options.seed)
+
+
+def _comparisons(content: Content) -> Iterator[Text]:
+    findings, options = content.findings, content.options
+    of_scores = [family for family in findings.families if family.score is None]
+    of_groups = [family for family in findings.families if family.score is not None]
+    tested: dict[str, dict[str, None]] = {}
+    for family in of_scores:
+        pair = family.pairs[0]
+        key = f"methods.{'paired' if pair.paired else 'independent'}_{pair.difference.method}"
+        tested.setdefault(key, {})[content.in_sentence(about(family.metric))] = None
+    for key, metrics in tested.items():
+        yield Text(key, metrics=list(metrics))
+    if (
+        of_scores
+        and not options.independent
+        and findings.account
+        and any(findings.account.no_score.values())
+    ):
+        yield Text("methods.shared_rows")
+    if any(family.overall for family in of_scores):
+        yield Text("methods.overall_scores")
+    if options.by:
+        yield Text("methods.groups", by=options.by)
+    if options.by and options.scores:
+        yield Text("methods.groups_cutoff")
+    if any(result.too_small for result in findings.grouped):
+        yield Text("methods.groups_small", least=FEW_CASES)
+    if any(family.pairs for family in of_groups):
+        yield Text("methods.groups_delong")
+    if any(family.overall for family in of_groups):
+        yield Text("methods.overall_groups")
+    if any(len(family.pairs) > 1 for family in findings.families):
+        yield Text("methods.holm")
+    if findings.families:
+        yield Text("methods.alpha", alpha=1 - options.level)
+
+
+def _probabilities(content: Content) -> Iterator[Text]:
+    if content.options.probability:
+        yield Text("methods.losses", scores=content.options.probability)
+        yield Text("methods.calibration")
+        yield Text("methods.net_benefit")

@@ -1,0 +1,48 @@
+"""The works that the methods text cites, by the first author and year that it calls them."""
+
+from collections.abc import Iterable
+
+# fmt: off
+SOURCES = {
+    "Bamber 1975": "Bamber D. The area above the ordinal dominance graph and the area below the receiver operating "
+                   "characteristic graph. J Math Psychol 1975;12:387-415.",
+    "Boyd 2013": "Boyd K, Eng KH, Page CD. Area under the precision-recall curve: point estimates and confidence "
+                 "intervals. ECML PKDD 2013, LNCS 8190:451-466.",
+    "Brier 1950": "Brier GW. Verification of forecasts expressed in terms of probability. "
+                  "Mon Weather Rev 1950;78:1-3.",
+    "Clopper 1934": "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the case of the "
+                    "binomial. Biometrika 1934;26:404-413.",
+    "Cohen 1960": "Cohen J. A coefficient of agreement for nominal scales. Educ Psychol Meas 1960;20:37-46.",
+    "Cornfield 1956": "Cornfield J. A statistical problem arising from retrospective studies. "
+                      "Proc Third Berkeley Symp Math Stat Probab 1956;4:135-148.",
+    "Cox 1958": "Cox DR. Two further applications of a model for binary regression. Biometrika 1958;45:562-565.",
+    "DeLong 1988": "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver "
+                   "operating characteristic curves: a nonparametric approach. Biometrics 1988;44:837-845.",
+    "Efron 1979": "Efron B. Bootstrap methods: another look at the jackknife. Ann Stat 1979;7:1-26.",
+    "Hand 2001": "Hand DJ, Till RJ. A simple generalisation of the area under the ROC curve for multiple class "
+                 "classification problems. Mach Learn 2001;45:171-186.",
+    "Hanley 1982": "Hanley JA, McNeil BJ. The meaning and use of the area under a receiver operating characteristic "
+                   "(ROC) curve. Radiology 1982;143:29-36.",
+    "Holm 1979": "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65-70.",
+    "Koopman 1984": "Koopman PAR. Confidence intervals for the ratio of two binomial proportions. "
+                    "Biometrics 1984;40:513-517.",
+    "McClish 1989": "McClish DK. Analyzing a portion of the ROC curve. Med Decis Making 1989;9:190-195.",
+    "Newcombe 2006": "Newcombe RG. Confidence intervals for an effect size measure based on the Mann-Whitney "
+                     "statistic. Part 2: asymptotic methods and evaluation. Stat Med 2006;25:559-573.",
+    "Vickers 2006": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction models. "
+                    "Med Decis Making 2006;26:565-574.",
+    "Wilson 1927": "Wilson EB. Probable inference, the law of succession, and statistical inference. "
+                   "J Am Stat Assoc 1927;22:209-212.",
+    "Youden 1950": "Youden WJ. Index for rating diagnostic tests. Cancer 1950;3:32-35.",
+}
+# fmt: on
+
+
+def cited_in(paragraphs: Iterable[str]) -> list[str]:
+    """Return the full reference of each work that these paragraphs cite, by author.
+
+    >>> cited_in(["P values were adjusted (Holm 1979)."])
+    ['Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65-70.']
+    """
+    text = "\n".join(paragraphs)
+    return [reference for mark, reference in SOURCES.items() if mark in text]
