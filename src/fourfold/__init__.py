@@ -21,9 +21,11 @@ _HOMES = {
     "._model.cutoff": ("Cutoff", "Validation"),
     "._model.estimate": ("Estimate",),
     "._model.grouped": ("GroupedAuc", "grouped_auc"),
+    "._model.multiclass": ("Multiclass", "multiclass"),
     "._model.probability": ("Calibration",),
     "._model.study": ("SampleSize", "power", "sample_size"),
     "._report": ("Report", "evaluate"),
+    "._scale.accumulator": ("Accumulator",),
 }
 _SUBPACKAGES = ("metrics", "plot")
 
@@ -47,12 +49,15 @@ if TYPE_CHECKING:
     from fourfold._model.estimate import Estimate as Estimate
     from fourfold._model.grouped import GroupedAuc as GroupedAuc
     from fourfold._model.grouped import grouped_auc as grouped_auc
+    from fourfold._model.multiclass import Multiclass as Multiclass
+    from fourfold._model.multiclass import multiclass as multiclass
     from fourfold._model.probability import Calibration as Calibration
     from fourfold._model.study import SampleSize as SampleSize
     from fourfold._model.study import power as power
     from fourfold._model.study import sample_size as sample_size
     from fourfold._report import Report as Report
     from fourfold._report import evaluate as evaluate
+    from fourfold._scale.accumulator import Accumulator as Accumulator
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from fourfold._analysis import comparisons, decisions, scores
+from fourfold._analysis import comparisons, decisions, multiclass, scores
 from fourfold._analysis.loading import load
 from fourfold._analysis.notes import notes_on
 from fourfold._analysis.results import Account, Findings, Group, Result
@@ -22,11 +22,14 @@ def analyse(data: Any, options: Options) -> Findings:
     """Work out everything that a report of this table shows."""
     options.check_columns()
     _check_rules(options)
+    multiclass.check_class_scores(options)
     evidence = load(data, options)
     findings = Findings(
         options=options, results=(), account=_account(evidence), classes=evidence.plan.classes
     )
-    if options.predicted is not None:
+    if evidence.plan.class_names:
+        findings = replace(findings, classes=None, multiclass=multiclass.results_of(evidence))
+    elif options.predicted is not None:
         findings = replace(findings, results=_of_predictions(evidence))
     else:
         findings = _of_scores(evidence, findings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fourfold._analysis.class_notes import notes_on_classes
 from fourfold._analysis.comparisons import MOST_PAIRED_GROUPS
 from fourfold._analysis.results import Findings, Result, group_name
 from fourfold._analysis.scores import FEW_CASES
@@ -12,6 +13,8 @@ from fourfold._text import Text, numbers
 
 def notes_on(findings: Findings, plan: Plan | None) -> tuple[Text, ...]:
     """Return the notes, those that can change a conclusion first."""
+    if findings.multiclass is not None and plan is not None:
+        return (*notes_on_classes(findings.multiclass, plan), *_on_design(findings))
     found = [note for result in findings.overall for note in _on_result(result, findings, plan)]
     return (*found, *_on_groups(findings), *_on_comparisons(findings), *_on_design(findings))
 
@@ -99,6 +102,7 @@ def _on_comparisons(findings: Findings) -> Iterator[Text]:
 
 def _on_design(findings: Findings) -> Iterator[Text]:
     if findings.options.weights is not None:
-        yield Text("notes.weights", column=findings.options.weights)
+        key = "classes.weights" if findings.multiclass else "notes.weights"
+        yield Text(key, column=findings.options.weights)
     if findings.account is not None:
         yield Text("notes.independent_rows")

@@ -9,6 +9,7 @@ from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Curve
 from fourfold._model.cutoff import Cutoff, Validation
 from fourfold._model.estimate import Estimate
+from fourfold._model.multiclass import Multiclass
 from fourfold._model.probability import Calibration
 from fourfold._options import Options
 from fourfold._tables.source import Origin
@@ -63,6 +64,32 @@ class Result:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ClassResult:
+    """One class against the rest."""
+
+    name: str
+    #: Its actual cases, whatever their weights.
+    n: int
+    confusion: Confusion
+    #: By name: sensitivity, specificity, ppv, npv, f1; with scores, auc and average_precision.
+    metrics: dict[str, Estimate]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassResults:
+    """Many classes, in the whole table or in one group."""
+
+    model: Multiclass
+    #: Of all the classes together, by the names that `class_figures.find` reads.
+    metrics: dict[str, Estimate]
+    per_class: tuple[ClassResult, ...]
+    group: Group | None = None
+    too_small: bool = False
+    #: The whole table's groups. One with no usable row is not among them.
+    groups: tuple["ClassResults", ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Family:
     """Comparisons that share one Holm correction: of scores, or of one score's groups."""
 
@@ -107,6 +134,8 @@ class Findings:
     notes: tuple[Text, ...] = ()
     #: The table on which the cut-offs were chosen, if it is another.
     chosen_on: Account | None = None
+    #: For many classes, in place of `results`.
+    multiclass: ClassResults | None = None
 
     @property
     def overall(self) -> list[Result]:

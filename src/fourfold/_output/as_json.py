@@ -6,7 +6,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from fourfold._analysis.decisions import PREDICTIVE
-from fourfold._analysis.results import Account, Columns, Decision, Family, Findings, Result
+from fourfold._analysis.results import (
+    Account,
+    ClassResults,
+    Columns,
+    Decision,
+    Family,
+    Findings,
+    Result,
+)
 from fourfold._model.comparison import Comparison
 from fourfold._model.confusion import CELLS
 from fourfold._model.estimate import Estimate
@@ -47,8 +55,16 @@ def to_dict(findings: Findings, voice: Voice) -> Data:
             for side in findings.classes
         )
         data |= {"label": findings.options.label, "positive": positive, "negative": negative}
+    results = [_result(result, voice) for result in findings.results]
+    if (whole := findings.multiclass) is not None:
+        data |= {
+            "label": findings.options.label,
+            "classes": list(whole.model.classes),
+            "class_scores": {str(name): c for name, c in findings.options.class_columns.items()},
+        }
+        results = [_classes(part, findings, voice) for part in (whole, *whole.groups)]
     return data | {
-        "results": [_result(result, voice) for result in findings.results],
+        "results": results,
         "comparisons": [
             _pair(pair, family, voice) for family in findings.families for pair in family.pairs
         ],
@@ -147,6 +163,32 @@ def _result(result: Result, voice: Voice) -> Data:
         if columns is not None:
             data[name] = records(columns)
     return data
+
+
+def _classes(found: ClassResults, findings: Findings, voice: Voice) -> Data:
+    model = found.model
+    return {
+        "score": findings.options.predicted,
+        "group": found.group and dict(found.group),
+        "n": model.n,
+        "n_dropped": model.n_dropped,
+        "n_tied": model.n_tied,
+        "too_small": found.too_small,
+        "absent": list(model.absent),
+        "matrix": model.matrix.tolist(),
+        "metrics": _estimates(found.metrics, voice),
+        "baseline_accuracy": model.baseline_accuracy,
+        "per_class": [
+            {
+                "class": one.name,
+                "n": one.n,
+                **dict(zip(CELLS, one.confusion.cells, strict=True)),
+                "metrics": _estimates(one.metrics, voice, one.confusion.prevalence),
+            }
+            for one in found.per_class
+        ],
+        "confusions": [mistake._asdict() for mistake in model.mistakes()],
+    }
 
 
 def _decision(decision: Decision, voice: Voice) -> Data:

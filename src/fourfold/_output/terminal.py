@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from fourfold._analysis.results import Findings, Result
 from fourfold._model.comparison import p_text
+from fourfold._output import classes
 from fourfold._output.content import Content, about, span
 from fourfold._text import Voice, numbers
-from fourfold._text.tables import Table, width, wrap
+from fourfold._text.tables import Table, text_of, width, wrap
 
 MOST_PANELS = 6  # More scores than this get a row each.
 MOST_ROWS = 40  # Of one table; files hold them all.
@@ -59,7 +60,9 @@ def _paragraphs(texts: Sequence[str], columns: int, bullet: str = "") -> list[Li
 
 def _main(content: Content, columns: int) -> Iterator[list[Line]]:
     results = content.findings.overall
-    if results and results[0].direction is None:
+    if content.findings.multiclass is not None:
+        yield from _of_classes(content, columns)
+    elif results and results[0].direction is None:
         yield from (
             table_lines(table(results[0]), content.voice)
             for table in (content.matrix, content.metrics)
@@ -77,6 +80,40 @@ def _main(content: Content, columns: int) -> Iterator[list[Line]]:
             count = next(fitting, 1)
             yield _panels(content, results[:count])
             results = results[count:]
+
+
+def _of_classes(content: Content, columns: int) -> Iterator[list[Line]]:
+    matrix = classes.matrix(content)
+    if matrix is not None and width(matrix.lines()[0]) <= columns:
+        yield table_lines(matrix, content.voice)
+    else:
+        yield _paragraphs([content.say("classes.wide_matrix")], columns)
+    for table in classes.tables(content):
+        for part in _fitted(table, columns):
+            yield table_lines(part, content.voice)
+
+
+def _fitted(table: Table, columns: int) -> Iterator[Table]:
+    """Cut a wide table into tables that fit, each starting with its first column."""
+
+    def part(chosen: Sequence[int]) -> Table:
+        header, *rows = ([row[i] for i in (0, *chosen)] for row in (table.header, *table.rows))
+        return Table(
+            list(map(text_of, header)),
+            rows,
+            table.title if chosen[0] == 1 else "",
+            table.labels if chosen[0] == 1 else 1,
+            table.footnotes if chosen[-1] == len(table.header) - 1 else (),
+        )
+
+    rest = range(1, len(table.header))
+    while rest:
+        fitting = (
+            n for n in range(len(rest), 1, -1) if width(part(rest[:n]).lines()[0]) <= columns
+        )
+        count = next(fitting, 1)
+        yield part(rest[:count])
+        rest = rest[count:]
 
 
 def _panels(content: Content, results: Sequence[Result]) -> list[Line]:

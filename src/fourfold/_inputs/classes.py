@@ -1,0 +1,176 @@
+"""Labels of many classes, their predictions, and a score for each class, matched by name."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fourfold._errors import InputError
+from fourfold._inputs import rows
+from fourfold._inputs.keys import label_key
+from fourfold._inputs.labels import listed
+from fourfold._inputs.vectors import Vector, encode, library
+from fourfold._stats.arrays import Array
+
+# The matrix has the square of this many cells. More labels than this are nearly always identifiers.
+MOST_CLASSES = 2000
+
+
+class ClassRows(NamedTuple):
+    """The rows that count, with classes coded by their place in `classes`."""
+
+    classes: tuple[Any, ...]
+    actual: Array
+    predicted: Array | None
+    scores: list[Array | None] | None  # A column for each class, or None for one that has none.
+    counts: Array | None
+    weights: Array | None
+    dropped: int
+
+
+def check_number(classes: Sequence[Any], name: str) -> None:
+    """Refuse too few classes to tell apart, or so many that they are something else."""
+    if len(classes) > MOST_CLASSES:
+        raise InputError("classes.many", name=name, count=len(classes), limit=MOST_CLASSES)
+    if len(classes) < 2:
+        raise InputError("classes.one", name=name, found=list(classes))
+
+
+def check_shared(actual: Sequence[Any], predicted: Sequence[Any]) -> None:
+    """Refuse predictions that are not in the labels' terms."""
+    if set(actual).isdisjoint(predicted):
+        raise InputError("classes.disjoint", actual=list(actual), predicted=list(predicted))
+
+
+def place_of(label: object, classes: Sequence[Any]) -> int | None:
+    """Find a class as it is given, or else as someone would type it."""
+    with suppress(ValueError):
+        return classes.index(label)
+    key = label_key(label)
+    alike = [index for index, known in enumerate(classes) if label_key(known) == key]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _named_columns(scores: Any, classes: list[Any] | None) -> tuple[list[Any], list[Any], bool]:
+    """Return the columns' names, the columns, and whether the names are more than positions."""
+    if isinstance(scores, Mapping):
+        return list(scores), list(scores.values()), True
+    if library(scores) in ("pandas", "polars", "pyarrow") and hasattr(scores, "columns"):
+        names = list(getattr(scores, "column_names", scores.columns))
+        _check_distinct(names, "scores")
+        return names, [scores[name] for name in names], True
+    try:
+        table = np.asanyarray(scores)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise InputError("inputs.unreadable", name="scores", reason=str(error)) from None
+    if table.ndim != 2:
+        raise InputError("classes.shape", shape=str(table.shape))
+    if classes is not None and len(classes) != table.shape[1]:
+        raise InputError("classes.width", columns=table.shape[1], count=len(classes))
+    columns = list(table.T.copy())  # Each column is read many times, so it is made contiguous.
+    return classes or list(range(len(columns))), columns, classes is not None
+
+
+def _check_distinct(names: Sequence[Any], name: str) -> None:
+    if len(set(names)) < len(names):
+        twice = next(label for label in names if names.count(label) > 1)
+        raise InputError("classes.twice", name=name, label=twice)
+
+
+def _in_order(found: list[Any], labels: Vector) -> list[Any]:
+    """Order classes as the labels' categories are ordered, or else by value."""
+    if labels.declared and labels.levels is not None:
+        place = {level: index for index, level in enumerate(labels.levels)}
+        return sorted(found, key=lambda label: place.get(label, len(place)))
+    try:
+        return sorted(found)
+    except TypeError:
+        return sorted(found, key=str)
+
+
+def _settle(
+    levels: dict[str, list[Any]], labels: Vector, names: list[Any], given: list[Any] | None
+) -> list[Any]:
+    """Return the classes: those given, or all that the labels, predictions and columns name."""
+    for name, found in levels.items():
+        if len(found) > MOST_CLASSES:
+            check_number(found, name)
+        if given is not None and (strays := set(found).difference(given)):
+            strays_in_order = [label for label in found if label in strays]
+            raise InputError("classes.unlisted", name=name, found=strays_in_order, classes=given)
+    if given is not None:
+        return given
+    if "predicted" in levels and not names:
+        check_shared(levels["labels"], levels["predicted"])
+    found = list(dict.fromkeys(label for column in levels.values() for label in column))
+    if labels.ordered and labels.levels is not None:  # An unused grade still sets others apart.
+        found = list(dict.fromkeys([*labels.levels, *found]))
+    return _in_order(found + [name for name in names if place_of(name, found) is None], labels)
+
+
+def read_classes(
+    labels: Any, predicted: Any, scores: Any, classes: Any, counts: Any, weights: Any, missing: str
+) -> ClassRows:
+    """Check the arguments of `fourfold.multiclass`."""
+    if predicted is None and scores is None:
+        raise InputError("classes.nothing")
+    if classes is not None:
+        classes = listed(classes.tolist() if isinstance(classes, np.ndarray) else classes)
+        check_number(classes, "classes")
+        _check_distinct(classes, "classes")
+    names, columns, named = ([], [], True) if scores is None else _named_columns(scores, classes)
+    by_title = {
+        f"scores[{name!r}]": (name, column)
+        for name, column in zip(names, columns, strict=True)
+        if classes is None or place_of(name, classes) is not None
+    }
+    given = {"predicted": predicted, "counts": counts, "weights": weights}
+    given = {"labels": labels} | {name: x for name, x in given.items() if x is not None}
+    aligned = rows.align(given | {title: x for title, (_, x) in by_title.items()}, missing)
+    found = aligned.columns
+    counts, weights = (
+        rows.amounts(rows.numeric(found[name], name), name, aligned.where, whole=name == "counts")
+        if name in found
+        else None
+        for name in ("counts", "weights")
+    )
+    kept = rows.counted_rows(found["labels"].values, counts, weights, need_both=False)
+    if kept is not None:
+        found = {name: column.keep(kept) for name, column in found.items()}
+        counts, weights = (None if x is None else x.compress(kept) for x in (counts, weights))
+    if not found["labels"].values.size:
+        raise InputError("inputs.no_rows")
+    coded = {name: encode(found[name]) for name in ("labels", "predicted") if name in found}
+    levels = {name: distinct for name, (_, distinct) in coded.items()}
+    if not named and levels["labels"] != names:
+        raise InputError("classes.unnamed", found=levels["labels"])
+    classes = _settle(levels, found["labels"], names, classes)
+    check_number(classes, " and ".join(levels))
+    place = {label: index for index, label in enumerate(classes)}
+    codes = {
+        name: np.array([place[label] for label in distinct], np.int16).take(own)
+        for name, (own, distinct) in coded.items()
+    }
+    table = None
+    if scores is not None:
+        ranked = [
+            (name, rows.numeric(found[title], title)) for title, (name, _) in by_title.items()
+        ]
+        table = scores_by_class(classes, ranked)
+        if lacking := [label for label in levels["labels"] if table[place[label]] is None]:
+            raise InputError("classes.no_column", labels=lacking, columns=names)
+    return ClassRows(
+        tuple(classes), codes["labels"], codes.get("predicted"), table, counts, weights,
+        aligned.dropped,
+    )  # fmt: skip
+
+
+def scores_by_class(
+    classes: Sequence[Any], named: Sequence[tuple[Any, Array]]
+) -> list[Array | None]:
+    """Put named columns in the order of the classes."""
+    places = [place_of(name, classes) for name, _ in named]
+    _check_distinct([classes[place] for place in places if place is not None], "scores")
+    by_place = {place: column for place, (_, column) in zip(places, named, strict=True)}
+    return [by_place.get(index) for index in range(len(classes))]

@@ -1,0 +1,181 @@
+"""Values and intervals for the figures of many classes. No default resamples anything."""
+
+import math
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from fourfold._errors import InputError
+from fourfold._model.class_figures import Figure
+from fourfold._model.estimate import Estimate, Settings, method_for
+from fourfold._model.table_intervals import Sampling, TableIntervals
+from fourfold._stats import area_intervals, bootstrap, class_scores, class_tables, proportions
+from fourfold._stats.areas import CurveMetric
+from fourfold._stats.arrays import Array, dot
+from fourfold._stats.class_scores import ScoredRows
+from fourfold._stats.class_tables import Pooled, WeightedKappa
+from fourfold._stats.metrics import METRICS, Metric
+from fourfold._text import Text
+
+_OF_MATRIX: dict[str, Pooled | WeightedKappa] = {
+    "kappa": class_tables.KAPPA,
+    "mcc": class_tables.MCC,
+    "linear_kappa": WeightedKappa(1),
+    "quadratic_kappa": WeightedKappa(2),
+}
+
+
+class Matrices(NamedTuple):
+    """Each cell's weight, cases and squared weights. Without weights they are one array."""
+
+    weight: Array
+    cases: Array
+    squares: Array
+
+    @property
+    def weighted(self) -> bool:
+        """Say whether the rows have sampling weights."""
+        return self.weight is not self.cases
+
+
+class ClassIntervals:
+    """Makes the figures of one set of rows, and keeps their values."""
+
+    def __init__(self, matrices: Matrices, scored: ScoredRows | None) -> None:
+        self.matrices, self._scored = matrices, scored
+        self.cells = class_tables.against_rest(matrices.weight)
+        self.occurs = matrices.cases.any(axis=1)
+        self._values: dict[str, float] = {}
+
+    def scored(self, wanted: str) -> ScoredRows:
+        """Return the rows with their scores, or refuse what needs them."""
+        if self._scored is None:
+            raise InputError("classes.no_scores", name=wanted)
+        return self._scored
+
+    def value(self, figure: Figure) -> float:
+        """Return a figure."""
+        if figure.name not in self._values:
+            self._values[figure.name] = self._value(figure)
+        return self._values[figure.name]
+
+    def _value(self, figure: Figure) -> float:
+        if figure.how == "top" or figure.name == "accuracy":
+            return float(METRICS["sensitivity"](*self._hits(figure).cells))
+        if figure.needs_scores:
+            return _of_scores(figure, self.scored(figure.name))
+        return self._summary(figure)(self.matrices.weight)
+
+    def estimate(self, figure: Figure, method: str | None, settings: Settings) -> Estimate:
+        """Return a figure with its interval."""
+        method, value = method_for(figure.metric, method, figure.methods), self.value(figure)
+        if "wilson" in figure.methods:
+            return self._hits(figure).estimate(METRICS["sensitivity"], method, settings)
+        if not math.isfinite(value):
+            reason = "infinite" if value == value else "undefined"
+            return without(value, reason if self.occurs.sum() > 1 else "alone", method, settings)
+        if method == "bootstrap":
+            bounds = bootstrap.percentiles(self._resampled(figure, settings), settings.level)
+        elif figure.needs_scores:
+            bounds = self._by_influence(figure, value, method, settings.level)
+        else:
+            bounds = self._by_slopes(figure, value, settings.level)
+        if method != "bootstrap" and math.isnan(bounds[0]):
+            return settings.without(value, "no_variance", method)
+        return settings.estimate(value, (min(bounds[0], value), max(bounds[1], value)), method)
+
+    def _hits(self, figure: Figure) -> TableIntervals:
+        """Return the hits and misses as the positives of a two-class table."""
+        if figure.how == "top":
+            rows = self.scored(figure.name)
+            hit = rows.in_top(figure.k)
+            cases = np.ones(hit.size) if rows.counts is None else rows.counts
+            sums = [(dot(x, hit), dot(x, 1 - hit)) for x in (rows.amounts, cases, rows.squares)]
+        else:
+            sums = [(x.trace(), (x.sum(axis=1) - x.diagonal()).sum()) for x in self.matrices]
+        cells, counted, squares = ((float(hits), 0.0, float(rest), 0.0) for hits, rest in sums)
+        return TableIntervals(cells, Sampling(counted, squares) if self.matrices.weighted else None)
+
+    def _summary(self, figure: Figure) -> Pooled | WeightedKappa:
+        if figure.name in _OF_MATRIX:
+            return _OF_MATRIX[figure.name]
+        metric, how = cast(Metric, figure.metric), figure.how
+        if figure.name == "balanced_accuracy":
+            metric, how = METRICS["sensitivity"], "macro"
+        if how == "micro":
+            return class_tables.averaged(metric, how, self.occurs | self.matrices.cases.any(axis=0))
+        return class_tables.averaged(metric, how, self.occurs & self.defined(metric))
+
+    def defined(self, metric: Metric) -> Array:
+        """Mark the classes in which a metric of a table has a value."""
+        return np.asarray(~np.isnan(metric(*self.cells)))
+
+    def _by_slopes(self, figure: Figure, value: float, level: float) -> tuple[float, float]:
+        """Return Wilson's interval for as many trials as would give the linearised variance."""
+        summary = self._summary(figure)
+        near, variance = class_tables.linearised(
+            summary, self.matrices.weight, self.matrices.squares
+        )
+        floor, ceiling = figure.metric.range
+        if not (
+            variance > 1e-13 * (near - floor) ** 2 / self.matrices.cases.sum() and near < ceiling
+        ):
+            return math.nan, math.nan  # What the nudges' rounding leaves of a constant.
+        if math.isinf(ceiling):
+            return proportions.log_interval(value, variance / near**2, level)
+        trials, width = (near - floor) * (ceiling - near) / variance, ceiling - floor
+        low, high = proportions.wilson(min(max((value - floor) / width, 0), 1), trials, level)
+        return floor + width * low, floor + width * high
+
+    def _by_influence(
+        self, figure: Figure, value: float, method: str, level: float
+    ) -> tuple[float, float]:
+        rows, is_auc = self.scored(figure.name), figure.metric.name == "auc"
+        if figure.how.endswith("ovo"):
+            influence = rows.influence_on_pairs(figure.how == "weighted_ovo")
+        else:
+            on_metric = class_scores.on_auc if is_auc else class_scores.on_average_precision
+            influence = rows.influence(cast(CurveMetric, figure.metric), on_metric, figure.how)
+        variance = rows.variance(influence)
+        # As many cases as would give a plain mean the precision of this mean over classes.
+        size = 1 / dot(rows.shares(figure.how not in ("macro", "ovo")) ** 2, 1 / rows.sizes)
+        if method == "delong":
+            return area_intervals.wald(value, variance, level)[:2] if variance else (value, value)
+        if is_auc:
+            return area_intervals.newcombe_delong(value, variance, size / 2, size / 2, level)[:2]
+        # One imagined error keeps the interval open around a perfect result.
+        trials = (value * (1 - value) + 1 / size) / (variance + 1 / size**2)
+        return area_intervals.logit(value, trials, level)
+
+    def _resampled(self, figure: Figure, settings: Settings) -> Array:
+        resamples, seed = settings.resamples, settings.seed
+        if figure.needs_scores:
+            return self.scored(figure.name).resample(
+                lambda rows: _of_scores(figure, rows), resamples=resamples, seed=seed
+            )
+        summary = self._summary(figure)
+        weight, _, squares = self.matrices
+        filled = weight.nonzero()
+
+        def of_draws(draw: bootstrap.Draw) -> Array:
+            matrix, values = np.zeros(weight.shape), []
+            for picked in draw.picked:
+                matrix[filled] = picked
+                values.append(summary(matrix))
+            return np.array(values)
+
+        urn = bootstrap.Urn.of(weight[filled], squares[filled] if self.matrices.weighted else None)
+        return bootstrap.redraw([urn], of_draws, resamples=resamples, seed=seed, stratified=False)
+
+
+def _of_scores(figure: Figure, rows: ScoredRows) -> float:
+    if figure.how.endswith("ovo"):
+        return rows.one_against_one(figure.how == "weighted_ovo")
+    return rows.average(cast(CurveMetric, figure.metric), figure.how)
+
+
+def without(value: float, reason: str, method: str, settings: Settings) -> Estimate:
+    """Give a value that has no interval, for a reason that only many classes have."""
+    return Estimate(
+        value=value, level=settings.level, method=method, reason=Text(f"classes.{reason}")
+    )

@@ -1,0 +1,304 @@
+"""More than two classes: their matrix, each class against the rest, and figures of them all."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold._inputs.classes import ClassRows, place_of, read_classes
+from fourfold._inputs.wording import PLAIN, Wording
+from fourfold._model import class_figures, names
+from fourfold._model.class_figures import AVERAGES, Figure
+from fourfold._model.class_intervals import ClassIntervals, Matrices
+from fourfold._model.confusion import CELLS, Confusion, _four, _table
+from fourfold._model.curve import Curve, Direction, Missing, _frame
+from fourfold._model.estimate import Estimate, Settings
+from fourfold._model.table_intervals import Sampling
+from fourfold._stats.arrays import Array
+from fourfold._stats.class_scores import ScoredRows, top_class
+from fourfold._stats.class_tables import against_rest, count_pairs
+from fourfold._stats.metrics import METRICS, Metric
+from fourfold._text import Voice
+from fourfold._text.tables import Displayed, Row, Table, number
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Average = Literal["macro", "weighted", "micro"]
+MOST_SHOWN = 30  # A matrix of more classes than this cannot be read as a table.
+
+
+class Mistake(NamedTuple):
+    """Cases of one class that were called another, and their share of the actual class."""
+
+    actual: Any
+    predicted: Any
+    cases: float
+    share: float
+
+
+class Multiclass(Displayed):
+    """Predictions or scores of many classes. Make one with `multiclass`.
+
+    Attributes:
+        classes: The classes, in the order of the matrix.
+        matrix: Actual classes in rows and predicted ones in columns; with weights, total weights.
+        n: The number of cases, whatever their weights.
+        n_dropped: The rows left out for a missing value.
+        n_tied: The cases predicted from scores whose best score two classes share.
+    """
+
+    def __init__(
+        self, rows: ClassRows, higher: bool = True, wordings: Sequence[Wording] = ()
+    ) -> None:
+        self.classes, self.n_dropped, self.n_tied = rows.classes, rows.dropped, 0
+        actual, predicted, counts, weights = rows.actual, rows.predicted, rows.counts, rows.weights
+        if predicted is None:
+            # By name, so that the order of neither rows nor columns can change a prediction.
+            preferred = sorted(range(len(self.classes)), key=lambda i: str(self.classes[i]))
+            predicted, tied = top_class(rows.scores or (), preferred, higher)
+            self.n_tied = int(tied.sum() if counts is None else counts[tied].sum())
+
+        def count(amounts: Array | None) -> Array:
+            return count_pairs(actual, predicted, len(self.classes), amounts)
+
+        cases = count(counts).astype(np.int64, copy=False)
+        matrices = Matrices(cases, cases, cases)
+        if weights is not None:
+            total = weights if counts is None else weights * counts
+            matrices = Matrices(count(total), cases, count(total * weights))
+        self.matrix, self.n = matrices.weight, int(cases.sum())
+        self.matrix.flags.writeable = False
+        self.has_scores = rows.scores is not None
+        self._intervals = ClassIntervals(
+            matrices,
+            ScoredRows(actual, rows.scores, counts, weights, higher) if rows.scores else None,
+        )
+        self._wordings = wordings
+
+    @property
+    def absent(self) -> tuple[Any, ...]:
+        """Return the classes that no case belongs to. Macro and weighted averages leave them out."""
+        return self._marked(~self._intervals.occurs)
+
+    def left_out(self, metric: str) -> tuple[Any, ...]:
+        """Return the classes that a metric's average leaves out: absent, or without a value.
+
+        Precision, for one, has no value in a class that is never predicted.
+        """
+        found = class_figures.find(metric).metric
+        if not isinstance(found, Metric):
+            return self.absent
+        return self._marked(~(self._intervals.occurs & self._intervals.defined(found)))
+
+    def _marked(self, marked: Array) -> tuple[Any, ...]:
+        return tuple(self.classes[index] for index in marked.nonzero()[0])
+
+    @property
+    def accuracy(self) -> float:
+        """Return the share of cases that are called right."""
+        return self.value("accuracy")
+
+    @property
+    def baseline_accuracy(self) -> float:
+        """Return the accuracy of always guessing the largest class."""
+        return float(METRICS["prevalence"](*self._intervals.cells).max())
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """Return the mean recall of the classes that occur."""
+        return self.value("balanced_accuracy")
+
+    @property
+    def kappa(self) -> float:
+        """Return Cohen's kappa."""
+        return self.value("kappa")
+
+    @property
+    def mcc(self) -> float:
+        """Return Matthews' correlation over all the classes."""
+        return self.value("mcc")
+
+    @property
+    def mean_average_precision(self) -> float:
+        """Return the macro average of each class's average precision."""
+        return self.value("macro_average_precision")
+
+    def weighted_kappa(self, weights: Literal["linear", "quadratic"]) -> float:
+        """Return kappa for ordered classes, where an error costs its distance in `classes`, or its square."""
+        return self.value(checks.one_of("weights", weights, ("linear", "quadratic")) + "_kappa")
+
+    def top_k_accuracy(self, k: int) -> float:
+        """Return the share of cases whose class is among their k best scores. Ties share the credit."""
+        return self._intervals.value(Figure(METRICS["accuracy"], "top", checks.whole("k", k, 1)))
+
+    def average(self, metric: str, average: Average = "macro") -> float:
+        """Return any metric of each class against the rest, averaged.
+
+        ``"macro"`` counts classes alike, ``"weighted"`` counts them by their cases, and
+        ``"micro"`` pools their counts first.
+        """
+        return self._intervals.value(_figure(metric, average))
+
+    def auc(self, scheme: Literal["ovr", "ovo"] = "ovr", average: Average = "macro") -> float:
+        """Return the mean AUC of one class against the rest, or against one other (Hand and Till)."""
+        if checks.one_of("scheme", scheme, ("ovr", "ovo")) == "ovr":
+            return self.average("auc", average)
+        weighted = checks.one_of("average", average, AVERAGES[:2]) == "weighted"
+        return self.value("weighted_ovo_auc" if weighted else "ovo_auc")
+
+    def value(self, metric: str) -> float:
+        """Return a figure by name, such as ``"weighted_f1"``, ``"ovo_auc"`` or ``"top_3_accuracy"``."""
+        return self._intervals.value(class_figures.find(metric))
+
+    def interval(
+        self,
+        metric: str,
+        method: str | None = None,
+        level: float = 0.95,
+        resamples: int = 2000,
+        seed: int = 0,
+        *,
+        average: Average | None = None,
+    ) -> Estimate:
+        """Return a figure, named as for `value` or by a metric and its `average`, with its interval.
+
+        The defaults are ``"wilson"`` for accuracies, ``"newcombe-delong"`` for AUCs and
+        ``"linearised"`` for the rest. Any figure takes ``"bootstrap"``.
+        """
+        settings = Settings.checked(level, resamples, seed)
+        return self._intervals.estimate(_figure(metric, average), method, settings)
+
+    def _index(self, label: object) -> int:
+        if (index := place_of(label, self.classes)) is None:
+            raise InputError("classes.unknown", label=label, classes=list(self.classes))
+        return index
+
+    @cached_property
+    def _cells(self) -> Array:
+        return np.array([against_rest(matrix) for matrix in self._intervals.matrices])
+
+    def confusion(self, label: object) -> Confusion:
+        """Return the table of one class against the rest."""
+        cells, cases, squares = self._cells[..., self._index(label)]
+        weighted = self._intervals.matrices.weighted
+        return _table(
+            cells, Sampling(_four(cases), _four(squares)) if weighted else None, self.n_dropped
+        )
+
+    def curve(self, label: object) -> Curve:
+        """Return the curve of one class's score, for that class against the rest."""
+        index, rows = self._index(label), self._intervals.scored("curve")
+        if index not in rows.judged:
+            key = "classes.no_rest" if self._intervals.occurs[index] else "classes.no_curve"
+            raise InputError(key, label=label)
+        wording = self._wordings[index] if self._wordings else PLAIN
+        return Curve(rows.ranking(index), wording, self.n_dropped)
+
+    @property
+    def curves(self) -> dict[Any, Curve]:
+        """Return the curve of each class that has one; none without scores."""
+        judged = self._intervals.scored("curves").judged if self.has_scores else ()
+        return {self.classes[index]: self.curve(self.classes[index]) for index in judged}
+
+    def table(self, *metrics: str) -> "pl.DataFrame":
+        """Return a row for each class: its four counts, and these metrics of a table or a curve."""
+        cells, columns = self._intervals.cells, {}
+        for name in metrics or ("precision", "recall", "f1"):
+            metric = names.find(name, names.OF_EITHER)
+            if isinstance(metric, Metric):
+                columns[name] = metric(*cells)
+            else:
+                rows, columns[name] = self._intervals.scored(name), np.full(len(cells[0]), np.nan)
+                columns[name][rows.judged] = [
+                    metric(rows.ranking(i).corner_steps) for i in rows.judged
+                ]
+        alike = len(set(map(type, self.classes))) == 1
+        labels = list(self.classes if alike else map(str, self.classes))
+        return _frame({"class": labels, **dict(zip(CELLS, cells, strict=True)), **columns})
+
+    def mistakes(self, most: int = 10) -> list[Mistake]:
+        """Return the most frequent confusions, largest first; equal ones in the matrix's order."""
+        actual, called = self.matrix.nonzero()
+        amounts, totals = self.matrix[actual, called] * (actual != called), self.matrix.sum(axis=1)
+        order = (-amounts).argsort(kind="stable")[: checks.whole("most", most)]
+        return [
+            Mistake(self.classes[i], self.classes[j], x.item(), float(x / totals[i]))
+            for i, j, x in zip(actual[order], called[order], amounts[order], strict=True)
+            if x
+        ]
+
+    def __repr__(self) -> str:
+        return f"Multiclass(classes={len(self.classes)}, n={self.n}, accuracy={self.accuracy:.3f})"
+
+    def _tables(self) -> list[Table]:
+        voice = Voice()
+        shown = [*class_figures.WHOLE, "macro_f1", *["macro_auc"] * self.has_scores]
+        rows: list[Row] = [
+            [voice.say(figure.title), number(self.value(figure.name), figure.metric.style)]
+            for figure in map(class_figures.find, shown)
+        ]
+        notes = [voice.say("classes.absent", labels=self.absent)] if self.absent else []
+        notes += [voice.say("classes.tied", count=self.n_tied)] if self.n_tied else []
+        summary = Table(["", voice.say("words.value")], rows, footnotes=notes)
+        return [summary] if (matrix := matrix_table(self, voice)) is None else [matrix, summary]
+
+
+def _figure(metric: str, average: str | None) -> Figure:
+    if average is None:
+        return class_figures.find(metric)
+    return Figure(names.find(metric, names.OF_EITHER), checks.one_of("average", average, AVERAGES))
+
+
+def matrix_table(model: Multiclass, voice: Voice, most: int = MOST_SHOWN) -> Table | None:
+    """Lay the matrix out with its margins, actual classes in rows; None for over `most` classes."""
+    if len(model.classes) > most:
+        return None
+    words = [*map(voice.word, model.classes), voice.say("words.total")]
+    rows = np.vstack([model.matrix, model.matrix.sum(axis=0)]).tolist()
+    return Table(
+        [voice.say("classes.corner"), *words],
+        [
+            [word, *(number(x, "count") for x in (*row, sum(row)))]
+            for word, row in zip(words, rows, strict=True)
+        ],
+        voice.say("classes.matrix"),
+    )
+
+
+def multiclass(
+    labels: Any,
+    predicted: Any = None,
+    scores: Any = None,
+    classes: Any = None,
+    *,
+    direction: Direction = "higher",
+    counts: Any = None,
+    weights: Any = None,
+    missing: Missing = "refuse",
+) -> Multiclass:
+    """Judge predictions, scores or both against labels of up to 2,000 classes.
+
+    Args:
+        labels: Each case's class.
+        predicted: Each case's predicted class. Without it, the class with the best score; a tie
+            goes to the class whose name sorts first.
+        scores: A frame or a mapping with a column named after each class, or an array with a
+            column for each of `classes`. Rows need not add up to 1.
+        classes: The classes in order. By default, all that are found, sorted.
+        direction: Whether ``"higher"`` or ``"lower"`` scores point to a class.
+        counts: How many cases each row stands for; the same as repeating it.
+        weights: Sampling weights. Rescaling them changes no interval.
+        missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
+
+    >>> found = multiclass(["cat", "dog", "dog", "fox"], ["cat", "dog", "fox", "fox"])
+    >>> found.accuracy, found.confusion("dog").recall, round(found.average("f1", "macro"), 3)
+    (0.75, 0.5, 0.778)
+    """
+    higher = checks.is_higher(direction)
+    return Multiclass(
+        read_classes(labels, predicted, scores, classes, counts, weights, missing), higher
+    )
