@@ -63,6 +63,7 @@ class Options:
     decimal: str | None = None
     na: Sequence[Any] = ()
     missing: Literal["drop", "refuse"] | None = None
+    memory: float = 2.0
     lang: Language = "en"
 
     # The same, checked and parsed.
@@ -159,6 +160,7 @@ class Options:
 
     def _check_choices(self) -> None:
         checks.one_of("lang", self.lang, LANGUAGES)
+        checks.between("memory", self.memory, 0, 1e9)
         checks.one_of("grades", self.grades, grades.SCALES)
         for method in self.interval:
             checks.one_of("interval", method, _INTERVALS)

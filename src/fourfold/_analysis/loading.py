@@ -1,13 +1,29 @@
-"""Which way a table is read."""
+"""Which way a table is read: into memory, in passes over a large file, or on Spark."""
 
 from typing import Any
 
+from fourfold._inputs.vectors import library
 from fourfold._options import Options
 from fourfold._tables.evidence import Evidence
 from fourfold._tables.formats import open_source
 from fourfold._tables.reading import read
 
+# About what a report holds in memory, in bytes: for each row, and for each of its scores.
+_PER_ROW, _PER_SCORE = 16, 36
+
 
 def load(data: Any, options: Options) -> Evidence:
-    """Read a table."""
-    return read(open_source(data, options), options)
+    """Read a table. A file whose scores would not fit in `options.memory` is counted in passes."""
+    if library(data) == "pyspark":
+        from fourfold._scale.bounded import Bounded
+        from fourfold._scale.spark import SparkPasses
+
+        return Bounded(SparkPasses(data, options.columns), options)
+    source = open_source(data, options)
+    needed = source.expected_rows() * (_PER_ROW + _PER_SCORE * len(options.scores))
+    if not options.scores or needed <= options.memory * 2**30:
+        return read(source, options)
+    from fourfold._scale.bounded import Bounded
+    from fourfold._scale.passes import FilePasses
+
+    return Bounded(FilePasses(source), options)

@@ -69,11 +69,9 @@ def results_of(evidence: Evidence, score: str, elsewhere: Cutoff | None) -> list
     if score in options.probability:
         probability.require_probabilities(whole.ranking, wording, score)
     if elsewhere is not None:
+        threshold = wording.ranked(elsewhere.threshold, plan.dtypes[score])
         cutoff = fixed_at(
-            whole.ranking,
-            wording,
-            wording.ranked(elsewhere.threshold, plan.dtypes[score]),
-            elsewhere.rule,
+            evidence.exact_at(score, threshold, {0: whole})[0], wording, threshold, elsewhere.rule
         )
         decision = decisions.of_cutoff(
             replace(cutoff, confidence=elsewhere.confidence), "elsewhere", options
@@ -83,8 +81,9 @@ def results_of(evidence: Evidence, score: str, elsewhere: Cutoff | None) -> list
     else:
         decision = decisions.of_choice(cutoff, curve, options)
     results = [_result(score, None, curve, decision, curve.n_dropped, options)]
+    exact = evidence.exact_at(score, cutoff._search.score, dict(enumerate(groups, 1)))
     for index, (group, counted) in enumerate(zip(plan.groups, groups, strict=True)):
-        applied = fixed_at(counted.ranking, wording, cutoff._search.score, cutoff.rule)
+        applied = fixed_at(exact[index], wording, cutoff._search.score, cutoff.rule)
         part = decisions.of_cutoff(
             applied, "overall" if decision.chosen_on == "here" else decision.chosen_on, options
         )
@@ -121,6 +120,12 @@ def _result(
             directed_ks=nothing,
         )
     intervals, ranking = curve._intervals, curve._ranking
+    if curve._coarse is not None and (cutoff := decision.cutoff) is not None:
+        # The scores next to the threshold were not kept, so no wider range can be vouched for.
+        result = replace(
+            result,
+            decision=replace(decision, cutoff=replace(cutoff, between=(cutoff.threshold,) * 2)),
+        )
 
     def estimate(metric: CurveMetric) -> Estimate:
         if group is not None and metric.name == "break_even":

@@ -37,10 +37,13 @@ def listed(given: object) -> list[Any]:
     return [] if given is None else [given]
 
 
-def assign(found: Found, positive: object, negative: object) -> tuple[Array, Classes]:
+def assign(
+    found: Found, positive: object, negative: object, partial: bool = False
+) -> tuple[Array, Classes]:
     """Return the role of each distinct label (POSITIVE, NEGATIVE or OTHER) and the two classes.
 
-    A class may come out empty, since a batch or a table of predictions can lack one.
+    A class may come out empty, since a batch or a table of predictions can lack one. In `partial`
+    data, such as a batch, a label that was named need not occur.
     """
     keys = [found.key(level) for level in found.levels]
     named = {POSITIVE: listed(positive), NEGATIVE: listed(negative)}
@@ -48,7 +51,7 @@ def assign(found: Found, positive: object, negative: object) -> tuple[Array, Cla
     for role, labels in named.items():
         for label in labels:
             matches = [i for i, key in enumerate(keys) if key == found.key(label)]
-            if not matches and len(set(keys)) > 1:
+            if not matches and len(set(keys)) > 1 and not partial:
                 raise InputError(
                     "inputs.label_absent",
                     name=found.name,

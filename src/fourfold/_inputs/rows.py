@@ -140,7 +140,7 @@ def counted_rows(
 
 
 def _roles(
-    aligned: Aligned, names: Sequence[str], positive: object, negative: object
+    aligned: Aligned, names: Sequence[str], positive: object, negative: object, partial: bool
 ) -> tuple[list[Array], Classes]:
     """Return each row's role in each of these label columns, which share their labels."""
     columns = [aligned.columns[name] for name in names]
@@ -163,7 +163,7 @@ def _roles(
         return aligned.where(int((everywhere() == level).argmax()) % columns[0].values.size)
 
     found = labels.Found(" and ".join(names), list(index), lambda: np.bincount(everywhere()), where)
-    roles, classes = labels.assign(found, positive, negative)
+    roles, classes = labels.assign(found, positive, negative, partial)
     return [
         relabel(codes, roles[own]) for own, (codes, _) in zip(shared, coded, strict=True)
     ], classes
@@ -201,6 +201,7 @@ def read_rows(
     *,
     calls: Sequence[str] = (),
     need_both: bool = True,
+    partial: bool = False,
 ) -> Rows:
     """Check rows of `given["labels"]` and other columns.
 
@@ -221,7 +222,7 @@ def read_rows(
             numeric(columns.pop("weights"), "weights"), "weights", aligned.where, whole=False
         )
     names = ("labels", *calls)
-    roles, classes = _roles(aligned, names, positive, negative)
+    roles, classes = _roles(aligned, names, positive, negative, partial)
     for name, role in zip(names, roles, strict=True):
         columns[name] = Vector(role if role.dtype == bool else role == labels.POSITIVE)
     rows = Rows(columns.pop("labels").values, columns, counts, weights, dropped, classes)

@@ -53,7 +53,7 @@ def gains_columns(ranking: Ranking, wording: Wording, asked: Bands) -> dict[str,
     """Return the table's columns. With sampling weights, `cases` and `positives` are total weights."""
     dtype = ranking.pos.scores.dtype
     if asked.edges or asked.equal_width:
-        given = asked.edges or bands.equal_widths(ranking, asked.number)
+        given = asked.edges or bands.equal_widths([ranking.pos, ranking.neg], asked.number)
         edges = (
             given
             if wording.levels and not asked.edges

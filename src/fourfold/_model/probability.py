@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 FIGURES = ("brier", "log_loss", "intercept", "slope")
+RISKS = tuple(percent / 100 for percent in range(1, 100))  # Of a decision curve, by default.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,11 +132,7 @@ def _curve(ranking: Ranking, bins: int, level: float) -> dict[str, list[float]]:
 
 def benefit_columns(ranking: Ranking, wording: Wording, thresholds: Any) -> dict[str, list[float]]:
     """Return the decision curve: the net benefit of the model and of treating all, by threshold."""
-    risks = (
-        np.arange(1, 100) / 100
-        if thresholds is None
-        else np.atleast_1d(np.asarray(thresholds, float))
-    )
+    risks = np.array(RISKS) if thresholds is None else np.atleast_1d(np.asarray(thresholds, float))
     if risks.ndim != 1 or not ((risks >= 0) & (risks < 1)).all():
         raise InputError("model.benefit_thresholds")
     scores = (wording.ranked(risk, ranking.pos.scores.dtype) for risk in risks)

@@ -1,9 +1,12 @@
 """Where the bands of a gains table end."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from fourfold._stats.arrays import Array
 from fourfold._stats.ranking import Ranking
+from fourfold._stats.tally import Tally
 
 
 def equal_shares(ranking: Ranking, bands: int) -> Array:
@@ -38,10 +41,10 @@ def equal_shares(ranking: Ranking, bands: int) -> Array:
     return ranking.strictest_first(np.unique(last[has_pos | has_neg]))
 
 
-def equal_widths(ranking: Ranking, bands: int) -> list[float]:
+def equal_widths(tallies: Sequence[Tally], bands: int) -> list[float]:
     """Return the inner edges, ascending, that cut the range of the finite scores into equal parts."""
     ends = []
-    for tally in (ranking.pos, ranking.neg):
+    for tally in tallies:
         scores = tally.scores
         if scores.dtype.kind == "f":
             infinity = scores.dtype.type(np.inf)

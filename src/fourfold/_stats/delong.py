@@ -78,6 +78,12 @@ def cross_products(deviations: Sequence[Array], squares: Array | None) -> Array:
     return total
 
 
+def covariance(products: Sequence[Array], ranking: Ranking) -> Array:
+    """Return the AUCs' covariance matrix from each class's `cross_products`, and any score's ranking."""
+    classes = zip(products, ranking.totals(), ranking.effective_sizes(), strict=True)
+    return np.asarray(sum(unbiased(*of_class) for of_class in classes))
+
+
 def precision_design_effect(ranking: Ranking) -> float:
     """Return how much the weights inflate the variance of average precision.
 

@@ -39,14 +39,11 @@ class Subjects:
             ):
                 rows.append(np.empty(order.size))
                 rows[-1][order] = placed - aucs[-1]
-        covariance = np.zeros((len(aucs), len(aucs)))
-        classes = zip(
-            deviations, self.amounts, ranking.totals(), ranking.effective_sizes(), strict=True
-        )
-        for rows, (counts, weights), total, size in classes:
+        products = []
+        for rows, (counts, weights) in zip(deviations, self.amounts, strict=True):
             squares = counts if weights is None else weights**2 * (1 if counts is None else counts)
-            covariance += delong.unbiased(delong.cross_products(rows, squares), total, size)
-        return np.array(aucs), covariance
+            products.append(delong.cross_products(rows, squares))
+        return np.array(aucs), delong.covariance(products, ranking)
 
     def resample(
         self,

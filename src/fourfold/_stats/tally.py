@@ -41,9 +41,10 @@ class Tally(NamedTuple):
 
     def condensed(self) -> "Tally":
         """Return the same cases with one entry for each distinct score."""
-        starts = opens_run(self.scores).nonzero()[0]
-        if starts.size == self.scores.size:
+        opens = opens_run(self.scores)
+        if opens.all():
             return self
+        starts = opens.nonzero()[0]
         lengths = np.diff(starts, append=self.scores.size)
         cases = lengths if self.cases is None else np.add.reduceat(self.cases, starts)
         if self.weight is None:
@@ -98,11 +99,15 @@ def _count_patterns(scores: Array) -> Tally:
 
 def pooled(tallies: Sequence[Tally]) -> Tally:
     """Add tallies up, into one with an entry for each distinct score."""
+    tallies = [tally.condensed() for tally in tallies]
+    if len(tallies) == 1:
+        return tallies[0]
     scores = np.concatenate([tally.scores for tally in tallies])
     if all(tally.cases is None and tally.weight is None for tally in tallies):
-        sort_in_place(scores)
+        scores.sort(kind="stable")  # This merges sorted runs in one pass.
         return Tally(scores).condensed()
-    scores, order = sort_with_order(scores)
+    order = scores.argsort(kind="stable")
+    scores = scores.take(order)
     weighted = any(tally.weight is not None for tally in tallies)
     measures: tuple[Measure, ...] = ("cases", "weight", "squares") if weighted else ("cases",)
     amounts = (np.concatenate([t.amounts(what) for t in tallies]).take(order) for what in measures)

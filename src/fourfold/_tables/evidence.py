@@ -1,7 +1,7 @@
 """All that a report needs of a table's rows, whether or not they are in memory."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from fourfold._model.comparison import Comparisons
@@ -36,6 +36,12 @@ class Evidence(ABC):
     @abstractmethod
     def predictions(self) -> list[Confusion]:
         """Count predicted against actual labels, for two classes."""
+
+    def exact_at(
+        self, score: str, threshold: float, counted: Mapping[int, Counted]
+    ) -> list[Ranking]:
+        """Return, for these slices of `counted(score)`, rankings whose counts at a threshold are exact."""
+        return [one.ranking for one in counted.values()]
 
     def dropped(self, score: str | None, group: int | None) -> int:
         """Return how many of a slice's rows are left out for this score."""

@@ -13,6 +13,7 @@ from fourfold._errors import InputError
 from fourfold._tables.source import Batch, Origin, Source, find_header
 
 BATCH_VALUES = 4_000_000
+FEWEST_ROWS = 100_000  # In a batch, however many columns it has.
 
 
 class Parquet(Source):
@@ -69,7 +70,7 @@ class Parquet(Source):
                     rows,
                 )
             )
-        self.batch_rows = max(BATCH_VALUES // len(names), 100_000)
+        self.batch_rows = max(BATCH_VALUES // len(names), FEWEST_ROWS)
 
     def expected_rows(self) -> int:
         """Return the rows that the files declare."""

@@ -49,6 +49,18 @@ class Part(NamedTuple):
         }
         return Part(pick(self.actual), pick(self.predicted), scores, *map(pick, self[3:]))
 
+    def total_weights(self) -> Array | None:
+        """Return what each row weighs with all its cases; None where that is 1 throughout."""
+        if self.counts is None or self.weights is None:
+            return self.weights if self.counts is None else self.counts
+        return np.asarray(self.counts * self.weights)
+
+    def as_scored(self, predicted: str | None) -> "Part":
+        """Return the rows with two-class predictions, if any, as a score of 0 or 1 by that name."""
+        if predicted is None or self.predicted is None:
+            return self
+        return self._replace(scores={predicted: Vector(self.predicted.view(np.uint8))})
+
     def having(self, names: Iterable[str]) -> "Part":
         """Return the rows that have all of these scores, and only those scores."""
         part = self._replace(scores={name: self.scores[name] for name in names})
@@ -67,6 +79,20 @@ class Plan:
         self.options, self.origin, self.rows = options, origin, survey.rows
         if not survey.rows:
             raise InputError("tables.no_rows", name=origin.described())
+        try:
+            self._settle(survey)
+        except InputError as error:
+            if origin.encoding in (None, "utf-8") or options.encoding or str(error).isascii():
+                raise
+            raise InputError(
+                "tables.perhaps_garbled",
+                problem=error.text,
+                name=origin.name,
+                encoding=origin.encoding,
+            ) from None
+
+    def _settle(self, survey: Survey) -> None:
+        options, origin = self.options, self.origin
         self._check_blanks(survey)
         self.classes, self.class_names, self._class_of = self._classes(survey.labels)
         self.wordings = {
@@ -82,6 +108,9 @@ class Plan:
         }
         self._check_amounts(survey)
         self.groups, self._group_of = self._groups(survey.groups)
+        self.group_rows = [0] * len(self.groups)
+        for group, seen in survey.groups.items():
+            self.group_rows[self._group_of[_group_key(group)]] += seen.times
 
     def _check_blanks(self, survey: Survey) -> None:
         options, blank = self.options, survey.blanks.get(self.options.label or "")

@@ -25,7 +25,7 @@ from fourfold._tables.evidence import Counted, Evidence
 from fourfold._tables.plan import Part, Plan
 from fourfold._tables.source import Batch, Source
 from fourfold._tables.styles import style_of
-from fourfold._tables.survey import Survey
+from fourfold._tables.survey import NumberSurvey, Survey
 from fourfold._text import Text
 
 Styles = Mapping[str, str]
@@ -34,23 +34,18 @@ Styles = Mapping[str, str]
 def settled_survey(survey_in: Callable[[Styles], Iterator[Survey]], options: Options) -> Survey:
     """Add up a table's surveys, and start again whenever a column turns out to be in another style."""
     styles = dict.fromkeys(options.number_columns, options.decimal or "point")
-    earlier = Survey()
+    seen = {name: NumberSurvey() for name in styles}  # In any pass, since a style hides some kinds.
     while True:
         total = Survey()
         for part in survey_in(styles):
             total.add(part)
-            called_for = {
-                name: style_of(column, options.decimal)
-                for name, column in earlier.add(part).numbers.items()
-            }
-            if called_for and called_for != styles:
+            for name, column in part.numbers.items():
+                seen[name].kinds |= column.kinds
+            called_for = {name: style_of(column, options.decimal) for name, column in seen.items()}
+            if called_for != styles:
                 styles = called_for
                 break
         else:
-            for name, column in total.numbers.items():  # Why it is not read as whole numbers.
-                column.kinds |= {
-                    k: seen for k, seen in earlier.numbers[name].kinds.items() if k == "fraction"
-                }
             return total
 
 

@@ -51,9 +51,7 @@ class TextFile:
 
     def _encoding(self, start: bytes, given: str | None) -> str:
         if given is None:
-            match = charset_normalizer.from_bytes(
-                start, cp_isolation=_ENCODINGS, threshold=1
-            ).best()
+            match = charset_normalizer.from_bytes(start, cp_isolation=_ENCODINGS).best()
             if match is None:
                 raise InputError("tables.not_text", name=self.name)
             given = match.encoding

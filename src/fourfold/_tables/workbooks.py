@@ -151,7 +151,7 @@ def _spanned_cells(sheet: IO[bytes]) -> int:
         return width * height
     width = height = 0
     while data:
-        across, down = area(re.findall(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', data))
+        across, down = area(re.findall(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>\s*<[^/]', data))
         width, height = max(width, across), max(height, down)
         data = (more := sheet.read(1 << 24)) and data[-100:] + more
     return width * height

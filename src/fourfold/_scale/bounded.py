@@ -1,0 +1,232 @@
+"""The evidence of a table counted in bounded memory, the same for a large file and for Spark.
+
+One pass surveys the cells, one picks the edges and one counts at them. Comparing scores takes
+another, and so does applying a cut-off to groups.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold._model import comparison, rules
+from fourfold._model.comparison import Comparisons
+from fourfold._model.confusion import Confusion, at_mark
+from fourfold._model.probability import RISKS
+from fourfold._options import Options
+from fourfold._scale import jobs
+from fourfold._scale.counts import Counts, ranking_of
+from fourfold._scale.edges import Sample, neighbours
+from fourfold._scale.jobs import Series
+from fourfold._scale.passes import Job, Passes, Sums
+from fourfold._stats import areas, bands, delong
+from fourfold._stats.areas import CurveMetric
+from fourfold._stats.arrays import Array, opens_run
+from fourfold._stats.ranking import Ranking
+from fourfold._stats.tally import Tally, tally_rows
+from fourfold._tables.evidence import Counted, Evidence
+from fourfold._tables.plan import Plan
+from fourfold._tables.reading import Styles, settled_survey
+from fourfold._tables.survey import Survey
+from fourfold._text import Text
+
+#: All scores and groups share this many edges. With k of them, an AUC's bound is about 1 / k or less.
+BUDGET = 6_000_000
+#: The most that one score takes in one slice. A seventh goes to the negatives.
+MOST_EDGES = 1_750_000
+
+
+class _Tallied(NamedTuple):
+    counted: Counted
+    edges: Array
+    filled: list[Array]  # The cell of each entry of the two tallies.
+
+
+class Bounded(Evidence):
+    """Holds only counts by score, whatever the number of rows."""
+
+    def __init__(self, passes: Passes, options: Options) -> None:
+        self._passes = passes
+        self._refuse_what_cannot_scale(options)
+
+        def survey_in(styles: Styles) -> Iterator[Survey]:
+            yield passes.run(jobs.Surveying(options, styles), "progress.reading") or Survey()
+
+        self.plan = Plan(settled_survey(survey_in, options), options, passes.origin)
+        self.losses = Counter()
+        self._slices = range(1 + len(self.plan.groups))
+        self._tallied = self._tally(options.scores, ()) if options.scores else {}
+
+    def _refuse_what_cannot_scale(self, options: Options) -> None:
+        compared = len(options.scores) > 1 and any(
+            isinstance(m, CurveMetric) and m.name != "auc" for m in options.extra_metrics
+        )
+        unfit = {
+            "scale.bootstrap": options.scores and "bootstrap" in options.interval,
+            "scale.metric": compared,
+        }
+        for key, given in unfit.items():
+            if given:
+                raise InputError("scale.refused", what=Text(key), why=Text(self._passes.why))
+        if options.class_columns:
+            raise InputError(
+                "scale.refused", what=checks.option("class-score"), why=Text(self._passes.why)
+            )
+
+    def _run(self, job: Job[Sums], doing: str) -> Sums:
+        sums = self._passes.run(job, doing) or Sums()
+        if sums.get(jobs.ROWS) != self.plan.rows:
+            raise InputError(
+                "scale.changed",
+                name=self.plan.origin.name,
+                first=self.plan.rows,
+                then=sums.get(jobs.ROWS, 0),
+            )
+        self.losses = sums[jobs.LOSSES]
+        return sums
+
+    def _tally(self, scores: Sequence[str], together: tuple[str, ...]) -> dict[Series, _Tallied]:
+        """Pick edges for these scores in every slice, and count at them."""
+        sizes = _share_budget(scores, self.plan.group_rows)
+        samples = self._run(jobs.Sampling(self.plan, together, sizes), "progress.sampling")
+        edges = {
+            series: self._edges(series[0], [samples.pop((*series, side), None) for side in (0, 1)])
+            for series in sizes
+        }
+        return self._count(edges, together)
+
+    def _edges(self, score: str, samples: Sequence[Sample | None]) -> Array:
+        dtype = self.plan.dtypes[score]
+        found = [np.empty(0, dtype)]
+        for sample in filter(None, samples):
+            sample.trim()
+            found += sample.scores
+        sampled = Tally(np.sort(np.concatenate(found), kind="stable"))
+        edges = np.concatenate(
+            [sampled.scores, np.sort(neighbours(self._fixed(score, sampled), dtype))]
+        )
+        edges.sort(kind="stable")
+        return edges.compress(opens_run(edges))
+
+    def _fixed(self, score: str, sampled: Tally) -> list[float]:
+        """Return the thresholds that the report is known to ask for."""
+        options, wording = self.plan.options, self.plan.wordings[score]
+        wanted = [*RISKS] if score in options.probability else []
+        if options.bands is not None and not wording.levels:
+            wanted += (
+                bands.equal_widths([sampled], options.bands.number)
+                if options.bands.equal_width
+                else options.bands.edges
+            )
+        with suppress(InputError):  # The analysis words this, with the score's name.
+            rule = rules.parse(options.rules[score], wording)
+            wanted += [rule.fixed] * (rule.criterion is None)
+        return [wording.ranked(threshold, sampled.scores.dtype) for threshold in wanted]
+
+    def _count(
+        self, edges: Mapping[Series, Array], together: tuple[str, ...] = ()
+    ) -> dict[Series, _Tallied]:
+        options, found = self.plan.options, {}
+        sums = self._run(jobs.Counting(self.plan, together, edges), "progress.counting")
+        for series, at in edges.items():
+            nothing = tally_rows(
+                np.empty(0, bool), at[:0], None, None if options.weights is None else np.empty(0)
+            )
+            pos, neg = (
+                sums.pop((*series, side), None)
+                or Counts.of(nothing[side], at, series[0] not in options.lower)
+                for side in (0, 1)
+            )
+            ranking, coarse, filled = ranking_of(pos, neg, sums.get(series))
+            found[series] = _Tallied(
+                Counted(ranking, coarse), at, filled if len(options.scores) > 1 else []
+            )
+        return found
+
+    def counted(self, score: str) -> list[Counted]:
+        """Return what was counted."""
+        return [self._tallied[score, index].counted for index in self._slices]
+
+    def exact_at(
+        self, score: str, threshold: float, counted: Mapping[int, Counted]
+    ) -> list[Ranking]:
+        """Count again, at this one threshold, unless it is among the edges already."""
+        needed = np.sort(neighbours([threshold], self.plan.dtypes[score]))
+        edges = (self._tallied[score, index].edges for index in counted)
+        if all((at.searchsorted(needed) < at.searchsorted(needed, "right")).all() for at in edges):
+            return super().exact_at(score, threshold, counted)
+        again = self._count({(score, index): np.unique(needed) for index in counted})
+        return [tallied.counted.ranking for tallied in again.values()]
+
+    def predictions(self) -> list[Confusion]:
+        """Count the predictions as a score of 0 or 1."""
+        if self.plan.class_names:
+            raise InputError(
+                "scale.refused", what=Text("scale.classes"), why=Text(self._passes.why)
+            )
+        edges = {
+            (str(self.plan.options.predicted), index): np.array([0, 1], np.uint8)
+            for index in self._slices
+        }
+        return [
+            at_mark(t.counted.ranking, t.counted.ranking.mark(1))
+            for t in self._count(edges).values()
+        ]
+
+    def compared(self, scores: Sequence[str], metric: CurveMetric) -> list[Comparisons | None]:
+        """Make DeLong's covariance from per-row placements looked up in the curves."""
+        together = tuple(scores)
+        gappy = any(self.losses["no_score", score, None] for score in scores)
+        tallied = self._tally(scores, together) if gappy else self._tallied
+        usable = [i for i in self._slices if all(tallied[scores[0], i].counted.ranking.totals())]
+        wanted = {(score, i): tallied[score, i] for score in scores for i in usable}
+        aucs = {series: areas.auc(t.counted.ranking.corner_steps) for series, t in wanted.items()}
+        edges = {series: t.edges for series, t in wanted.items()}
+        deviations = {series: _deviations(t, aucs[series]) for series, t in wanted.items()}
+        sums = self._run(jobs.Pairing(self.plan, together, edges, deviations), "progress.comparing")
+        found: list[Comparisons | None] = [None for _ in self._slices]
+        for i in usable:
+            ranking = wanted[scores[0], i].counted.ranking
+            covariance = delong.covariance([sums[i, 0], sums[i, 1]], ranking)
+            values, cases = (
+                np.array([aucs[score, i] for score in scores]),
+                int(sum(ranking.totals("cases"))),
+            )
+            found[i] = comparison.paired_by_delong(
+                scores, values, covariance, cases, self.plan.options.settings
+            )
+        return found
+
+
+def _deviations(tallied: _Tallied, auc: float) -> list[Array]:
+    tables = [np.zeros(2 * tallied.edges.size + 1) for _ in tallied.filled]
+    for table, cells, placed in zip(
+        tables, tallied.filled, delong.placements(tallied.counted.ranking), strict=True
+    ):
+        table[cells] = placed - auc
+    return tables
+
+
+def _share_budget(
+    scores: Sequence[str], group_rows: Sequence[int]
+) -> dict[Series, tuple[int, int]]:
+    """Give each series its edges for positives and negatives: the whole table first, then the groups.
+
+    Groups share alike, except that a small one takes no more than its rows and leaves the rest.
+    """
+    each = BUDGET // len(scores)
+    sizes = {0: min(MOST_EDGES, each * 7 // 8 if group_rows else each)}
+    left = each - sizes[0]
+    by_size = sorted(range(len(group_rows)), key=group_rows.__getitem__)
+    for done, group in enumerate(by_size):
+        sizes[group + 1] = min(MOST_EDGES, 2 * group_rows[group], left // (len(by_size) - done))
+        left -= sizes[group + 1]
+    return {
+        (score, i): (max(size - size // 7, 4), max(size // 7, 4))
+        for score in scores
+        for i, size in sorted(sizes.items())
+    }

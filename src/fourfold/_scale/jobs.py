@@ -1,0 +1,131 @@
+"""What each pass does with one batch. The jobs are pickled for Spark, so they hold only plain data."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from fourfold._options import Options
+from fourfold._scale.counts import Counts, cells_of
+from fourfold._scale.edges import Sample
+from fourfold._scale.passes import Sums
+from fourfold._stats import calibration, delong
+from fourfold._stats.arrays import Array
+from fourfold._stats.sorting import sort_with_order
+from fourfold._stats.tally import by_class, tally_rows
+from fourfold._tables.digest import digest
+from fourfold._tables.plan import Part, Plan
+from fourfold._tables.reading import Styles, by_group
+from fourfold._tables.source import Batch
+from fourfold._tables.survey import Survey
+
+# One score in one slice of the table: 0 is the whole of it, and the groups follow.
+Series = tuple[str, int]
+ROWS, LOSSES = "rows", "losses"
+
+
+@dataclass
+class Surveying:
+    """Note what the cells hold."""
+
+    options: Options
+    styles: Styles
+
+    def __call__(self, batch: Batch, _: Survey | None) -> Survey:
+        """Survey a batch."""
+        return digest(batch, self.options, self.styles)[1]
+
+
+@dataclass
+class _OverRows:
+    plan: Plan
+    #: Scores that a row must all have, to count for any.
+    together: tuple[str, ...]
+
+    def _slices(self, batch: Batch, sums: Sums) -> Iterator[tuple[int, Part]]:
+        """Yield the slices that have rows, after noting what was read and left out."""
+        found, survey = digest(batch, self.plan.options, self.plan.styles)
+        part, sums[LOSSES] = self.plan.apply(found)
+        sums[ROWS] = survey.rows
+        part = part.as_scored(self.plan.options.predicted)
+        part = part.having(self.together) if self.together else part
+        groups = () if part.groups is None else by_group(part, len(self.plan.groups))
+        return ((index, rows) for index, rows in enumerate((part, *groups)) if rows.actual.size)
+
+
+@dataclass
+class Sampling(_OverRows):
+    """Sample each series' positives and negatives, for its edges."""
+
+    sizes: Mapping[Series, tuple[int, int]]
+
+    def __call__(self, batch: Batch, so_far: Sums | None) -> Sums:
+        """Sample a batch."""
+        sums, rng = Sums(), np.random.default_rng(batch.first_row)
+        for index, part in self._slices(batch, sums):
+            for score in part.scores:
+                rows = part.having([score])
+                classes = by_class(rows.actual, rows.scores[score].values, rows.total_weights())
+                for side, ((scores, weight), size) in enumerate(
+                    zip(classes, self.sizes[score, index], strict=True)
+                ):
+                    earlier = (so_far or Sums()).get((score, index, side)) or Sample(size)
+                    sums[score, index, side] = earlier.drawn_from(np.asarray(scores), weight, rng)
+        return sums
+
+
+@dataclass
+class Counting(_OverRows):
+    """Count each series' classes at and between its edges, and sum the losses of probabilities."""
+
+    edges: Mapping[Series, Array]
+
+    def __call__(self, batch: Batch, _: Sums | None) -> Sums:
+        """Count a batch."""
+        sums, options = Sums(), self.plan.options
+        for index, part in self._slices(batch, sums):
+            for score in (score for score in part.scores if (score, index) in self.edges):
+                rows = part.having([score])
+                tallies = tally_rows(
+                    rows.actual, rows.scores[score].values, rows.counts, rows.weights
+                )
+                for side, tally in enumerate(tallies):
+                    sums[score, index, side] = Counts.of(
+                        tally, self.edges[score, index], score not in options.lower
+                    )
+                if score in options.probability and rows.actual.size:
+                    sums[score, index] = calibration.loss_sums(tallies)
+        return sums
+
+
+@dataclass
+class Pairing(_OverRows):
+    """Look each row's placements up, and sum the products of their deviations from the AUCs."""
+
+    edges: Mapping[Series, Array]
+    #: For each series, the deviation of a positive and of a negative in each cell.
+    deviations: Mapping[Series, list[Array]]
+
+    def __call__(self, batch: Batch, _: Sums | None) -> Sums:
+        """Pair a batch."""
+        sums = Sums()
+        for index, part in self._slices(batch, sums):
+            if (self.together[0], index) not in self.deviations:
+                continue
+            squares = part.counts if part.weights is None else part.weights * part.total_weights()
+            classes = by_class(
+                part.actual, squares, *(part.scores[score].values for score in self.together)
+            )
+            for side, (of_class, *columns) in enumerate(classes):
+                placed = [
+                    self._look_up((score, index), side, np.asarray(x))
+                    for score, x in zip(self.together, columns, strict=True)
+                ]
+                sums[index, side] = delong.cross_products(placed, of_class)
+        return sums
+
+    def _look_up(self, series: Series, side: int, scores: Array) -> Array:
+        ordered, order = sort_with_order(scores)
+        found = np.empty(scores.size)
+        found[order] = self.deviations[series][side].take(cells_of(ordered, self.edges[series]))
+        return found

@@ -1,0 +1,64 @@
+"""Tables that strain counting in bounded memory, and what it means for two reports to agree."""
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy.special import expit
+
+import fourfold as ff
+
+
+def loans(rows=6000, seed=0):
+    rng = np.random.default_rng(seed)
+    bad = rng.random(rows) < 0.2
+    risk = rng.standard_normal(rows) + 1.2 * bad
+    return pl.DataFrame({
+        "status": np.where(bad, "bad", "good"),
+        "pd": expit(risk - 2),
+        "points": (600 - 40 * risk - 30 * rng.standard_normal(rows)).astype(np.int32),
+        "bureau": pl.Series(risk + rng.standard_normal(rows), dtype=pl.Float32).scatter(range(0, rows, 17), None),
+        "month": rng.choice(["jan", "feb", "mar"], rows),
+        "weight": rng.uniform(0.5, 3, rows),
+        "times": rng.integers(0, 4, rows),
+    })  # fmt: skip
+
+
+OPTIONS = {"label": "status", "positive": "bad", "resamples": 200}
+REPORTS = {
+    "one score": {
+        "scores": "pd",
+        "probability": "pd",
+        "cutoff": "recall>=0.9",
+        "bands": [0.1, 0.25],
+    },
+    "paired and grouped": {
+        "scores": ["pd", "points"],
+        "lower": "points",
+        "by": "month",
+        "weights": "weight",
+        "cutoff": {"points": 580.5},
+    },
+    "gaps and counts": {"scores": ["pd", "bureau", "points"], "counts": "times", "cutoff": "f1"},
+}
+
+
+def essentials(report):
+    """Return the figures that must be exact when the positives' scores all fit among the edges."""
+    data, found = report.to_dict(), []
+    for result in data["results"]:
+        metrics, cutoff = result["metrics"], result["cutoff"]
+        found += [result[key] for key in ("n_pos", "n_neg", "n_dropped")]
+        found += [
+            metrics[name][end]
+            for name in ("auc", "average_precision", "ks", "brier", "log_loss")
+            if name in metrics
+            for end in ("value", "low")
+        ]
+        found += [cutoff[key] for key in ("threshold", "tp", "fp", "fn", "tn")]
+        found += [point["net_benefit"] for point in result.get("net_benefit", ())]
+    found += [pair[key] for pair in data["comparisons"] for key in ("n", "statistic")]
+    return [*found, data["input"]["rows"]]
+
+
+def assert_same_as_in_memory(report, frame, **options):
+    assert essentials(report) == pytest.approx(essentials(ff.evaluate(frame, **options)), rel=1e-8)
