@@ -1,0 +1,194 @@
+"""Cut-off rules against a search of every threshold, and their performance on new data."""
+
+from fractions import Fraction
+
+import numpy as np
+import oracle
+import pytest
+from hypothesis import given
+from oracle import normal_sample, samples
+from scipy import stats
+
+import fourfold as ff
+
+
+@pytest.mark.parametrize("rule", oracle.MERITS)
+@given(samples())
+def test_every_tied_optimum_is_found(rule, sample):
+    labels, scores = sample
+    expected = oracle.optima(oracle.tables(*sample), oracle.MERITS[rule])
+    if not expected:
+        with pytest.raises(ff.InputError, match="undefined"):
+            ff.roc(*sample).cutoff(rule)
+        return
+    found = ff.roc(*sample).cutoff(rule)
+    assert (list(found.ties), found.threshold) == (expected, expected[0])
+    assert found.confusion.cells == oracle.table(*sample, expected[0])
+    mirrored = ff.roc(
+        labels, np.negative(scores), direction="lower", weights=np.full(len(labels), 0.1)
+    )
+    assert [-tie for tie in mirrored.cutoff(rule).ties] == expected
+
+
+@pytest.mark.parametrize("rule", oracle.MERITS)
+def test_pruning_a_long_curve_loses_no_optimum(rule):
+    alternating = np.tile([1, 0], 2600), -np.arange(5200)
+    for sample in (normal_sample(6000), normal_sample(6000, shift=-0.3), alternating):
+        curve = ff.roc(*sample)
+        tables = {threshold: cells for threshold, *cells in curve.table().rows()}
+        assert list(curve.cutoff(rule).ties) == oracle.optima(tables, oracle.MERITS[rule])
+
+
+def test_optima_that_floats_cannot_tell_apart_are_told_apart():
+    big = 10**8
+    curve = ff.Curve.from_counts([3, 2, 1], [big, 1, 0], [0, 1, big + 1])
+    assert curve.cutoff("youden").ties == (2,)
+
+
+def ratio(top, bottom):
+    return Fraction(top, bottom) if bottom else (np.inf if top else np.nan)
+
+
+TARGETS = {
+    "recall>=0.6": (lambda tp, fp, fn, tn: ratio(tp, tp + fn) >= Fraction("0.6"), "find"),
+    "npv>=0.75": (lambda tp, fp, fn, tn: ratio(tn, tn + fn) >= Fraction("0.75"), "find"),
+    "fnr<=0.2": (lambda tp, fp, fn, tn: ratio(fn, tp + fn) <= Fraction("0.2"), "find"),
+    "lr_negative<=0.5": (
+        lambda tp, fp, fn, tn: ratio(fn * (fp + tn), tn * (tp + fn)) <= 0.5,
+        "find",
+    ),
+    "precision>=0.6": (lambda tp, fp, fn, tn: ratio(tp, tp + fp) >= Fraction("0.6"), "spare"),
+    "specificity>=70%": (lambda tp, fp, fn, tn: ratio(tn, tn + fp) >= Fraction("0.7"), "spare"),
+    "FPR ≤ 0.25": (lambda tp, fp, fn, tn: ratio(fp, tn + fp) <= 0.25, "spare"),
+    "lr_positive>=2": (lambda tp, fp, fn, tn: ratio(tp * (fp + tn), fp * (tp + fn)) >= 2, "spare"),
+    "flagged<=0.3": (
+        lambda tp, fp, fn, tn: ratio(tp + fp, tp + fp + fn + tn) <= Fraction("0.3"),
+        "spare",
+    ),
+}
+
+
+@pytest.mark.parametrize("rule", TARGETS)
+@given(samples())
+def test_a_target_takes_the_best_threshold_that_meets_it(rule, sample):
+    meets, kind = TARGETS[rule]
+    allowed = {t: cells for t, cells in oracle.tables(*sample).items() if meets(*cells)}
+    if not allowed:
+        with pytest.raises(ff.InputError, match="The nearest is"):
+            ff.roc(*sample).cutoff(rule)
+        return
+    order = (1, 2) if kind == "find" else (2, 1)  # The places of fp and fn.
+    assert ff.roc(*sample).cutoff(rule).threshold == min(
+        allowed, key=lambda t: [allowed[t][i] for i in order]
+    )
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        ("recall", '"recall>=0.95". In a shell keep the quotes'),
+        ("recall<=0.9", "with that sign"),
+        ("recall>=95", "a value that the metric can take"),
+        ("f1>=0.5", "not a cut-off rule"),
+        ("yuoden", 'Did you mean "youden"'),
+        ("cost:fn=10", "cost of a false negative and of a false positive"),
+        ("cost:fn=-1,fp=1", "above 0"),
+        ("youden:beta=2", "parameters"),
+        ("", "not a cut-off rule"),
+        (float("nan"), "must be a number"),
+    ],
+)
+def test_any_other_rule_is_refused(rule, message):
+    with pytest.raises(ff.InputError, match=message):
+        ff.roc([0, 1], [1, 2]).cutoff(rule)
+
+
+def test_a_fixed_threshold_and_the_range_that_calls_the_same_cases():
+    curve = ff.roc([1, 1, 0, 0], [9.0, 7.5, 4.0, 1.0])
+    assert (curve.cutoff().between, curve.cutoff().condition) == ((7.5, 4.0), ">= 7.5")
+    assert (curve.cutoff("5").threshold, curve.cutoff(5).between, curve.cutoff(10).between) == (
+        5,
+        (7.5, 4.0),
+        (None, 9.0),
+    )
+
+
+def test_it_is_noticed_when_flagging_nobody_is_best():
+    curve = ff.roc([0, 0, 1, 0], [4, 3, 2, 1])
+    assert [curve.cutoff(rule).nobody_is_better for rule in ("accuracy", "f1")] == [True, False]
+
+
+def test_out_of_bag_performance_is_that_of_new_data():
+    apparent, expected, true = [], [], []
+    for seed in range(150):
+        labels = np.repeat([True, False], 20)
+        found = ff.roc(
+            labels, np.random.default_rng(seed).standard_normal(40) + 1.2 * labels
+        ).cutoff()
+        apparent.append(found.confusion.youden)
+        expected.append(found.validate(resamples=100).youden.value)
+        true.append(stats.norm.cdf(found.threshold) - stats.norm.cdf(found.threshold - 1.2))
+    assert np.mean(apparent) - np.mean(true) > 0.1
+    assert np.mean(expected) == pytest.approx(np.mean(true), abs=0.035)
+
+
+@pytest.mark.parametrize(
+    ("rows", "decimals"), [(80, 8), (400, 0), (6000, 8)]
+)  # By case, by cell, merged.
+@pytest.mark.parametrize("rule", ["youden", "recall>=0.9"])
+def test_validation_agrees_with_redrawing_the_rows(rows, decimals, rule):
+    labels, scores = normal_sample(rows)
+    scores, rng, naive = scores.round(decimals), np.random.default_rng(0), []
+    for _ in range(600):
+        inside = np.concatenate(
+            [rng.choice(np.flatnonzero(side), side.sum()) for side in (labels, ~labels)]
+        )
+        outside = np.bincount(inside, minlength=rows) == 0
+        threshold = ff.roc(labels[inside], scores[inside]).cutoff(rule).threshold
+        naive.append(
+            (ff.confusion(labels[outside], scores[outside] >= threshold).sensitivity, threshold)
+        )
+    recall, thresholds = np.transpose(naive)
+    found = ff.roc(labels, scores).cutoff(rule).validate(resamples=2000)
+    assert found.sensitivity.value == pytest.approx(recall.mean(), abs=0.2 * recall.std())
+    assert (found.sensitivity.low, found.sensitivity.high) == pytest.approx(
+        np.quantile(recall, [0.025, 0.975]), abs=0.5 * recall.std()
+    )
+    assert found.threshold.low <= np.median(thresholds) <= found.threshold.high
+    assert ("merged" in found.threshold.method) == (rows > 1000)
+
+
+def test_validation_counts_resamples_that_miss_the_target():
+    found = ff.roc([1, 0, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1]).cutoff("precision>=0.9").validate()
+    assert 0.5 < found.met < 0.95
+
+
+@pytest.mark.parametrize("rule", ["recall>=0.9", "fpr<=0.1"])
+def test_a_guarantee_holds_where_the_plain_target_does_not(rule):
+    held = {None: [], 0.9: []}
+    for seed in range(400):
+        curve = ff.roc(
+            np.repeat([1, 0], 60),
+            np.random.default_rng(seed).standard_normal(120) + np.repeat([2, 0], 60),
+        )
+        for confidence, outcomes in held.items():
+            threshold = curve.cutoff(rule, confidence=confidence).threshold
+            outcomes.append(
+                (stats.norm.sf(threshold - 2) if "recall" in rule else stats.norm.cdf(threshold))
+                >= 0.9
+            )
+    assert np.mean(held[None]) < 0.7
+    assert 0.9 <= np.mean(held[0.9]) <= 0.985
+
+
+def test_a_guarantee_says_how_many_cases_it_needs():
+    def curve(positives):
+        return ff.roc([0] + [1] * positives, range(positives + 1))
+
+    assert curve(45).cutoff("recall>=0.95", confidence=0.9).threshold == 1
+    with pytest.raises(ff.InputError, match="at least 45 positive cases, and there are 44"):
+        curve(44).cutoff("recall>=0.95", confidence=0.9)
+    with pytest.raises(ff.InputError, match="cannot be used with"):
+        curve(45).cutoff("youden", confidence=0.9)
+    with pytest.raises(ff.InputError, match="sampling weights"):
+        ff.roc([0, 1], [1, 2], weights=[1, 2]).cutoff("recall>=0.5", confidence=0.5)
