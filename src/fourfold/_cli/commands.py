@@ -57,7 +57,10 @@ Lang = Annotated[str, _option("en|zh", "Language of every output. Default: en.")
 Out = Annotated[
     Names,
     _option(
-        "PATH", "Also write this file: .html, .xlsx, .docx, .png, .svg, .pdf, .tiff, .json or .txt."
+        "PATH",
+        "Also write this file: .html, .xlsx, .docx, .png, .svg, .pdf, .tiff, .json or .txt. "
+        "A figure's name can end in what to draw, as in fig2-pr.png: roc, pr, confusion, distributions, "
+        "thresholds, ks, gains, lift, forest, calibration or decision.",
     ),
 ]
 Json = Annotated[bool, _option(None, "Print JSON instead of text.", "--json")]
@@ -230,7 +233,10 @@ def size(
 
 @app.command()
 def demo(context: typer.Context, lang: Lang = "en", out: Out = None, json: Json = False) -> None:
-    """Report on the Wisconsin breast cancer data, which comes with fourfold."""
+    """Report on the Wisconsin breast cancer data, which comes with fourfold.
+
+    Without --out, it also writes the page fourfold-demo.html.
+    """
     from fourfold._cli.running import run_report
 
     example = {
@@ -239,4 +245,4 @@ def demo(context: typer.Context, lang: Lang = "en", out: Out = None, json: Json 
         "positive": "malignant",
         "scores": ["mean_radius", "worst_concave_points", "mean_texture"],
     }
-    run_report(example | context.params, closing="report.demo_credit")
+    run_report(example | context.params, is_demo=True)

@@ -28,9 +28,10 @@ def _speaking(lang: Any) -> Iterator[Voice]:
         raise typer.Exit(BAD_INPUT) from None
 
 
-def run_report(params: Mapping[str, Any], closing: str | None = None) -> None:
-    """Report on a file or on four counts. `closing` is the key of a last line for the screen."""
+def run_report(params: Mapping[str, Any], is_demo: bool = False) -> None:
+    """Report on a file or on four counts. The demo credits its data, and leaves a page."""
     from fourfold._analysis import analyse, gate
+    from fourfold._cli import demo
     from fourfold._model.confusion import CELLS, Confusion
     from fourfold._options import Options
     from fourfold._output import as_json, files, terminal
@@ -56,7 +57,8 @@ def run_report(params: Mapping[str, Any], closing: str | None = None) -> None:
                 else analyse.analyse(file, options)
             )
             checked = gate.check(findings, terms)
-            written = [files.save(findings, voice, target) for target in targets]
+            saved = demo.credited(findings) if is_demo else findings
+            written = [files.save(saved, voice, target) for target in targets]
     if as_data:
         outcomes = [
             {
@@ -74,9 +76,11 @@ def run_report(params: Mapping[str, Any], closing: str | None = None) -> None:
         )
     else:
         screen.show(terminal.lines(findings, voice, screen.columns()))
-        if closing is not None:
-            print("", *screen.wrapped(voice.say(closing)), sep="\n")
+        if is_demo:
+            print("", *screen.wrapped(voice.say(demo.CREDIT)), sep="\n")
     sys.stdout.flush()
+    if is_demo and not targets:
+        demo.leave_page(saved, voice)
     for path in written:
         print(voice.say("files.written", path=str(path)), file=sys.stderr)
     _verdict([voice.say(c.message) for c in checked if not c.passed], len(checked), voice)

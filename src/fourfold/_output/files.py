@@ -12,7 +12,15 @@ from fourfold._progress import announce
 from fourfold._text import Text, Voice
 
 # Each module has `render(findings, voice) -> bytes`, and is imported only when it is wanted.
-FORMATS = {".json": "as_json", ".txt": "terminal"}
+# That of figures is given the file's name too, which says what to draw.
+FORMATS = {
+    ".html": "page",
+    ".xlsx": "workbook",
+    ".docx": "word",
+    **dict.fromkeys((".png", ".svg", ".pdf", ".tif", ".tiff"), "figure"),
+    ".json": "as_json",
+    ".txt": "terminal",
+}
 
 
 def check_target(given: str | os.PathLike[str], inputs: Iterable[Path]) -> Path:
@@ -43,8 +51,10 @@ def save(findings: Findings, voice: Voice, given: str | os.PathLike[str]) -> Pat
     )
     path = check_target(given, [path for account in accounts for path in account.origin.paths])
     announce(Text("progress.writing", name=path.name))
-    content = import_module(f"fourfold._output.{FORMATS[Path(given).suffix.lower()]}").render(
-        findings, voice
+    module = FORMATS[Path(given).suffix.lower()]
+    render = import_module(f"fourfold._output.{module}").render
+    content = (
+        render(findings, voice, Path(given)) if module == "figure" else render(findings, voice)
     )
     scratch = _scratch(path)
     try:

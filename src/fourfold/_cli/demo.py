@@ -1,0 +1,48 @@
+"""Where the demo leaves its page."""
+
+import sys
+import tempfile
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from fourfold._analysis.results import Findings
+from fourfold._errors import InputError
+from fourfold._output import files
+from fourfold._text import LANGUAGES, Text, Voice
+
+CREDIT = Text("report.demo_credit")
+
+
+def credited(findings: Findings) -> Findings:
+    """Add the data's credit to the notes, so that every file carries it."""
+    return replace(findings, notes=(*findings.notes, CREDIT))
+
+
+def leave_page(findings: Findings, voice: Voice) -> None:
+    """Write the page in this folder or, if that cannot be, in a temporary one; and say where."""
+    try:
+        try:
+            path = files.save(findings, voice, files.check_target(_free_name(), ()))
+        except (InputError, OSError):
+            path = files.save(findings, voice, Path(tempfile.mkdtemp(), "fourfold-demo.html"))
+    except (InputError, OSError) as error:
+        print(
+            voice.say("files.demo_no_page", problem=getattr(error, "text", error)), file=sys.stderr
+        )
+    else:
+        print(voice.say("files.demo_page", path=str(path)), file=sys.stderr)
+
+
+def _free_name() -> Path:
+    """Return the first name that holds nothing, or only an earlier page of the demo."""
+    paths = (Path(f"fourfold-demo{f'-{n}' * (n > 1)}.html") for n in count(1))
+    return next(p for p in paths if not p.is_symlink() and (not p.exists() or _is_own(p)))
+
+
+def _is_own(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    page = path.read_text(encoding="utf-8", errors="replace")
+    credits = (Voice(lang).say(CREDIT) for lang in LANGUAGES)
+    return '<meta name="generator" content="fourfold ' in page and any(x in page for x in credits)

@@ -1,0 +1,31 @@
+"""Figures, drawn with Matplotlib. Each function takes `ax` and `lang`, and returns its axes.
+
+Without `ax`, a function opens a new pyplot figure. No setting of Matplotlib is changed.
+
+>>> import fourfold as ff
+>>> from matplotlib.figure import Figure
+>>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+>>> ff.plot.roc({"marker": curve}, ax=Figure().subplots()).get_ylabel()
+'Sensitivity'
+"""
+
+from fourfold.plot._curves import pr, roc
+from fourfold.plot._forest import forest
+from fourfold.plot._gains import gains, lift
+from fourfold.plot._matrix import confusion
+from fourfold.plot._probability import calibration, decision
+from fourfold.plot._thresholds import distributions, ks, thresholds
+
+__all__ = [
+    "calibration",
+    "confusion",
+    "decision",
+    "distributions",
+    "forest",
+    "gains",
+    "ks",
+    "lift",
+    "pr",
+    "roc",
+    "thresholds",
+]

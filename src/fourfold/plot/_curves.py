@@ -1,0 +1,174 @@
+"""ROC and precision-recall curves."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from fourfold._model.curve import Curve
+from fourfold._model.estimate import Settings
+from fourfold._stats import areas, thinning
+from fourfold._stats.arrays import Array
+from fourfold._stats.metrics import METRICS
+from fourfold._text import Language, numbers
+from fourfold.plot._chart import FAINT, GUIDE, Chart, line_style, typeset
+from fourfold.plot._series import Series, leaders, several
+
+_MOST_ANNOTATED = 6  # With more curves than this, intervals and cut-offs would bury them.
+
+
+def roc(
+    curves: Any,
+    ax: Axes | None = None,
+    *,
+    cutoff: Any = None,
+    band: bool | None = None,
+    intervals: bool = True,
+    method: str | None = None,
+    level: float = 0.95,
+    resamples: int = 2000,
+    seed: int = 0,
+    lang: Language = "en",
+) -> Axes:
+    """Draw ROC curves over the line of chance, with each AUC and its interval.
+
+    Args:
+        curves: A `Curve`, curves by name, a `Multiclass` or a `Report`.
+            Beyond ten, the lowest AUCs are grey.
+        ax: The axes to draw on.
+        cutoff: A rule or a `Cutoff`, or these by name. Its point is marked, with its height above
+            the diagonal, which is Youden's J. A report brings its own; False hides them.
+        band: Whether to shade the pointwise confidence band. By default, only a lone curve has it.
+        intervals: Whether the legend gives each AUC's interval.
+        method: Of that interval. A report brings its own intervals.
+        level: Of the band and the intervals.
+        resamples: Of the band.
+        seed: Of the band.
+        lang: ``"en"`` or ``"zh"``.
+    """
+    found, settings = several(curves, cutoff), Settings.checked(level, resamples, seed)
+    chart, few = Chart(ax, lang), len(found) <= _MOST_ANNOTATED
+    aucs = {id(series): series.auc(method, settings) for series in leaders(found)[0]}
+
+    def figure_of(series: Series) -> str:
+        auc = aucs[id(series)]
+        ends = f" ({numbers.fixed(auc.low)}–{numbers.fixed(auc.high)})"
+        return numbers.fixed(auc.value) + ends * (intervals and few and auc.low == auc.low)
+
+    for index, series in draw_lines(chart, found, _roc_points, figure_of):
+        colour = line_style(index)["color"]
+        if len(found) == 1 if band is None else band:
+            _band(chart, series.curve, settings, colour, labelled=len(found) == 1)
+        if series.cutoff is not None and few:
+            x, y = series.cutoff.confusion.fpr, series.cutoff.confusion.sensitivity
+            chart.guide(
+                [x, x], [x, y], color=colour, linestyle="-", alpha=0.55, gid=f"ff-gap-{index}"
+            )
+            label = _cutoff_label(chart, series) if len(found) == 1 else None
+            chart.point(x, y, index, gid=f"ff-point-{index}", label=label)
+    _explain_points(chart, found)
+    chart.guide([0, 1], [0, 1])
+    chart.unit("xy")
+    shown = numbers.level(next(iter(aucs.values())).level)
+    chart.legend(
+        "upper left" if max(auc.value for auc in aucs.values()) < 0.45 else "lower right",
+        chart.voice.say("report.with_interval", name="AUC", level=shown)
+        if intervals and few
+        else "AUC",
+    )
+    return chart.finish(chart.say("fpr"), chart.voice.word(METRICS["sensitivity"]))
+
+
+def pr(curves: Any, ax: Axes | None = None, *, cutoff: Any = None, lang: Language = "en") -> Axes:
+    """Draw precision against recall in steps, with the prevalence and each break-even point.
+
+    `curves` and `cutoff` are those of `roc`.
+    """
+    found = several(curves, cutoff)
+    chart, few = Chart(ax, lang), len(found) <= _MOST_ANNOTATED
+    ring: dict[str, Any] = {"marker": "o", "markerfacecolor": "white", "markersize": 4, "zorder": 3}
+    drawn = draw_lines(
+        chart, found, _pr_points, lambda series: numbers.fixed(series.curve.average_precision)
+    )
+    for index, series in drawn if few else ():
+        even = series.curve.break_even
+        chart.point(
+            even,
+            even,
+            index,
+            markeredgecolor=line_style(index)["color"],
+            gid=f"ff-even-{index}",
+            **ring,
+        )
+        if series.cutoff is not None:
+            table = series.cutoff.confusion
+            label = _cutoff_label(chart, series) if len(found) == 1 else None
+            chart.point(table.sensitivity, table.ppv, index, gid=f"ff-point-{index}", label=label)
+    _explain_points(chart, found)
+    if few:
+        chart.point([], [], 0, markeredgecolor=GUIDE, label=chart.say("break_even"), **ring)
+    shares = sorted({series.curve.prevalence for _, series in drawn})
+    written = "–".join(dict.fromkeys(map(numbers.percent, (shares[0], shares[-1]))))
+    for share in shares:
+        label = chart.say("prevalence", share=written) if share == shares[0] else None
+        chart.guide([0, 1], [share, share], label)
+    chart.unit("xy")
+    high = max(series.curve.average_precision for _, series in drawn) > 0.5
+    chart.legend(
+        "lower left" if high else "upper right",
+        chart.voice.word(areas.CURVE_METRICS["average_precision"]),
+    )
+    return chart.finish(chart.say("recall"), chart.say("precision"))
+
+
+def draw_lines(
+    chart: Chart,
+    found: Sequence[Series],
+    points: Callable[[Curve], tuple[Array, Array]],
+    figure_of: Callable[[Series], str] = lambda series: "",
+) -> list[tuple[int, Series]]:
+    """Draw a line for each curve. Return those that have a style of their own, with its number."""
+    named, others = leaders(found)
+    start = sum(str(line.get_gid()).startswith("ff-line") for line in chart.ax.lines)
+    for index, series in enumerate(named, start):
+        label = chart.entry(figure_of(series), series.name)
+        chart.ax.plot(
+            *points(series.curve), label=label, gid=f"ff-line-{index}", **line_style(index)
+        )
+    if others:
+        gap = np.full((2, 1), np.nan)
+        x, y = np.hstack([part for series in others for part in (points(series.curve), gap)])
+        label = chart.say("others", count=len(others))
+        chart.ax.plot(x, y, color=FAINT, linewidth=0.5, zorder=1, label=label)
+    return list(enumerate(named, start))
+
+
+def _cutoff_label(chart: Chart, series: Series) -> str:
+    """Name a cut-off by its condition."""
+    condition = typeset(series.cutoff.condition) if series.cutoff else ""
+    return chart.say("cutoff", condition=chart.name(condition))
+
+
+def _explain_points(chart: Chart, found: Sequence[Series]) -> None:
+    """Give the cut-offs of several curves one entry in the legend."""
+    if 1 < len(found) <= _MOST_ANNOTATED and any(series.cutoff for series in found):
+        chart.point([], [], 0, color=GUIDE, label=chart.voice.say("report.cutoff"))
+
+
+def _roc_points(curve: Curve) -> tuple[Array, Array]:
+    return areas.roc_points(thinning.for_roc(curve._ranking.corner_steps))
+
+
+def _pr_points(curve: Curve) -> tuple[Array, Array]:
+    """Return steps: each precision holds back to the recall before it, as average precision has it."""
+    cells = thinning.for_precision(curve._ranking.corner_steps).cells()
+    recall, precision = METRICS["sensitivity"](*cells), METRICS["ppv"](*cells)
+    return np.append(0, recall.repeat(2)[:-1]), precision.repeat(2)
+
+
+def _band(chart: Chart, curve: Curve, settings: Settings, colour: str, labelled: bool) -> None:
+    fpr = np.linspace(0, 1, 101) ** 2  # Closer together where a good curve is steep.
+    _, low, high = curve._intervals.band(fpr, "smoothed-bootstrap", settings)
+    label = chart.say("band", level=numbers.level(settings.level)) if labelled else None
+    chart.ax.fill_between(fpr, low, high, color=colour, alpha=0.16, linewidth=0, label=label)

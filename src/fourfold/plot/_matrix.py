@@ -1,0 +1,110 @@
+"""The confusion matrix as a heat map, of two classes or of many."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+
+from fourfold._errors import InputError
+from fourfold._model.confusion import Confusion
+from fourfold._model.cutoff import Cutoff
+from fourfold._model.multiclass import Multiclass
+from fourfold._stats.arrays import Array, divide
+from fourfold._text import Language, numbers
+from fourfold._text.tables import width
+from fourfold.plot._chart import INK, Chart
+
+_SHADES = LinearSegmentedColormap.from_list("fourfold", ["#f4f7fa", "#7fb0d3", "#0b4a78"])
+_MOST_COUNTED = 14  # Classes whose cells have room for a count.
+_MOST_NAMED = 40
+
+
+def confusion(
+    table: Confusion | Cutoff | Multiclass,
+    ax: Axes | None = None,
+    *,
+    classes: Sequence[object] | None = None,
+    lang: Language = "en",
+) -> Axes:
+    """Draw a confusion matrix with its margins: actual classes in rows, shaded by share of the row.
+
+    `classes` names the classes; of two, the positive comes first.
+    """
+    table = table.confusion if isinstance(table, Cutoff) else table
+    if not isinstance(table, Confusion | Multiclass):
+        raise InputError("plot.needs_table", given=type(table).__name__)
+    two = isinstance(table, Confusion)
+    counts = np.reshape(table.cells, (2, 2)).T if isinstance(table, Confusion) else table.matrix
+    size = len(counts)
+    if classes is not None and len(classes) != size:
+        raise InputError("plot.class_names", given=len(classes), size=size)
+    chart = Chart(ax, lang, (4.8, 4.6) if size <= 6 else (7.2, 7))
+    named = chart.class_names(
+        table.classes if classes is None and isinstance(table, Multiclass) else classes
+    )
+    ax, shares = chart.ax, divide(counts, counts.sum(axis=1, keepdims=True))
+    shading: dict[str, Any] = {"cmap": _SHADES, "vmin": 0, "vmax": 1}
+    places: list[float] = list(range(0, size, -(-size // _MOST_NAMED)))
+    labels, ends = [named[int(place)] for place in places], (size - 0.5, size - 0.5)
+    if size <= _MOST_COUNTED:
+        edges = np.arange(size + 1) - 0.5
+        ax.pcolormesh(
+            edges, edges, np.nan_to_num(shares), edgecolor="white", linewidth=1, **shading
+        )
+        # The margins need no more room for there being few classes.
+        margins = min(size / 3.2, 1.2), min(size / 6, 1)
+        ends = (size - 0.5 + margins[0], size - 0.5 + margins[1])
+        totals = (size - 0.5 + margins[0] / 2, size - 0.5 + margins[1] / 2)
+        _write_counts(chart, counts, shares, totals, [["TP", "FN"], ["FP", "TN"]] if two else None)
+        labels.append(chart.voice.say("words.total"))
+        ax.set_xticks([*places, totals[0]], labels)
+        ax.set_yticks([*places, totals[1]], labels)
+    else:
+        image = ax.imshow(np.nan_to_num(shares), interpolation="nearest", **shading)
+        bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.03, 1)), format="{x:.0%}")
+        bar.set_label(chart.say("row_share"))
+        ax.set_xticks(places, labels)
+        ax.set_yticks(places, labels)
+    ax.xaxis.set(ticks_position="top", label_position="top")
+    ax.tick_params(length=0, labelsize="small" if size > 6 else "medium")
+    if max(map(width, labels)) * len(labels) > (42 if size <= 6 else 60):
+        for label in ax.get_xticklabels():
+            label.set(
+                rotation=45 if size <= 20 else 90, ha="left", va="center", rotation_mode="anchor"
+            )
+    ax.set(xlim=(-0.5, ends[0]), ylim=(ends[1], -0.5), aspect="equal")
+    ax.spines[:].set_visible(False)
+    return chart.finish(chart.say("predicted"), chart.say("actual"), None)
+
+
+def _write_counts(
+    chart: Chart,
+    counts: Array,
+    shares: Array,
+    totals: tuple[float, float],
+    tags: Sequence[Sequence[str]] | None,
+) -> None:
+    size, ax = len(counts), chart.ax
+    margins = np.pad(counts, (0, 1))
+    margins[:-1, -1], margins[-1, :-1], margins[-1, -1] = counts.sum(1), counts.sum(0), counts.sum()
+    room = 0.62 * ax.bbox.width / ax.figure.dpi * 72 / (size + 1)  # Points across a cell's text.
+    points = min(ax.xaxis.label.get_fontsize(), 1.9 * room / len(numbers.count(margins[-1, -1])))
+    for (row, column), count in np.ndenumerate(margins):
+        inside, text = max(row, column) < size, numbers.count(count)
+        style: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": points}
+        if inside:
+            style["color"] = "white" if shares[row, column] > 0.7 else INK
+            if size <= 4:
+                text += "\n" + numbers.percent(float(shares[row, column]))
+            if tags:
+                text = f"{tags[row][column]}\n{text}"
+        if count or size <= 6:
+            ax.text(
+                totals[0] if column == size else column,
+                totals[1] if row == size else row,
+                text,
+                linespacing=1.4,
+                **style,
+            )

@@ -1,0 +1,84 @@
+"""Whatever a figure is given, as named curves with their cut-offs."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from fourfold._analysis.results import Result, group_name
+from fourfold._errors import InputError
+from fourfold._model.curve import Curve
+from fourfold._model.cutoff import Cutoff
+from fourfold._model.estimate import Estimate, Settings
+from fourfold.plot._chart import COLOURS
+
+
+class Series(NamedTuple):
+    """A curve to draw. One that comes from a report brings its result, so that the two agree."""
+
+    name: object
+    curve: Curve
+    cutoff: Cutoff | None = None
+    result: Result | None = None
+
+    def auc(self, method: str | None, settings: Settings) -> Estimate:
+        """Return the AUC with its interval."""
+        return (
+            self.result.metrics["auc"]
+            if self.result
+            else self.curve.interval("auc", method, *settings)
+        )
+
+
+def results_in(given: Any) -> Sequence[Result]:
+    """Return the results of a report, or those that were picked from one; else none."""
+    found = getattr(given, "results", [given] if isinstance(given, Result) else given)
+    return (
+        found if isinstance(found, Sequence) and all(isinstance(x, Result) for x in found) else ()
+    )
+
+
+def several(given: Any, cutoff: Any = None) -> list[Series]:
+    """Read a curve, curves by name, or a report. `cutoff` is a rule, or rules by name."""
+    kind = type(given).__name__
+    if results := results_in(given):
+        whole = [result for result in results if result.group is None]
+        found = [
+            Series(group_name(r.group) if r.group else r.score, r.curve, r.decision.cutoff, r)
+            for r in whole or results
+            if r.curve is not None
+        ]
+    else:
+        given = getattr(given, "curves", given)
+        named = given if isinstance(given, Mapping) else {"": given}
+        found = [Series(name, curve) for name, curve in named.items()]
+    if not found or not all(isinstance(series.curve, Curve) for series in found):
+        raise InputError("plot.needs_curves", given=kind)
+    return [_with_cutoff(series, cutoff) for series in found]
+
+
+def _with_cutoff(series: Series, asked: Any) -> Series:
+    rule = asked.get(series.name) if isinstance(asked, Mapping) else asked
+    if rule is None:
+        return series
+    if rule is False:
+        return series._replace(cutoff=None)
+    if isinstance(rule, Cutoff):  # It may have been chosen on other cases.
+        search = rule._search
+        rule = search.wording.shown(search.score) if search.wording.levels else search.score
+    return series._replace(cutoff=series.curve.cutoff(rule))
+
+
+def one(given: Any, cutoff: Any = None) -> Series:
+    """Read the curve of a figure that has room for only one."""
+    found = several(given, cutoff)
+    if len(found) > 1:
+        raise InputError("plot.needs_one", names=[series.name for series in found])
+    return found[0]
+
+
+def leaders(found: Sequence[Series], most: int = len(COLOURS)) -> tuple[list[Series], list[Series]]:
+    """Part the curves with the highest AUCs from the rest. Both keep their order."""
+    best = set(sorted(range(len(found)), key=lambda i: -found[i].curve.auc)[:most])
+    return (
+        [series for i, series in enumerate(found) if i in best],
+        [series for i, series in enumerate(found) if i not in best],
+    )
