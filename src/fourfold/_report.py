@@ -80,6 +80,11 @@ class Report:
 
     __repr__ = __str__
 
+    def _repr_html_(self) -> str:
+        from fourfold._output import notebook
+
+        return notebook.html(self._findings, self._voice)
+
 
 def _with_keywords_of(
     options: Callable[Keywords, Options],

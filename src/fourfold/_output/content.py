@@ -53,6 +53,11 @@ def span(estimate: Estimate, style: str = "fixed", signed: bool = False) -> Span
     )
 
 
+def rates(metrics: dict[str, Estimate]) -> dict[str, str]:
+    """Write sensitivity and specificity, by name, to fill in a sentence."""
+    return {name: numbers.percent(metrics[name].value) for name in BRIEF_METRICS[:2]}
+
+
 class Content:
     """Words one report's findings in one voice."""
 
@@ -100,7 +105,8 @@ class Content:
     def in_sentence(self, metric: About) -> str:
         """Name a metric in running text, where only abbreviations and people keep their capital."""
         name = self.voice.word(metric)
-        return name[0].lower() + name[1:] if name[1].islower() and "'" not in name else name
+        is_word = name.isascii() and name[1].islower() and not name.startswith(("Youden", "Gini"))
+        return name[0].lower() + name[1:] if is_word else name
 
     def with_interval(self, name: str) -> str:
         """Head a column of values with intervals."""

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from fourfold import __version__
-from fourfold._analysis.results import Findings, Result
+from fourfold._analysis.results import ClassResults, Findings, Result
 from fourfold._analysis.scores import FEW_CASES
-from fourfold._model import rules
+from fourfold._model import class_figures, rules
 from fourfold._model.curve_intervals import MERGED
 from fourfold._model.estimate import Estimate
 from fourfold._output.content import Content, about
@@ -22,11 +22,12 @@ _INTERVALS = (
     "bootstrap",
     "smoothed-bootstrap",
 )
+_POOLED = ("linearised", "newcombe-delong", "delong", "bootstrap")  # Of many classes together.
 
 
 def paragraphs(content: Content) -> list[str]:
     """Describe the data, the curves, the cut-offs, the intervals, the comparisons and the probabilities."""
-    topics = (_data, _curves, _cutoffs, _intervals, _comparisons, _probabilities)
+    topics = (_data, _classes, _curves, _cutoffs, _intervals, _comparisons, _probabilities)
     return content.paragraphs(topic(content) for topic in topics)
 
 
@@ -62,18 +63,41 @@ def _data(content: Content) -> Iterator[Text]:
         yield Text("methods.censored", scores=censored)
 
 
+def _classes(content: Content) -> Iterator[Text]:
+    if (found := content.findings.multiclass) is None:
+        return
+    if content.options.predicted is None:
+        yield Text("methods.top_score")
+    yield Text("methods.against_rest")
+    yield Text("methods.kappa")
+    kinds = {class_figures.find(name).how for name in found.metrics}
+    keys = {"linear": "ordered_kappa", "ovo": "ovo", "top": "top"}
+    yield from (Text(f"methods.{key}") for kind, key in keys.items() if kind in kinds)
+
+
 def _curves(content: Content) -> Iterator[Text]:
     options, results = content.options, content.findings.overall
-    if not options.scores:
+    methods = {
+        name: estimate.method
+        for name, estimate in _estimates(content.findings)
+        if estimate.method != "none"
+    }
+    if "auc" not in methods:
         return
     yield Text("methods.auc")
     if options.lower:
         yield Text("methods.lower", scores=options.lower)
-    yield Text(f"methods.auc_{results[0].metrics['auc'].method}")
+    yield Text(f"methods.auc_{methods['auc']}")
+    if results:
+        yield Text("methods.auc_p")
+    if results and methods["auc"] != "delong":
+        yield Text("methods.auc_plain")
     if any(result.metrics["auc"].reason is None for result in results):
         yield Text(f"methods.grades_{options.grades}")
-    yield Text("methods.other_areas")
-    if any(name.startswith("partial_auc") for name in results[0].metrics):
+    yield Text("methods.average_precision")
+    if "ks" in methods:
+        yield Text("methods.ks")
+    if any(name.startswith("partial_auc") for name in methods):
         yield Text("methods.partial")
     if options.bands is not None:
         yield Text("methods.gains")
@@ -130,6 +154,14 @@ def _estimates(findings: Findings) -> Iterable[tuple[str, Estimate]]:
     for result in findings.results:
         yield from result.metrics.items()
         yield from result.decision.metrics.items()
+    for part in _class_parts(findings):
+        yield "accuracy", part.metrics["accuracy"]
+        for one in part.per_class:
+            yield from one.metrics.items()
+
+
+def _class_parts(findings: Findings) -> list[ClassResults]:
+    return [] if findings.multiclass is None else [findings.multiclass, *findings.multiclass.groups]
 
 
 def _intervals(content: Content) -> Iterator[Text]:
@@ -155,6 +187,14 @@ def _intervals(content: Content) -> Iterator[Text]:
         yield Text("methods.merged", metrics=listed(merged))
     if any("bootstrap" in method for _, method in made):
         yield Text("methods.resamples", resamples=options.resamples, seed=options.seed)
+    pooled = {
+        e.method
+        for part in _class_parts(content.findings)
+        for e in part.metrics.values()
+        if e.reason is None
+    }
+    for method in (method for method in _POOLED if method in pooled):
+        yield Text(f"methods.pooled_{method}", resamples=options.resamples, seed=options.seed)
 
 
 def _comparisons(content: Content) -> Iterator[Text]:
@@ -181,7 +221,9 @@ def _comparisons(content: Content) -> Iterator[Text]:
         yield Text("methods.groups", by=options.by)
     if options.by and options.scores:
         yield Text("methods.groups_cutoff")
-    if any(result.too_small for result in findings.grouped):
+    if any(r.too_small for r in findings.grouped) or any(
+        p.too_small for p in _class_parts(findings)[1:]
+    ):
         yield Text("methods.groups_small", least=FEW_CASES)
     if any(family.pairs for family in of_groups):
         yield Text("methods.groups_delong")

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from fourfold._analysis.results import Decision, Family, Result
+from fourfold._analysis.results import ClassResults, Decision, Family, Group, Result
 from fourfold._model.comparison import Comparison, p_text
 from fourfold._model.estimate import Estimate
 from fourfold._output import sources
-from fourfold._output.content import Content
+from fourfold._output.content import Content, about, rates
 from fourfold._output.methods import paragraphs
 from fourfold._text import Text, numbers
 
@@ -18,6 +18,11 @@ _MOST_NAMED = 5
 def answer(content: Content) -> list[str]:
     """Return the conclusions, a short paragraph each."""
     results = content.findings.overall
+    if (found := content.findings.multiclass) is not None:
+        accuracies = [(p.too_small, p.metrics["accuracy"].value, p.group) for p in found.groups]
+        return content.paragraphs(
+            [_classes(found), _errors(found), _range(content, None, "accuracy", accuracies)]
+        )
     if not content.options.scores:
         return content.paragraphs(
             topic
@@ -56,10 +61,6 @@ def _stated(estimate: Estimate, style: str = "fixed", sign: int = 1) -> Text | s
     )
 
 
-def _rates(metrics: dict[str, Estimate]) -> dict[str, str]:
-    return {name: numbers.percent(metrics[name].value) for name in ("sensitivity", "specificity")}
-
-
 def _score(content: Content, result: Result) -> Iterator[Text]:
     auc, decision = result.metrics["auc"], result.decision
     yield Text(
@@ -69,11 +70,11 @@ def _score(content: Content, result: Result) -> Iterator[Text]:
     )
     yield Text("prose.ungraded") if auc.reason else Text("prose.graded", grade=result.grade)
     yield Text(
-        "prose.at_cutoff", condition=content.typeset_condition(result), **_rates(decision.metrics)
+        "prose.at_cutoff", condition=content.typeset_condition(result), **rates(decision.metrics)
     )
     if decision.chosen_on != "here":
         yield Text(f"prose.chosen_{decision.chosen_on}")
-    elif numbers.DASH in (expected := _rates(decision.expected)).values():
+    elif numbers.DASH in (expected := rates(decision.expected)).values():
         yield Text("prose.chosen_unjudged")
     else:
         yield Text("prose.chosen_here", **expected)
@@ -167,30 +168,42 @@ def _family(content: Content, score: str | None) -> Family | None:
     )
 
 
-def _groups(content: Content, whole: Result) -> Iterator[Text]:
-    groups = [result for result in content.findings.grouped if result.score == whole.score]
-    if not groups:
-        return
-    metric, write = ("auc", numbers.fixed) if whole.direction else ("accuracy", numbers.percent)
-    judged = sorted(
-        (
-            (r.metrics if whole.direction else r.decision.metrics)[metric].value,
-            content.group(r.group),
+def _range(
+    content: Content,
+    subject: str | None,
+    metric: str,
+    groups: Sequence[tuple[bool, float, Group | None]],
+) -> Iterator[Text]:
+    """Give the worst and the best of groups, each as whether it is too small, its value and its name."""
+    write, by = numbers.STYLES[about(metric).style], content.options.by
+    judged = sorted((value, content.group(group)) for small, value, group in groups if not small)
+    if len(judged) > 1:
+        (low, worst), (high, best) = judged[0], judged[-1]
+        yield Text(
+            f"prose.groups_{metric}",
+            by=by,
+            score=subject,
+            low=write(low),
+            high=write(high),
+            worst=worst,
+            best=best,
         )
-        for r in groups
-        if not r.too_small
-    )
-    if len(judged) < 2:
-        yield Text("prose.groups_few", by=content.options.by, score=whole.score)
-        return
-    (low, worst), (high, best) = judged[0], judged[-1]
-    yield Text(
-        "prose.groups", by=content.options.by, score=whole.score, metric=Text(f"prose.group_{metric}"),
-        low=write(low), high=write(high), worst=worst, best=best,
-    )  # fmt: skip
-    if len(judged) < len(groups):
-        yield Text("prose.groups_left", count=len(groups) - len(judged))
-    if (family := _family(content, whole.score)) is not None:
+        if len(judged) < len(groups):
+            yield Text("prose.groups_left", count=len(groups) - len(judged))
+    elif groups:
+        yield Text("prose.groups_few", by=by)
+
+
+def _groups(content: Content, whole: Result) -> Iterator[Text]:
+    metric = "auc" if whole.direction else "accuracy"
+    groups = [
+        (r.too_small, (r.metrics | r.decision.metrics)[metric].value, r.group)
+        for r in content.findings.grouped
+        if r.score == whole.score
+    ]
+    yield from _range(content, whole.score, metric, groups)
+    family = _family(content, whole.score)
+    if family is not None and sum(not small for small, _, _ in groups) > 1:
         tested = (pair.p_adjusted for pair in family.pairs if not math.isnan(pair.p))
         p = family.overall.p if family.overall else min(tested, default=math.nan)
         if not math.isnan(p):
@@ -215,3 +228,29 @@ def _calibration(result: Result) -> Iterator[Text]:
             "prose.calibrated",
             **{name: numbers.fixed(fit.value) for name, (fit, _) in fits.items()},
         )
+
+
+def _classes(found: ClassResults) -> Iterator[Text]:
+    model, metrics = found.model, found.metrics
+    baseline = numbers.percent(model.baseline_accuracy)
+    yield Text("prose.classes", count=len(model.classes), n=model.n)
+    yield Text("prose.accuracy", value=_stated(metrics["accuracy"], "percent"), baseline=baseline)
+    if not math.isnan(metrics["kappa"].value):
+        yield Text(
+            "prose.agreement", kappa=_stated(metrics["kappa"]), f1=_stated(metrics["macro_f1"])
+        )
+    if model.curves:
+        yield Text("prose.class_auc", auc=_stated(metrics["macro_auc"]))
+
+
+def _errors(found: ClassResults) -> Iterator[Text]:
+    recalls = {one.name: one.metrics["sensitivity"].value for one in found.per_class if one.n}
+    worst, best = (pick(recalls, key=recalls.__getitem__) for pick in (min, max))
+    if recalls[worst] < recalls[best]:
+        low, high = (numbers.percent(recalls[name]) for name in (worst, best))
+        yield Text("prose.recalls", low=low, high=high, worst=worst, best=best)
+    if mistakes := found.model.mistakes(1):
+        actual, called, _, share = mistakes[0]
+        yield Text("prose.mistake", actual=actual, called=called, share=numbers.percent(share))
+    else:
+        yield Text("prose.no_mistake")

@@ -1,12 +1,14 @@
 """A table of finished cells that any output can lay out, and its plain-text and HTML forms."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fourfold._text import numbers
+from fourfold._text.message import Voice
 
 
 class Cell(NamedTuple):
@@ -32,6 +34,22 @@ Row = list[Cell | Span | str]
 def number(value: float, style: str = "fixed") -> Cell:
     """Write a number in one of `numbers.STYLES`."""
     return Cell(numbers.STYLES[style](value), value, style)
+
+
+def score_cell(score: float | str) -> Cell:
+    """Write a score in full. One given in words has no number."""
+    return Cell(score, math.nan, "exact") if isinstance(score, str) else number(score, "exact")
+
+
+def heat(share: float) -> tuple[str, str]:
+    """Return the fill and the ink of a heat map's cell, from white to dark blue in twenty steps.
+
+    >>> heat(0), heat(1)
+    (('FFFFFF', '000000'), ('1F5A96', 'FFFFFF'))
+    """
+    depth = math.ceil(share * 20) / 20 if share > 0 else 0
+    fill = "".join(f"{round(255 + (dark - 255) * min(depth, 1)):02X}" for dark in (31, 90, 150))
+    return fill, "FFFFFF" if depth > 0.75 else "000000"
 
 
 def width(text: str) -> int:
@@ -79,6 +97,22 @@ class Table:
     title: str = ""
     labels: int = 1
     footnotes: Sequence[str] = ()
+    #: For a heat map, a share from 0 to 1 for the cells after the labels, row by row. Margins have none.
+    shades: Sequence[Sequence[float]] = ()
+
+    def shade(self, row: int, column: int) -> tuple[str, str] | None:
+        """Return a cell's fill and ink, if it is part of a heat map."""
+        shares = self.shades[row] if row < len(self.shades) else ()
+        return (
+            heat(shares[column - self.labels]) if 0 <= column - self.labels < len(shares) else None
+        )
+
+    def head(self, most: int, voice: Voice) -> "Table":
+        """Keep no more than so many rows, with a footnote on the rest."""
+        if (hidden := len(self.rows) - most) <= 0:
+            return self
+        more = voice.say("report.more_rows", count=hidden)
+        return replace(self, rows=self.rows[:most], footnotes=[more, *self.footnotes])
 
     def lines(self) -> list[str]:
         """Return the header and the rows as aligned lines."""
@@ -98,18 +132,40 @@ class Table:
         """Return the table as HTML, with every text escaped."""
         from html import escape
 
-        def row(cells: Sequence[Cell | Span | str], tag: str) -> str:
-            sides = ("left" if i < self.labels else "right" for i in range(len(cells)))
-            inner = (
-                f'<{tag} style="text-align:{s}">{escape(text_of(c))}</{tag}>'
-                for s, c in zip(sides, cells, strict=True)
-            )
-            return f"<tr>{''.join(inner)}</tr>"
+        def cell(tag: str, column: int, text: str, shade: tuple[str, str] | None = None) -> str:
+            style = f"text-align:{'left' if column < self.labels else 'right'}"
+            style += ";background:#{};color:#{}".format(*shade) if shade else ""
+            return f'<{tag} style="{style}">{escape(text)}</{tag}>'
 
         caption = f"<caption>{escape(self.title)}</caption>" if self.title else ""
-        body = "".join(row(cells, "td") for cells in self.rows)
+        head = "".join(cell("th", *named) for named in enumerate(self.header))
+        rows = (
+            "".join(cell("td", j, text_of(c), self.shade(i, j)) for j, c in enumerate(cells))
+            for i, cells in enumerate(self.rows)
+        )
+        body = "".join(f"<tr>{row}</tr>" for row in rows)
         notes = "".join(f"<p>{escape(note)}</p>" for note in self.footnotes)
-        return f"<table>{caption}<thead>{row(self.header, 'th')}</thead><tbody>{body}</tbody></table>{notes}"
+        return f"<table>{caption}<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{notes}"
+
+
+# Colours are left to the notebook, so that a dark theme reads as well as a light one.
+_NOTEBOOK_STYLE = """<style>
+.fourfold {overflow-x: auto}
+div.fourfold table {margin: 1em 0 .4em; border-collapse: collapse; table-layout: auto; border-block: 2px solid}
+div.fourfold caption {caption-side: top; padding: .3em 0; text-align: left;
+  font-weight: 600; color: inherit; white-space: nowrap}
+div.fourfold thead {border-bottom: 1px solid}
+div.fourfold th, div.fourfold td {padding: .3em .7em; font-variant-numeric: tabular-nums}
+div.fourfold td {white-space: nowrap}
+div.fourfold p, div.fourfold li {max-width: 60em}
+div.fourfold table ~ p, div.fourfold ul {margin: .2em 0; font-size: .9em; opacity: .8}
+</style>"""
+
+
+def in_notebook(html: str) -> str:
+    """Dress HTML for a notebook, which would otherwise read text between dollar signs as mathematics."""
+    inert = html.replace("$", "<span>$</span>")
+    return f'<div class="fourfold tex2jax_ignore mathjax_ignore">{_NOTEBOOK_STYLE}{inert}</div>'
 
 
 class Displayed:
@@ -124,6 +180,4 @@ class Displayed:
         return "\n\n".join(map(str, self._tables()))
 
     def _repr_html_(self) -> str:
-        # A notebook would read the text between two dollar signs as mathematics.
-        inner = "".join(table.html() for table in self._tables())
-        return f'<div class="tex2jax_ignore mathjax_ignore">{inner}</div>'
+        return in_notebook("".join(table.html() for table in self._tables()))

@@ -1,0 +1,230 @@
+"""Tables and paragraphs as the cells of a worksheet. Numbers stay numbers, and text stays text."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from fourfold._text import Voice
+from fourfold._text.tables import Cell, Span, Table, text_of, width
+
+INK = "#1F3A5F"
+_LAST_ROW = 1_048_000  # Excel's last, less room to say so.
+_NARROWEST, _WIDEST = 9, 42  # A column, in characters.
+_PARAGRAPH = 120  # Characters in a line.
+_LINE = 15  # Points.
+_STYLES: dict[str, dict[str, object]] = {
+    "title": {"bold": True, "font_size": 15, "font_color": INK},
+    "heading": {"bold": True, "font_size": 12, "font_color": INK},
+    "text": {"text_wrap": True, "valign": "top"},
+    "aside": {"text_wrap": True, "valign": "top", "font_color": "#595959"},
+    "header": {"bold": True, "text_wrap": True, "font_color": "#FFFFFF", "bg_color": INK},
+    "cell": {"bottom": 1, "bottom_color": "#D9DEE5"},
+}
+
+# A table, or a style and a text.
+Block = Table | tuple[str, str]
+
+
+class Book:
+    """A workbook's sheets, and the formats that they share."""
+
+    def __init__(self, workbook: Any, voice: Voice) -> None:
+        self.workbook, self.voice = workbook, voice
+        self._formats: dict[object, Any] = {}
+
+    def format(self, style: str, **more: object) -> Any:
+        """Return one of the styles, with changes."""
+        key = (style, *more.items())
+        if key not in self._formats:
+            self._formats[key] = self.workbook.add_format({**_STYLES[style], **more})
+        return self._formats[key]
+
+    def add(
+        self, key: str, blocks: Sequence[Block], marked: Collection[int] = (), left: int = 0
+    ) -> "Sheet":
+        """Add a sheet, named from the catalogue, that holds these blocks one under another.
+
+        `marked` rows of its tables stand out, and `left` columns stay free.
+        """
+        sheet = Sheet(self, self.voice.say(key), blocks, left)
+        for block in blocks:
+            if sheet.row >= _LAST_ROW:
+                break
+            if isinstance(block, Table):
+                sheet.table(block, marked)
+            else:
+                sheet.text(*block)
+        if sheet.row >= _LAST_ROW:
+            sheet.text("aside", self.voice.say("office.sheet_full"))
+        return sheet
+
+
+class Sheet:
+    """One worksheet, filled from the top down."""
+
+    def __init__(self, book: Book, name: str, blocks: Sequence[Block], left: int) -> None:
+        self.book, self.name, self.left, self.row = book, name, left, 0
+        self.body = 0  # The first row under the last table's header.
+        tables = [block for block in blocks if isinstance(block, Table)]
+        self.widths = _widths(tables) or [_PARAGRAPH]
+        self.is_list = len(tables) == 1
+        self.cells = cells = book.workbook.add_worksheet(name)
+        for column, characters in enumerate(self.widths, left):
+            cells.set_column(column, column, characters)
+        cells.hide_gridlines(2)
+        cells.set_paper(9)
+        cells.set_landscape()
+        cells.fit_to_pages(1, 0)
+        cells.set_footer("&L&A&R&P / &N")
+
+    def text(self, style: str, text: str) -> None:
+        """Write a heading, or a paragraph across enough columns to be read."""
+        look, across, last = self.book.format(style), 0, self.left - 1
+        if style in ("title", "heading"):
+            self.row += self.row > 0
+            self.cells.set_row(self.row, 24)
+        else:
+            while across < _PARAGRAPH:
+                last += 1
+                across += (
+                    self.widths[last - self.left]
+                    if last - self.left < len(self.widths)
+                    else _NARROWEST
+                )
+            if last > self.left:
+                self.cells.merge_range(self.row, self.left, self.row, last, "", look)
+            # Excel fits no row to merged cells.
+            self.cells.set_row(
+                self.row, min(_LINE * math.ceil(1.05 * width(text) / across) + 4, 409)
+            )
+        self._string(self.row, self.left, text, look)
+        self.row += 1
+
+    def table(self, table: Table, marked: Collection[int]) -> None:
+        """Write a table. A long one that has its sheet to itself gets filters, and its notes above it."""
+        is_long = self.is_list and len(table.rows) > 20 and table.labels > 0
+        if table.title:
+            self.text("heading", table.title)
+        for note in table.footnotes if is_long else ():
+            self.text("aside", note)
+        spans, top = _spans(table), self.row
+        if table.rows:
+            self._header(table, spans)
+        self.body = self.row
+        for index, row in enumerate(table.rows[: max(_LAST_ROW - self.row, 0)]):
+            column, mark = self.left, ("FFF2CC", "000000") if index in marked else None
+            for place, entry in enumerate(row):
+                shade = table.shade(index, place) if table.shades else mark
+                for cell in _parts(entry, spans[place]):
+                    self._cell(column, cell, place < table.labels, shade)
+                    column += 1
+            self.row += 1
+        if is_long:
+            self.cells.freeze_panes(self.body, table.labels)
+            self.cells.repeat_rows(top, self.body - 1)
+        if is_long and not table.shades:
+            self.cells.autofilter(
+                self.body - 1, self.left, self.row - 1, self.left + len(self.widths) - 1
+            )
+        for note in () if is_long else table.footnotes:
+            self.text("aside", note)
+
+    def _header(self, table: Table, spans: Sequence[bool]) -> None:
+        """Write the header. Where there are intervals, a second row names their three columns."""
+        say, column, lines = self.book.voice.say, self.left, 1
+        bottom = self.row + any(spans)
+        for place, (name, is_span) in enumerate(zip(table.header, spans, strict=True)):
+            side = self.book.format("header", align="left" if place < table.labels else "right")
+            if is_span:
+                look = self.book.format(
+                    "header",
+                    align="center",
+                    bottom=1,
+                    bottom_color="#FFFFFF",
+                    left=1,
+                    left_color="#FFFFFF",
+                )
+                self.cells.merge_range(self.row, column, self.row, column + 2, "", look)
+                self._string(self.row, column, name, look)
+                for offset, key in enumerate(("words.value", "office.low", "office.high")):
+                    self._string(bottom, column + offset, say(key), side)
+            else:
+                if bottom > self.row:
+                    self.cells.merge_range(self.row, column, bottom, column, "", side)
+                self._string(self.row, column, name, side)
+            room = sum(self.widths[column - self.left :][: 1 + 2 * is_span])
+            lines = max(lines, math.ceil(1.15 * width(name) / room) - (any(spans) and not is_span))
+            column += 1 + 2 * is_span
+        self.cells.set_row(self.row, _LINE * lines + 4)
+        self.row = bottom + 1
+
+    def _cell(
+        self, column: int, cell: Cell | str, is_label: bool, shade: tuple[str, str] | None
+    ) -> None:
+        more = {"bg_color": f"#{shade[0]}", "font_color": f"#{shade[1]}"} if shade else {}
+        more["align"] = "left" if is_label else "right"
+        if isinstance(cell, Cell) and _is_held(cell.value):
+            look = self.book.format("cell", num_format=_number_format(cell), **more)
+            self.cells.write_number(self.row, column, cell.value, look)
+        else:
+            self._string(
+                self.row, column, text_of(cell), self.book.format("cell", num_format="@", **more)
+            )
+
+    def _string(self, row: int, column: int, text: str, look: Any) -> None:
+        if not text:
+            self.cells.write_blank(row, column, None, look)
+        elif text.startswith("<r>"):  # XlsxWriter would pass it through as rich text's own XML.
+            self.cells.write_rich_string(row, column, text[:1], look, text[1:], look)
+        else:
+            self.cells.write_string(row, column, text, look)
+
+
+def _is_held(value: float) -> bool:
+    """Say whether Excel can hold a number: it has no infinity, and rounds whole numbers of 16 digits."""
+    return abs(value) < 10**15 if isinstance(value, int) else math.isfinite(value)
+
+
+def _number_format(cell: Cell) -> str:
+    """Return the format that shows a number as every other output writes it.
+
+    >>> _number_format(Cell("99.98%", 0.9998, "percent")), _number_format(Cell("1,200", 1200, "count"))
+    ('0.00%', '#,##0')
+    """
+    if cell.style == "exact" or "e" in cell.text:
+        return "General"
+    whole, point, decimals = cell.text.removesuffix("%").partition(".")
+    digits = ("#,##0" if "," in whole else "0") + point + "0" * len(decimals)
+    return (
+        f'[<0.001]"< 0.001";{digits}'
+        if cell.style == "p"
+        else digits + "%" * cell.text.endswith("%")
+    )
+
+
+def _spans(table: Table) -> list[bool]:
+    """Say of each column whether it holds intervals."""
+    return [
+        any(isinstance(row[place], Span) for row in table.rows)
+        for place in range(len(table.header))
+    ]
+
+
+def _parts(entry: Cell | Span | str, is_span: bool) -> Sequence[Cell | str]:
+    if isinstance(entry, Span):
+        return entry.value, entry.low, entry.high
+    return (entry, "", "") if is_span else (entry,)
+
+
+def _widths(tables: Sequence[Table]) -> list[int]:
+    """Fit each column to its cells and to the longest word of its headers."""
+    widths: dict[int, int] = {}
+    for table in tables:
+        column = 0
+        for place, is_span in enumerate(_spans(table)):
+            word = 0 if is_span else max(map(width, table.header[place].split()), default=0)
+            for cells in zip(*(_parts(row[place], is_span) for row in table.rows), strict=True):
+                needed = max(min(word, 14), *(width(text_of(cell)) for cell in cells)) + 2
+                widths[column] = max(widths.get(column, _NARROWEST), min(needed, _WIDEST))
+                column += 1
+    return list(widths.values())
