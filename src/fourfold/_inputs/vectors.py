@@ -1,14 +1,13 @@
 """One column from any container as a NumPy array, without importing the container's library."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fourfold._errors import InputError
+from fourfold._inputs.strings import by_appearance, code_strings
 from fourfold._stats.arrays import Array
 
 
@@ -72,12 +71,13 @@ def _is_missing(value: Any) -> bool:
 
 
 def _from_objects(items: Sequence[Any], name: str) -> Vector:
-    code_of: dict[Any, int] = defaultdict(count().__next__)
     try:
-        codes = np.fromiter(map(code_of.__getitem__, items), np.intp, len(items))
+        codes, distinct = by_appearance(items)
     except TypeError:
         raise InputError("inputs.nested", name=name) from None
-    levels = [level.item() if isinstance(level, np.generic) else level for level in code_of]
+    if set(map(type, distinct)) <= {str}:
+        return Vector(codes, None, distinct)
+    levels = [level.item() if isinstance(level, np.generic) else level for level in distinct]
     absent = np.fromiter(map(_is_missing, levels), bool, len(levels))
     return Vector(codes, absent[codes] if absent.any() else None, levels)
 
@@ -111,17 +111,17 @@ def _from_pandas(given: Any, name: str) -> Vector:
             _from_pandas(given.iloc[:, 0], name) if given.shape[1] == 1 else _from_any(given, name)
         )
     dtype = given.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind != "O":
+        return _from_numpy(given.values, name)
     if dtype.name == "category":
         column = getattr(given, "array", given)
         levels = column.categories.tolist()
         return Vector(column.codes, _if_any(column.codes < 0), levels, True, bool(column.ordered))
-    if isinstance(dtype, np.dtype) and dtype.kind != "O":
-        return _from_numpy(given.to_numpy(), name)
     if dtype.kind in "biuf" and hasattr(dtype, "numpy_dtype"):
         values = given.to_numpy(dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0))
         return Vector(values, _if_any(np.asarray(given.isna())))
     try:
-        codes, distinct = given.factorize()
+        codes, distinct = getattr(given, "array", given).factorize()
     except TypeError:
         raise InputError("inputs.nested", name=name) from None
     return Vector(codes, _if_any(codes < 0), distinct.tolist())
@@ -193,10 +193,21 @@ def encode(column: Vector) -> tuple[Array, list[Any]]:
     return np.argsort(order).astype(codes.dtype).take(codes), [distinct[i] for i in order]
 
 
+def as_whole(values: Array) -> Array | None:
+    """Return floats as integers, or None unless every one is whole."""
+    with np.errstate(invalid="ignore"):
+        whole = values.astype(np.int64)
+    return whole if np.count_nonzero(whole == values) == values.size else None
+
+
 def _number(values: Array) -> tuple[Array, list[Any]]:
     """Code an array by the rank of each value among the distinct ones."""
-    sample = np.unique(values[:: values.size // 64 + 1])
-    if sample.size <= 2:  # Labels: two comparisons settle it.
+    if values.dtype.kind in "US":
+        codes, strings = code_strings(values)
+        return encode(Vector(codes, None, strings))
+    if (
+        len(set(values[:: values.size // 64 + 1].tolist())) <= 2
+    ):  # Labels: two comparisons settle it.
         other = values != values[0]
         second = values[other.argmax()]
         if not other.any():
@@ -216,7 +227,8 @@ def _number(values: Array) -> tuple[Array, list[Any]]:
             return shifted if seen.all() else (seen.cumsum() - 1).take(shifted), (
                 seen.nonzero()[0] + low
             ).tolist()
-    if values.dtype.kind in "US":
-        return encode(_from_objects(values.tolist(), ""))
+    if values.dtype.kind == "f" and (whole := as_whole(values)) is not None:
+        codes, numbers = _number(whole)
+        return codes, list(map(float, numbers))
     distinct, codes = np.unique(values, return_inverse=True)
     return codes, distinct.tolist()

@@ -1,0 +1,133 @@
+"""The confusion matrix, and the figures of all its classes together."""
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+
+from fourfold._inputs.vectors import Vector
+from fourfold._stats import class_tables
+from fourfold._stats.arrays import Array, divide, dot
+from fourfold._stats.metrics import METRICS
+from fourfold.metrics import _arguments, _counts
+from fourfold.metrics._arguments import warn
+
+_AXES = {"true": 1, "pred": 0, "all": None}
+_POWERS = {"linear": 1, "quadratic": 2}
+
+
+def _warn_if_alone(labels: int) -> None:
+    if labels == 1:
+        warn("one_label", UserWarning)
+
+
+def confusion_matrix(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    labels: Any = None,
+    sample_weight: Any = None,
+    normalize: Literal["true", "pred", "all"] | None = None,
+) -> Array:
+    """Count the cases of each actual label (rows) and predicted label (columns).
+
+    `labels` picks and orders them; by default all that occur, sorted. `normalize` turns counts
+    into shares of each row, of each column or of the whole.
+
+    >>> confusion_matrix(["a", "b", "b"], ["a", "a", "b"]).tolist()
+    [[1, 0], [1, 1]]
+    """
+    _arguments.choice("normalize", normalize, (*_AXES, None))
+    rows = _counts.single(y_true, y_pred, sample_weight)
+    matrix = rows.matrix(labels)
+    _warn_if_alone(len(matrix))
+    if normalize is not None:
+        totals = matrix.sum(axis=_AXES[normalize], keepdims=True)
+        return np.asarray(matrix / np.where(totals, totals, 1.0))
+    whole = rows.weights is not None and rows.weights.dtype.kind != "f"
+    return matrix.astype(np.int64) if whole else matrix
+
+
+def _comparable(a: Any, b: Any) -> bool:
+    """Say whether two columns can be compared as they are, because any value in them is a label."""
+    if not (isinstance(a, Vector) and a.levels is None and b.levels is None):
+        return False
+    kinds = {a.values.dtype.kind, b.values.dtype.kind}
+    return kinds == {"U"} or kinds <= {"b", "i", "u"}
+
+
+def accuracy_score(
+    y_true: Any, y_pred: Any, *, normalize: bool = True, sample_weight: Any = None
+) -> float:
+    """Return the share of cases called right or, without `normalize`, their number.
+
+    A multilabel case is right only if all its labels are.
+
+    >>> accuracy_score([0, 1, 2, 2], [0, 1, 1, 2])
+    0.75
+    """
+    _arguments.flag("normalize", normalize)
+    actual, predicted, weights = _counts.read_both(y_true, y_pred, sample_weight)
+    if _comparable(actual, predicted):
+        right = actual.values == predicted.values
+    else:
+        right = _counts.counted(actual, predicted, None).right()
+    if weights is None:
+        return int(np.count_nonzero(right)) / (right.size if normalize else 1)
+    weights = weights.astype(float, copy=False)
+    hits, misses = dot(weights, right), dot(weights, ~right)  # So that no miss gives exactly 1.
+    return float(divide(hits, hits + misses) if normalize else hits)
+
+
+def balanced_accuracy_score(
+    y_true: Any, y_pred: Any, *, sample_weight: Any = None, adjusted: bool = False
+) -> float:
+    """Return the mean recall of the labels in `y_true`. `adjusted` rescales it so that chance is 0."""
+    _arguments.flag("adjusted", adjusted)
+    recalls = METRICS["sensitivity"](*_counts.single(y_true, y_pred, sample_weight).cells())
+    _warn_if_alone(recalls.size)
+    classes = int(np.count_nonzero(recalls == recalls))
+    if classes < recalls.size:
+        warn("only_predicted", UserWarning)
+    mean = class_tables.mean_of(recalls)
+    return float(divide(mean - 1 / classes, 1 - 1 / classes)) if adjusted else mean
+
+
+def matthews_corrcoef(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
+    """Return Matthews' correlation of two or more classes; 0 where either side never varies."""
+    rows = _counts.single(y_true, y_pred, sample_weight)
+    _warn_if_alone(len(rows.labels))
+    value = class_tables.MCC.of_cells(rows.cells())
+    return value if math.isfinite(value) else 0.0
+
+
+def cohen_kappa_score(
+    y1: Any,
+    y2: Any,
+    *,
+    labels: Any = None,
+    weights: Literal["linear", "quadratic"] | None = None,
+    sample_weight: Any = None,
+    replace_undefined_by: float = np.nan,
+) -> float:
+    """Return Cohen's kappa of two raters, over the cases that both put among `labels`.
+
+    With `weights`, a disagreement costs its distance in the order of the labels, or its square.
+    Where no disagreement is possible, it warns and returns `replace_undefined_by`.
+    """
+    _arguments.choice("weights", weights, (*_POWERS, None))
+    if replace_undefined_by == replace_undefined_by:
+        _arguments.within("replace_undefined_by", replace_undefined_by, -1, 1)
+    rows = _counts.single(y1, y2, sample_weight, ("y1", "y2"))
+    if labels is None and weights is None:
+        _warn_if_alone(len(rows.labels))
+        value = class_tables.KAPPA.of_cells(rows.cells())
+    else:
+        matrix = rows.matrix(labels)
+        _warn_if_alone(len(matrix))
+        kappa = class_tables.WeightedKappa(_POWERS[weights]) if weights else class_tables.KAPPA
+        value = kappa(matrix)
+    if math.isfinite(value):
+        return value
+    warn("no_kappa", value=replace_undefined_by)
+    return replace_undefined_by

@@ -1,0 +1,122 @@
+"""Options, numbers and weights as scikit-learn takes them, and its kind of warning."""
+
+import inspect
+import math
+import warnings
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold._inputs.rows import numeric
+from fourfold._inputs.vectors import Vector, library, vector
+from fourfold._stats.arrays import Array
+from fourfold._text import Text
+
+
+class UndefinedMetricWarning(UserWarning):
+    """A metric has no value on these rows, so a stand-in was returned."""
+
+    __module__ = "fourfold.metrics"
+
+
+def warn(key: str, category: type[Warning] = UndefinedMetricWarning, /, **values: object) -> None:
+    """Warn at the line that called into this package."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(str(Text(f"compat.{key}", **values)), category, stacklevel=level)
+
+
+def choice(name: str, given: Any, allowed: Sequence[str | None]) -> None:
+    """Refuse an option that is none of these words, or None where that is allowed."""
+    if not (given is None or isinstance(given, str)) or given not in allowed:
+        raise InputError("inputs.choice", name=checks.option(name), given=given, allowed=allowed)
+
+
+def flag(name: str, given: Any) -> None:
+    """Refuse an option that is not True or False."""
+    if not isinstance(given, bool | np.bool_):
+        raise InputError("compat.flag", name=checks.option(name), given=given)
+
+
+def within(name: str, given: Any, low: float, high: float) -> None:
+    """Refuse an option that is not a number from `low` to `high`."""
+    if not isinstance(given, Real) or not low <= float(given) <= high:
+        raise InputError("compat.within", name=checks.option(name), given=given, low=low, high=high)
+
+
+def column_or_table(given: Any, name: str) -> Any:
+    """Read an argument: one column as a `Vector`, several as an array or a sparse matrix."""
+    if type(given) is not np.ndarray:
+        if isinstance(given, list | tuple) and not (given and isinstance(given[0], str)):
+            try:
+                given = np.asarray(given)
+            except ValueError:
+                raise InputError("inputs.nested", name=name) from None
+        elif len(shape := getattr(given, "shape", ())) == 2 and shape[1] != 1:
+            return given if library(given) == "scipy" else np.asarray(given)
+    if type(given) is np.ndarray:
+        if given.ndim == 2 and given.shape[1] != 1:
+            return given
+        if given.ndim == 1 and given.dtype.kind in "biufU" and given.dtype.isnative:
+            return Vector(given)  # Whoever reads its numbers refuses NaN.
+    found = vector(given, name)
+    if found.missing is not None:
+        raise InputError("compat.missing", name=name, first=found.missing.argmax())
+    return found
+
+
+def numbers(found: Any, name: str) -> Array:
+    """Return the numbers of a column or a table, in their own type."""
+    if isinstance(found, Vector):
+        plain = found.levels is None and found.values.dtype.kind in "biuf"
+        return found.values if plain else numeric(found, name)
+    if not isinstance(found, np.ndarray):
+        raise InputError("compat.sparse", name=name)
+    if found.dtype.kind in "biuf":
+        return found
+    return numbers(column_or_table(found.ravel(), name), name).reshape(found.shape)
+
+
+def one_column(values: Array, name: str) -> Array:
+    """Refuse a table where a column is needed."""
+    if values.ndim != 1:
+        raise InputError("inputs.shape", name=name, shape=str(values.shape))
+    return values
+
+
+def same_rows(a: str, m: int, b: str, n: int) -> None:
+    """Refuse arguments of different lengths, or of none."""
+    if m != n:
+        raise InputError("inputs.lengths", a=a, m=m, b=b, n=n)
+    if not m:
+        raise InputError("compat.empty", name=a)
+
+
+def scores(given: Any, rows: int) -> Array:
+    """Return `y_score`, a column or a table of finite numbers."""
+    values = numbers(column_or_table(given, "y_score"), "y_score")
+    same_rows("y_true", rows, "y_score", len(values))
+    if values.dtype.kind == "f" and np.count_nonzero(np.isfinite(values)) < values.size:
+        raise InputError("compat.not_finite", name="y_score")
+    return values
+
+
+def sample_weights(given: Any, rows: int) -> Array | None:
+    """Return `sample_weight` in its own type: finite, and not all zero."""
+    if given is None:
+        return None
+    name = "sample_weight"
+    values = one_column(numbers(column_or_table(given, name), name), name)
+    same_rows("y_true", rows, name, values.size)
+    with np.errstate(invalid="ignore"):
+        total = values.sum(dtype=float)
+    if not math.isfinite(total):
+        raise InputError("compat.not_finite", name=name)
+    if not total:
+        raise InputError("compat.no_weight")
+    return values

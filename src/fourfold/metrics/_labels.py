@@ -1,0 +1,109 @@
+"""Labels as scikit-learn takes them: whole numbers or strings, or a 0/1 column for each label."""
+
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fourfold._errors import InputError
+from fourfold._inputs.strings import code_strings
+from fourfold._inputs.vectors import Vector, as_whole, encode
+from fourfold._stats.arrays import Array
+from fourfold.metrics._arguments import column_or_table, numbers
+
+# Whole numbers from 0 up to this serve as their own codes.
+_MOST_DIRECT = 1 << 13
+_SMALL_SPARSE = 1 << 17
+
+
+class Coded(NamedTuple):
+    """Each row's code, and the label of each code. Some may be unused, and they are in no order."""
+
+    codes: Array
+    levels: Sequence[Any]
+
+    def present(self) -> list[int]:
+        """Return the codes that occur, in the order of their labels."""
+        if len(self.levels) == 2:
+            ones = np.count_nonzero(self.codes)
+            return in_order([0] * bool(ones < self.codes.size) + [1] * bool(ones), self.levels)
+        found = np.bincount(self.codes.astype(np.intp, copy=False)).nonzero()[0]
+        return in_order(found.tolist(), self.levels)
+
+
+def in_order(codes: list[int], levels: Sequence[Any]) -> list[int]:
+    """Sort codes by their labels, which must be all strings or all whole numbers."""
+    if isinstance(levels, range):
+        return codes
+    labels = [levels[code] for code in codes]
+    if not set(map(type, labels)) <= {str}:
+        for label in labels:
+            if isinstance(label, str) != isinstance(labels[0], str):
+                raise InputError("compat.mixed", a=repr(labels[0]), b=repr(label))
+            if not isinstance(label, str) and not (isinstance(label, Real) and label % 1 == 0):
+                raise InputError("compat.not_label", example=label)
+    return sorted(codes, key=levels.__getitem__)
+
+
+def coded(column: Vector, name: str) -> Coded:
+    """Code a column of labels, in as few passes as its type allows."""
+    values, kind = column.values, column.values.dtype.kind
+    if column.levels is not None:
+        return Coded(values, column.levels)
+    if kind == "b":
+        return Coded(values.view(np.uint8), (False, True))
+    if kind == "U":
+        return Coded(*code_strings(values))
+    if kind not in "iuf":
+        raise InputError("compat.not_label", example=values[0])
+    if kind == "f":
+        if (whole := as_whole(values)) is None:
+            raise InputError("compat.fractions", name=name)
+        codes, levels = coded(Vector(whole), name)
+        return Coded(codes, list(map(float, levels)))
+    ceiling = int(np.bitwise_or.reduce(values))  # One pass bounds both ends.
+    if 0 <= ceiling < _MOST_DIRECT:
+        return Coded(values, range(ceiling + 1))
+    return Coded(*encode(column))
+
+
+def indicators(table: Any, name: str) -> Any:
+    """Return a 0/1 table as booleans; a large sparse one stays sparse."""
+    if not isinstance(table, np.ndarray):
+        if table.shape[0] * table.shape[1] <= _SMALL_SPARSE:
+            return indicators(table.toarray(), name)
+        table = table.tocsr()
+        marks = indicators(table.data, name)
+        return type(table)((marks, table.indices, table.indptr), table.shape)
+    values = numbers(table, name)
+    if values.dtype.kind == "b":
+        return values
+    ones = values == 1
+    if np.count_nonzero(ones) != np.count_nonzero(values):
+        raise InputError("compat.indicators", name=name)
+    return ones
+
+
+def read(given: Any, name: str) -> Any:
+    """Return a column of labels as a `Vector`, or a table of indicators."""
+    found = column_or_table(given, name)
+    return found if isinstance(found, Vector) else indicators(found, name)
+
+
+def rows_of(found: Any) -> int:
+    """Return the length of what `read` gave."""
+    return int(found.values.size if isinstance(found, Vector) else found.shape[0])
+
+
+def chosen(labels: Any, found: Sequence[Any]) -> list[Any]:
+    """Return the option `labels`, which must be of the same kind as the labels found."""
+    column = column_or_table(labels, "labels")
+    if not isinstance(column, Vector):
+        raise InputError("inputs.nested", name="labels")
+    listed: list[Any] = column.values.tolist()
+    if column.levels is not None:
+        listed = [column.levels[code] for code in listed]
+    if listed and isinstance(listed[0], str) != isinstance(found[0], str):
+        raise InputError("compat.mixed", a=repr(found[0]), b=repr(listed[0]))
+    return listed

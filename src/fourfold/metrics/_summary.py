@@ -1,0 +1,83 @@
+"""Each label's precision, recall and F1 with their averages, as text or as a dictionary."""
+
+from typing import Any
+
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold.metrics import _arguments, _counts, _labels
+from fourfold.metrics._precision import FIGURES, Scorer, ZeroDivision, averaged, support
+
+# Programs read these headings and keys, so they are the same in every language.
+_COLUMNS = ("precision", "recall", "f1-score", "support")
+_ACCURACY = "accuracy"
+Lines = list[tuple[Any, ...]]  # A name, three figures and a support.
+
+
+def classification_report(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    labels: Any = None,
+    target_names: Any = None,
+    sample_weight: Any = None,
+    digits: int = 2,
+    output_dict: bool = False,
+    zero_division: ZeroDivision = "warn",
+) -> Any:
+    """Return a table of each label's precision, recall, F1 and support, and their averages.
+
+    `target_names` replaces the labels' names. With `output_dict` the table is a dictionary of
+    unrounded numbers; otherwise it is text with `digits` decimals.
+    """
+    scorer, digits = Scorer(zero_division), checks.whole("digits", digits)
+    _arguments.flag("output_dict", output_dict)
+    rows = _counts.counted(*_counts.read_both(y_true, y_pred, sample_weight))
+    labels = None if labels is None else _labels.chosen(labels, rows.labels)
+    names = list(map(str, rows.labels if labels is None else labels))
+    if target_names is not None:
+        if len(target_names) != len(names) and labels is None:
+            raise InputError("compat.target_names", names=len(target_names), count=len(names))
+        if len(target_names) != len(names):
+            _arguments.warn("target_names", UserWarning, names=len(target_names), count=len(names))
+        names = list(target_names)
+    cells = rows.cells(labels)
+    each, cases = [scorer.each(figure, cells) for figure in FIGURES], support(rows, cells)
+    several = isinstance(rows, _counts.Several)
+    complete = not several and (labels is None or set(labels).issuperset(rows.labels))
+    means = {
+        _ACCURACY if complete else "micro avg": [
+            scorer.each(f, cells, "micro")[0] for f in FIGURES
+        ],
+        "macro avg": [averaged(values, None) for values in each],
+        "weighted avg": [averaged(values, cases) for values in each],
+    }
+    if isinstance(rows, _counts.Several):
+        by_row = rows.cells(labels, by_row=True)
+        means["samples avg"] = [
+            averaged(scorer.each(figure, by_row, "samples"), rows.weights) for figure in FIGURES
+        ]
+    of_labels = list(zip(names, *(x.tolist() for x in (*each, cases)), strict=False))
+    overall = [(name, *figures, cases.sum().item()) for name, figures in means.items()]
+    return _as_dict(of_labels, overall) if output_dict else _as_text(of_labels, overall, digits)
+
+
+def _as_dict(of_labels: Lines, overall: Lines) -> dict[str, Any]:
+    first, second, third, last = _COLUMNS
+    report: dict[str, Any] = {
+        name: {first: float(p), second: float(r), third: float(f), last: float(n)}
+        for name, p, r, f, n in (*of_labels, *overall)
+    }
+    if overall[0][0] == _ACCURACY:
+        report[_ACCURACY] = float(overall[0][1])
+    return report
+
+
+def _as_text(of_labels: Lines, overall: Lines, digits: int) -> str:
+    width = max(digits, *(len(line[0]) for line in (*of_labels, *overall)))
+    name, word, figure = f"%{width}s ", " %9s", f" %9.{digits}f"
+    usual = name + 3 * figure + word
+    means = [usual % line for line in overall]
+    if overall[0][0] == _ACCURACY:
+        means[0] = (name + 2 * word + figure + word) % (_ACCURACY, "", "", *overall[0][3:])
+    heading = (name + 4 * word) % ("", *_COLUMNS)
+    return "\n".join([heading, "", *(usual % line for line in of_labels), "", *means, ""])
