@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from fourfold._analysis.results import Findings
+from fourfold._cli import screen
 from fourfold._errors import InputError
 from fourfold._output import files
 from fourfold._text import LANGUAGES, Text, Voice
@@ -22,16 +23,21 @@ def credited(findings: Findings) -> Findings:
 def leave_page(findings: Findings, voice: Voice) -> None:
     """Write the page in this folder or, if that cannot be, in a temporary one; and say where."""
     try:
-        try:
-            path = files.save(findings, voice, files.check_target(_free_name(), ()))
-        except (InputError, OSError):
-            path = files.save(findings, voice, Path(tempfile.mkdtemp(), "fourfold-demo.html"))
+        with screen.progress(voice):
+            path = files.save(findings, voice, _place())
     except (InputError, OSError) as error:
         print(
             voice.say("files.demo_no_page", problem=getattr(error, "text", error)), file=sys.stderr
         )
     else:
         print(voice.say("files.demo_page", path=str(path)), file=sys.stderr)
+
+
+def _place() -> Path:
+    try:
+        return files.check_target(_free_name(), ())
+    except (InputError, OSError):
+        return Path(tempfile.mkdtemp(prefix="fourfold-"), "fourfold-demo.html")
 
 
 def _free_name() -> Path:
@@ -45,4 +51,4 @@ def _is_own(path: Path) -> bool:
         return False
     page = path.read_text(encoding="utf-8", errors="replace")
     credits = (Voice(lang).say(CREDIT) for lang in LANGUAGES)
-    return '<meta name="generator" content="fourfold ' in page and any(x in page for x in credits)
+    return '<meta name="generator" content="fourfold">' in page and any(x in page for x in credits)

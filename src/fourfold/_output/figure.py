@@ -84,9 +84,8 @@ def panels(content: Content) -> dict[str, list[Panel]]:
     def matrix(result: Result) -> Panel:
         def draw(ax: Axes) -> Axes:
             if result.decision.cutoff is not None:
-                ax.set_title(
-                    Chart(ax, lang).name(f"{result.score} {content.typeset_condition(result)}", 44)
-                )
+                name = Chart(ax, lang).name
+                ax.set_title(f"{name(result.score)}\n{name(content.typeset_condition(result))}")
             return plot.confusion(result.decision.confusion, ax, classes=classes, lang=lang)
 
         return draw
@@ -102,8 +101,8 @@ def panels(content: Content) -> dict[str, list[Panel]]:
         **{draw.__name__: [panel(draw, r) for r in best] for draw in (plot.thresholds, plot.ks)},
         "forest": [panel(plot.forest, findings.results)],
     }
-    if judged := [result for result in results if result.calibration is not None]:
-        found |= {d.__name__: [panel(d, judged)] for d in (plot.calibration, plot.decision)}
+    if options.probability:
+        found |= {d.__name__: [panel(d, results)] for d in (plot.calibration, plot.decision)}
     return found
 
 
@@ -160,10 +159,14 @@ def _figure(content: Content, name: str | None) -> Figure:
 
 
 def _saved(figure: Figure, kind: str) -> bytes:
-    if kind != "svg" and (lacking := _fonts.supply(figure)):
+    if kind != "svg" and (lacking := "".join(map(_fonts.supply, figure.axes))):
         raise InputError("plot.no_font", characters=lacking[:8])
     # Journals ask for TrueType, as which the outlines of most CJK fonts cannot be embedded.
-    borrowed = figure.findobj(lambda x: len(getattr(x, "get_fontfamily", list)()) > 1)
+    borrowed = any(
+        {*x.get_fontfamily()[1:]} - {"DejaVu Sans"}
+        for ax in figure.axes
+        for x in _fonts.texts_of(ax)
+    )
     matplotlib.rcParams["pdf.fonttype"] = 3 if borrowed else 42
     file = io.BytesIO()
     if kind in _VECTOR:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._text import LANGUAGES, Language, Text, Voice
 from fourfold._text.tables import width
@@ -35,7 +36,7 @@ class FontWarning(UserWarning):
 def line_style(index: int) -> dict[str, Any]:
     """Return the look of one of several lines."""
     at = index % len(COLOURS)
-    return {"color": COLOURS[at], "linestyle": (0, DASHES[at]), "linewidth": 1.4}
+    return {"color": COLOURS[at], "linestyle": (0, DASHES[at]) if at else "-", "linewidth": 1.4}
 
 
 def typeset(condition: str) -> str:
@@ -59,6 +60,12 @@ def shortened(text: str, columns: int) -> str:
         keep -= 1
         short = f"{text[: keep - keep // 2]}…{text[len(text) - keep // 2 :]}"
     return short
+
+
+def check_names(classes: Sequence[object] | None, size: int) -> None:
+    """Refuse names that are not one for each class."""
+    if classes is not None and len(classes) != size:
+        raise InputError("plot.class_names", given=len(classes), size=size)
 
 
 class Chart:
@@ -88,7 +95,7 @@ class Chart:
         return "\u2002".join(filter(None, (figure, self.name(name, 24))))
 
     def class_names(self, given: Sequence[object] | None) -> list[str]:
-        """Name the positive and the negative class."""
+        """Name the classes; by default, the positive and the negative one."""
         return [
             self.name(x, 16)
             for x in ((Text("words.positive"), Text("words.negative")) if given is None else given)

@@ -114,11 +114,7 @@ def pr(curves: Any, ax: Axes | None = None, *, cutoff: Any = None, lang: Languag
         label = chart.say("prevalence", share=written) if share == shares[0] else None
         chart.guide([0, 1], [share, share], label)
     chart.unit("xy")
-    high = max(series.curve.average_precision for _, series in drawn) > 0.5
-    chart.legend(
-        "lower left" if high else "upper right",
-        chart.voice.word(areas.CURVE_METRICS["average_precision"]),
-    )
+    chart.legend("best", chart.voice.word(areas.CURVE_METRICS["average_precision"]))
     return chart.finish(chart.say("recall"), chart.say("precision"))
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 
 from matplotlib import font_manager
-from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.text import Text
 
 from fourfold._text.tables import width
@@ -22,10 +22,20 @@ FALLBACKS = (
 )  # fmt: skip
 
 
-def supply(artist: Artist) -> str:
+def texts_of(ax: Axes) -> list[Text]:
+    """Return the texts that can hold words. Matplotlib's own search would first lay out every tick."""
+    found = [ax.title, *ax.texts]
+    for axis in (ax.xaxis, ax.yaxis):
+        found += [axis.label, *(x for tick in axis.majorTicks for x in (tick.label1, tick.label2))]
+    if (legend := ax.get_legend()) is not None:
+        found += [legend.get_title(), *legend.get_texts()]
+    return found + [text for child in ax.child_axes for text in texts_of(child)]  # type: ignore[arg-type]
+
+
+def supply(ax: Axes) -> str:
     """Give each text the fonts that it needs. Return the CJK characters that no font has."""
     lacking: set[str] = set()
-    for text in artist.findobj(Text):
+    for text in texts_of(ax):
         if text.get_text().isascii():
             continue
         families = list(text.get_fontfamily())

@@ -14,7 +14,7 @@ from fourfold._model.multiclass import Multiclass
 from fourfold._stats.arrays import Array, divide
 from fourfold._text import Language, numbers
 from fourfold._text.tables import width
-from fourfold.plot._chart import INK, Chart
+from fourfold.plot._chart import INK, Chart, check_names
 
 _SHADES = LinearSegmentedColormap.from_list("fourfold", ["#f4f7fa", "#7fb0d3", "#0b4a78"])
 _MOST_COUNTED = 14  # Classes whose cells have room for a count.
@@ -38,8 +38,7 @@ def confusion(
     two = isinstance(table, Confusion)
     counts = np.reshape(table.cells, (2, 2)).T if isinstance(table, Confusion) else table.matrix
     size = len(counts)
-    if classes is not None and len(classes) != size:
-        raise InputError("plot.class_names", given=len(classes), size=size)
+    check_names(classes, size)
     chart = Chart(ax, lang, (4.8, 4.6) if size <= 6 else (7.2, 7))
     named = chart.class_names(
         table.classes if classes is None and isinstance(table, Multiclass) else classes
@@ -57,17 +56,20 @@ def confusion(
         margins = min(size / 3.2, 1.2), min(size / 6, 1)
         ends = (size - 0.5 + margins[0], size - 0.5 + margins[1])
         totals = (size - 0.5 + margins[0] / 2, size - 0.5 + margins[1] / 2)
-        _write_counts(chart, counts, shares, totals, [["TP", "FN"], ["FP", "TN"]] if two else None)
         labels.append(chart.voice.say("words.total"))
         ax.set_xticks([*places, totals[0]], labels)
         ax.set_yticks([*places, totals[1]], labels)
+        _write_counts(chart, counts, shares, totals, [["TP", "FN"], ["FP", "TN"]] if two else None)
     else:
-        image = ax.imshow(np.nan_to_num(shares), interpolation="nearest", **shading)
+        image = ax.imshow(np.nan_to_num(shares), interpolation="none", **shading)
         bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.03, 1)), format="{x:.0%}")
         bar.set_label(chart.say("row_share"))
         ax.set_xticks(places, labels)
         ax.set_yticks(places, labels)
     ax.xaxis.set(ticks_position="top", label_position="top")
+    ax.xaxis.label.set_x(size / 2 / (ends[0] + 0.5))  # Over the classes, not their margin.
+    ax.yaxis.label.set_y(1 - size / 2 / (ends[1] + 0.5))
+    ax.xaxis.labelpad = 7
     ax.tick_params(length=0, labelsize="small" if size > 6 else "medium")
     if max(map(width, labels)) * len(labels) > (42 if size <= 6 else 60):
         for label in ax.get_xticklabels():
@@ -89,8 +91,11 @@ def _write_counts(
     size, ax = len(counts), chart.ax
     margins = np.pad(counts, (0, 1))
     margins[:-1, -1], margins[-1, :-1], margins[-1, -1] = counts.sum(1), counts.sum(0), counts.sum()
-    room = 0.62 * ax.bbox.width / ax.figure.dpi * 72 / (size + 1)  # Points across a cell's text.
-    points = min(ax.xaxis.label.get_fontsize(), 1.9 * room / len(numbers.count(margins[-1, -1])))
+    # The layout is not done yet, so the names are taken at 0.6 of their size a letter.
+    points = float(ax.xaxis.label.get_fontsize())
+    names = 0.6 * points * max(width(tick.get_text()) for tick in ax.get_yticklabels())
+    cell = max(ax.bbox.width / ax.figure.dpi * 72 - names, 60) / (size + 1)
+    points = min(points, 1.6 * cell / len(numbers.count(float(margins[-1, -1]))))
     for (row, column), count in np.ndenumerate(margins):
         inside, text = max(row, column) < size, numbers.count(count)
         style: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": points}

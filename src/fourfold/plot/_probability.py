@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from fourfold._model import probability
 from fourfold._text import Language, numbers
 from fourfold.plot._chart import Chart, line_style
-from fourfold.plot._series import leaders, several
+from fourfold.plot._series import Series, leaders, several
 
 
 def calibration(
@@ -24,7 +24,7 @@ def calibration(
 
     There are ten bands of equal size unless `bins` says otherwise.
     """
-    found = leaders(several(curves))[0]
+    found = _probabilities(curves)
     judged = [
         s.result.calibration
         if s.result and s.result.calibration and bins is None
@@ -58,7 +58,7 @@ def decision(
 
     By default the thresholds run from 1% to where no curve has any benefit left.
     """
-    found, tables = leaders(several(curves))[0], []
+    found, tables = _probabilities(curves), []
     for series in found:
         ranking, wording = series.curve._ranking, series.curve._wording
         probability.require_probabilities(ranking, wording)
@@ -80,3 +80,9 @@ def decision(
     chart.ax.xaxis.set_major_formatter(PercentFormatter(1))
     chart.legend("upper right")
     return chart.finish(chart.say("risk_threshold"), chart.say("net_benefit"))
+
+
+def _probabilities(curves: Any) -> list[Series]:
+    """Of a report that declares some of its scores probabilities, take just those."""
+    found = several(curves)
+    return leaders([s for s in found if s.result and s.result.calibration] or found)[0]

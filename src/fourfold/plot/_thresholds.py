@@ -17,7 +17,7 @@ from fourfold._stats.metrics import METRICS
 from fourfold._stats.ranking import Marks
 from fourfold._text import Language, numbers
 from fourfold._text.tables import width, wrap
-from fourfold.plot._chart import NEGATIVE, POSITIVE, Chart, line_style
+from fourfold.plot._chart import NEGATIVE, POSITIVE, Chart, check_names, line_style
 from fourfold.plot._series import Series, one
 
 _WIDE = (5.6, 4.0)
@@ -37,6 +37,7 @@ def distributions(
     The cut-off, Youden's unless another is given, parts them into the four cells; the side called
     positive is solid. `classes` names the positive and the negative class.
     """
+    check_names(classes, 2)
     series = one(curve, cutoff)
     if cutoff is None and series.cutoff is None:
         series = one(curve, "youden")

@@ -5,7 +5,6 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from fourfold import __version__
 from fourfold._analysis.results import Findings
 from fourfold._output.page.charts import easel
 from fourfold._output.page.sections import Typeset, sections
@@ -36,7 +35,6 @@ def render(findings: Findings, voice: Voice) -> bytes:
         accounting=content.accounting(),
         positive=content.class_names()[0],
         sections=found,
-        version=__version__,
         style=_asset("style.css"),
         script=_asset("explorer.js"),
     )

@@ -63,7 +63,9 @@ class Easel:
         sheet = Figure((width, height), dpi=72, frameon=False)
         ax = panel(sheet.add_subplot())
         sheet.subplots_adjust(left, bottom, 1 - right, 1 - top)
-        if size is None:
+        if size == FLAT:
+            ax.set_box_aspect(None)
+        elif size is None:
             figure.fit_forest(sheet)
         worded = isinstance(ax.xaxis.get_major_formatter(), FuncFormatter)  # Ticks that are words.
         if name == "forest" or worded or "\n" in ax.get_xlabel():
@@ -95,10 +97,11 @@ def _inline(svg: str, title: str) -> Markup:
         r'<g id="(?:ff-([\w-]+)|[\w.]+)"', lambda m: f'<g class="{m[1]}"' if m[1] else "<g", body
     )
     body = re.sub(r"<(?:path|use|text) [^>]*>", lambda tag: _tightened(tag[0]), body)
-    opening = Markup('<svg viewBox="{}" role="img" aria-label="{}">').format(box, title)
+    opening = Markup('<svg viewBox="{}" role="figure" aria-label="{}">').format(box, title)
     return opening + Markup(re.sub(r">\n *<", "><", body))
 
 
 def _tightened(tag: str) -> str:
-    tag = re.sub(r"(\.\d\d)\d+", r"\1", tag.replace(" \n", ""))
-    return re.sub(r"font-family: [^;\"]*;? ?", "", tag)
+    if len(tag) > 2000:  # A curve. A tenth of a point is nothing to it, though it is to a marker.
+        return re.sub(r"(?<=\.\d)\d+", "", tag).replace(" \nL ", "L")
+    return re.sub(r"(?<=\.\d\d)\d+| \n|font-family: [^;\"]*;? ?", "", tag)

@@ -17,7 +17,7 @@ from fourfold._output.content import Content, about
 from fourfold._output.page.charts import Drawing, Easel
 from fourfold._text import numbers
 from fourfold._text.tables import Table
-from fourfold.plot._chart import line_style, typeset
+from fourfold.plot._chart import COLOURS, DASHES, typeset
 
 # With more cases than this in each class, a band is about as thin as the line.
 _BANDED = 50_000
@@ -37,7 +37,8 @@ class Pane(NamedTuple):
     """One score's part of the explorer."""
 
     name: str
-    look: dict[str, Any]
+    colour: str
+    dashes: Sequence[float]
     chart: Drawing
     matrix: Table
     readings: list[Reading]
@@ -122,7 +123,7 @@ def _pane(
     remarks = [content.say("page.thinned", count=len(stops.scores))] * (not stops.complete)
     remarks += [content.say("page.weighted")] * curve._ranking.weighted
     return Pane(
-        content.name(result), line_style(index), chart, content.matrix(result), readings, remarks,
+        content.name(result), COLOURS[index], DASHES[index], chart, content.matrix(result), readings, remarks,
         shown["threshold"] if wording.levels else [], data,
     )  # fmt: skip
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from fourfold import plot
-from fourfold._analysis.results import Result
+from fourfold._analysis.results import Findings, Result
 from fourfold._output import classes, figure, prose
 from fourfold._output.content import Content, span
 from fourfold._output.page import explorer
@@ -74,49 +74,41 @@ def _tables(content: Content, tables: Sequence[Table], kind: str = "tables") -> 
 def _of_classes(content: Content, easel: Easel) -> Iterator[Section]:
     panels, matrix = figure.panels(content), classes.matrix(content, MOST_CLASSES)
     summary, *others = classes.tables(content)
-    side = 5.4 if figure.has_many_classes(content.findings) else 4.4
-    charts = [easel.draw("confusion", panels["confusion"][0], (side, side - 0.3))]
-    if "roc" in panels:
-        charts.append(easel.draw("class_roc", panels["roc"][0], (side, side - 0.3)))
-    yield Section("summary", [_tables(content, [summary])])
-    yield Section("charts", [Block("charts", charts)])
-    yield Section("detail", [_tables(content, [table]) for table in (*others, matrix) if table])
+    size = (5.4, 5.2) if figure.has_many_classes(content.findings) else (4.6, 4.2)
+    heat_map = easel.draw("confusion", panels["confusion"][0], size)
+    curves = [
+        easel.draw(f"class_{name}", panels[name][0], (4.6, 4.4))
+        for name in ("roc", "pr")
+        if name in panels
+    ]
+    tables = (_tables(content, [table]) for table in (*others, matrix) if table)
+    yield Section("summary", [Block("beside", [heat_map, summary])])
+    yield Section("classes", [Block("charts", curves), *tables])
 
 
 def _of_predictions(content: Content, easel: Easel) -> Iterator[Section]:
     (result,), (matrix,) = content.findings.overall, figure.panels(content)["confusion"]
-    beside = [easel.draw("confusion", matrix, (4.2, 3.9)), content.metrics(result)]
-    yield Section("summary", [Block("beside", beside), _tables(content, [content.matrix(result)])])
+    beside = [easel.draw("confusion", matrix, (3.8, 3.4)), content.metrics(result)]
+    yield Section("summary", [Block("beside", beside)])
     yield Section("groups", [_tables(content, content.groups())])
 
 
 def _of_scores(content: Content, easel: Easel) -> Iterator[Section]:
     findings, lang = content.findings, content.voice.lang
     results, best = findings.overall, figure.leading(findings.overall)
-    names = {result.score for result in best}
+    shown, remarks = content, []
 
     def chart(name: str, subject: object, key: str = "") -> Drawing:
         return easel.draw(key or name, partial(getattr(plot, name), subject, lang=lang), FLAT)
 
-    remark = content.say("page.leading", shown=len(best), count=len(results))
-    yield Section("summary", [_tables(content, [content.summary(results)])])
-    # The tables of the scores that are not shown would bury the rest.
-    shown = Typeset(
-        replace(
-            findings,
-            results=tuple(r for r in findings.results if r.score in names),
-            families=tuple(f for f in findings.families if f.score is None or f.score in names),
-        ),
-        content.voice,
-    )
+    if len(best) < len(results):
+        shown = Typeset(_narrowed(findings, {result.score for result in best}), content.voice)
+        remarks = [content.say("page.leading", shown=len(best), count=len(results))]
+        results = sorted(results, key=lambda result: -result.metrics["auc"].value)
+    summary = _tables(content, [content.summary(results)])
+    yield Section("summary", [Block("paragraphs", remarks), summary])
     yield Section("comparisons", [_tables(content, shown.comparisons())])
-    yield Section(
-        "explorer",
-        [
-            Block("paragraphs", [remark] * (len(best) < len(results))),
-            Block("explorer", explorer.build(content, easel, best)),
-        ],
-    )
+    yield Section("explorer", [Block("explorer", explorer.build(content, easel, best))])
     details = []
     if len(results) > 1 and not findings.grouped:
         details.append(Block("chart", _forest(content, easel)))
@@ -136,6 +128,22 @@ def _of_scores(content: Content, easel: Easel) -> Iterator[Section]:
     if findings.grouped:
         forest = Block("chart", _forest(shown, easel))
         yield Section("groups", [forest, _tables(content, shown.groups())])
+
+
+def _narrowed(findings: Findings, scores: set[str | None]) -> Findings:
+    """Keep some scores' results and comparisons. Those of all the rest would bury them."""
+    families = (
+        family
+        if family.score
+        else replace(family, pairs=tuple(p for p in family.pairs if {p.a, p.b} <= scores))
+        for family in findings.families
+        if family.score is None or family.score in scores
+    )
+    return replace(
+        findings,
+        results=tuple(result for result in findings.results if result.score in scores),
+        families=tuple(family for family in families if family.pairs),
+    )
 
 
 def _forest(content: Content, easel: Easel) -> Drawing:

@@ -1,0 +1,185 @@
+"""`ff.plot`: what each figure draws, and that it draws users' text as text."""
+
+import io
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+
+import fourfold as ff
+from fourfold.plot import _fonts
+
+LABELS, SCORES = [1, 0, 1, 1, 0, 0], [0.9, 0.8, 0.7, 0.4, 0.4, 0.1]
+CURVE = ff.roc(LABELS, SCORES)
+OF_CURVES = [name for name in ff.plot.__all__ if name != "confusion"]
+RNG = np.random.default_rng(0)
+TRUTH = np.arange(400) % 3 == 0
+NOISE = RNG.normal(size=400) + TRUTH
+AWKWARD = {
+    "constant": np.ones(400),
+    "infinite": np.where(NOISE > 1, np.inf, np.where(NOISE < -1, -np.inf, NOISE)),
+    "only infinite": np.where(NOISE > 0, np.inf, -np.inf),
+    "vast": NOISE * 1e307,
+    "tiny": np.exp(NOISE * 100 - 400),
+    "skewed with zeros": np.exp(3 * NOISE) * (NOISE > -1),
+    "large integers": 2**60 + (NOISE * 20).astype(np.int64),
+    "bytes": (100 + NOISE * 20).astype(np.uint8),
+    "half floats": NOISE.astype(np.float16),
+    "truths": NOISE > 0,
+}
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+def line(ax, name):
+    return next(found.get_xydata() for found in ax.lines if found.get_gid() == f"ff-{name}")
+
+
+def texts(ax):
+    """Return what the figure says once drawn, from its SVG."""
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        ax.figure.savefig(file := io.StringIO(), format="svg")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", OF_CURVES)
+def test_a_figure_returns_its_axes_and_changes_no_setting(name, ax):
+    before = matplotlib.rcParams.copy()
+    assert getattr(ff.plot, name)(CURVE, ax) is ax
+    assert ax.get_xlabel() in texts(ax)
+    assert dict.items(matplotlib.rcParams) == dict.items(before)
+    assert not pyplot.get_fignums()
+
+
+def test_without_axes_pyplot_shows_the_figure():
+    figure = ff.plot.roc(CURVE).figure
+    assert pyplot.get_fignums() == [figure.number]
+    pyplot.close(figure)
+
+
+def test_roc_runs_corner_to_corner_and_encloses_the_auc(ax):
+    x, y = line(ff.plot.roc(CURVE, ax, cutoff=0.7), "line-0").T
+    assert (x[0], y[0], x[-1], y[-1]) == (0, 0, 1, 1)
+    assert np.trapezoid(y, x) == pytest.approx(CURVE.auc)
+    assert line(ax, "gap-0") == pytest.approx(np.array([[1, 1], [1, 2]]) / 3)
+    assert "Cut-off ≥ 0.7" in texts(ax)
+    assert "pointwise band" in texts(ax)
+
+
+def test_pr_is_steps_that_enclose_the_average_precision(ax):
+    x, y = line(ff.plot.pr(CURVE, ax), "line-0").T
+    assert not (np.diff(x) * np.diff(y)).any()
+    assert np.trapezoid(y, x) == pytest.approx(CURVE.average_precision)
+    assert line(ax, "even-0")[0] == pytest.approx([CURVE.break_even] * 2)
+    assert "Prevalence 50.0%" in texts(ax)
+
+
+def test_a_second_call_adds_a_line_of_another_look(ax):
+    ff.plot.roc({"first": CURVE}, ax, band=False)
+    ff.plot.roc({"second": CURVE}, ax, band=False)
+    handles, labels = ax.get_legend_handles_labels()
+    assert [label.split()[-1] for label in labels] == ["first", "second"]
+    assert len({h.get_color() for h in handles}) == len({h.get_linestyle() for h in handles}) == 2
+
+
+def test_of_many_curves_the_best_are_named(ax):
+    curves = {f"s{k}_": ff.roc(TRUTH, NOISE + TRUTH * k / 10) for k in range(14)}
+    said = texts(ff.plot.roc(curves, ax))
+    assert [k for k in range(14) if f"s{k}_" in said] == list(range(4, 14))
+    assert "4 others" in said
+
+
+@pytest.mark.parametrize(("direction", "right"), [("higher", "TP 2"), ("lower", "FN 1")])
+def test_distributions_put_each_cell_on_its_side(direction, right, ax):
+    ff.plot.distributions(ff.roc(LABELS, SCORES, direction=direction), ax, cutoff=0.7)
+    assert [t.get_text() for t in ax.texts if min(t.get_position()) > 0.5] == [right]
+
+
+@pytest.mark.parametrize("kind", AWKWARD)
+@pytest.mark.parametrize("name", ["distributions", "thresholds"])
+def test_awkward_scores_get_an_axis(name, kind, ax):
+    getattr(ff.plot, name)({kind: ff.roc(TRUTH, AWKWARD[kind])}, ax, cutoff="youden")
+    assert kind in texts(ax)
+    assert -np.inf < ax.get_xlim()[0] < ax.get_xlim()[1] < np.inf
+
+
+def test_ks_marks_the_widest_gap_in_either_direction(ax):
+    curve = ff.roc(TRUTH, -NOISE)
+    assert np.ptp(ff.plot.ks(curve, ax).lines[-1].get_ydata()) == pytest.approx(curve.ks)
+
+
+def test_gains_and_lift_agree_with_the_gains_table():
+    curve = ff.roc(TRUTH, NOISE)
+    table = curve.gains(10)
+    for draw, column in ((ff.plot.gains, "sensitivity"), (ff.plot.lift, "cumulative_lift")):
+        drawn = np.interp(table["flagged"], *line(draw(curve, Figure().subplots()), "line-0").T)
+        assert drawn == pytest.approx(table[column].to_numpy(), abs=1e-3)
+
+
+def test_probabilities_are_drawn_as_they_were_worked_out():
+    curve = ff.roc(TRUTH, 1 / (1 + np.exp(-NOISE)))
+    points = ff.plot.calibration(curve, Figure().subplots(), bins=5).lines[0].get_xydata()
+    assert points == pytest.approx(curve.calibration(5).table()["predicted", "observed"].to_numpy())
+    benefit = ff.plot.decision(curve, Figure().subplots()).lines[0].get_ydata()
+    assert list(benefit) == curve.net_benefit()["net_benefit"].to_list()
+
+
+def test_the_matrix_has_actual_classes_in_rows_and_its_margins(ax):
+    ff.plot.confusion(ff.Confusion(tp=44, fp=13, fn=7, tn=45), ax, classes=["ill", "well"])
+    assert [text.get_text().split("\n")[:2] for text in ax.texts] == [
+        ["TP", "44"], ["FN", "7"], ["51"], ["FP", "13"], ["TN", "45"], ["58"], ["57"], ["52"], ["109"],
+    ]  # fmt: skip
+    assert [tick.get_text() for tick in ax.get_yticklabels()] == ["ill", "well", "Total"]
+
+
+@pytest.mark.parametrize("size", [3, 50])
+def test_a_heat_map_names_its_classes(size, ax):
+    labels = [f"kind{k:02}" for k in range(size)]
+    assert "kind02" in texts(ff.plot.confusion(ff.multiclass(labels, labels[::-1]), ax))
+
+
+def test_the_forest_keeps_the_largest_groups_and_counts_the_rest(ax):
+    site = np.array(["big"] * 200 + [f"g{k // 4}" for k in range(200)])
+    report = ff.evaluate(
+        {"y": TRUTH, "s": NOISE, "site": site}, label="y", scores="s", by="site", resamples=20
+    )
+    ff.plot.forest(report, ax, rows=5)
+    assert [tick.get_text() for tick in ax.get_yticklabels()][:2] == ["s", "big"]
+    assert "47 rows" in ax.get_xlabel()
+
+
+@pytest.mark.parametrize("name", OF_CURVES)
+@pytest.mark.parametrize("odd", ["cost $_$", "_hidden", r"$\bad{$"])
+def test_users_text_stays_text(name, odd):
+    ax = getattr(ff.plot, name)({odd: CURVE}, Figure().subplots())
+    assert odd in texts(ax)
+
+
+def test_without_a_chinese_font_the_warning_names_one(ax, monkeypatch):
+    monkeypatch.setattr(_fonts, "_installed", lambda look_again: ["DejaVu Sans"])
+    with pytest.warns(UserWarning, match="Noto Sans CJK"):
+        ff.plot.roc({"标志物": CURVE}, ax)
+
+
+@pytest.mark.parametrize(
+    ("draw", "said"),
+    [
+        (lambda: ff.plot.roc(SCORES), "fourfold.roc"),
+        (lambda: ff.plot.roc({}), "fourfold.roc"),
+        (lambda: ff.plot.ks({"a": CURVE, "b": CURVE}), "one score"),
+        (lambda: ff.plot.confusion(CURVE), "curve.cutoff"),
+        (lambda: ff.plot.confusion(CURVE.at(0.5), classes=["a"]), "one name for each"),
+        (lambda: ff.plot.distributions(CURVE, classes=["a"]), "one name for each"),
+        (lambda: ff.plot.decision(ff.roc(TRUTH, NOISE)), "probabilit"),
+        (lambda: ff.plot.pr(CURVE, lang="fr"), "lang"),
+    ],
+)
+def test_bad_input_is_refused_before_a_figure_is_opened(draw, said):
+    with pytest.raises(ff.InputError, match=said):
+        draw()
+    assert not pyplot.get_fignums()
