@@ -161,13 +161,13 @@ def test_blocks_and_threads_agree_with_peers_on_large_input(kind, share):
     labels, scores = normal_sample(150_000, share)
     scores, weights = LARGE[kind](scores), np.random.default_rng(1).uniform(0.1, 2, labels.size)
     wide = scores.astype(float)
-    for given in (None, weights):
-        curve = ff.roc(labels, scores, weights=given)
+    for w in (None, weights):
+        curve = ff.roc(labels, scores, weights=w)
         assert curve.auc == pytest.approx(
-            sk.roc_auc_score(labels, wide, sample_weight=given), rel=1e-10
+            sk.roc_auc_score(labels, wide, sample_weight=w), rel=1e-10
         )
         assert curve.average_precision == pytest.approx(
-            sk.average_precision_score(labels, wide, sample_weight=given), rel=1e-10
+            sk.average_precision_score(labels, wide, sample_weight=w), rel=1e-10
         )
     curve, ranks = ff.roc(labels, scores), stats.rankdata(wide)
     assert curve.ks == pytest.approx(

@@ -78,7 +78,7 @@ def test_calibration_agrees_with_scikit_learn_and_statsmodels(weighted):
         "slope": sm.GLM(labels, sm.add_constant(logit(risks)), **options),
     }
     for name, model in models.items():
-        fit, estimate = model.fit(cov_type="HC0" if weighted else "nonrobust"), getattr(found, name)
+        fit, estimate = model.fit(cov_type="HC0"), getattr(found, name)
         assert (estimate.value, estimate.low, estimate.high) == pytest.approx(
             (fit.params[-1], *fit.conf_int()[-1]), rel=1e-5
         )
@@ -90,8 +90,9 @@ def test_the_calibration_curve_and_the_brier_scores_interval():
     observed, predicted = calibration.calibration_curve(
         labels, risks, n_bins=10, strategy="quantile"
     )
-    assert found.table().select("observed", "predicted").to_numpy().T == pytest.approx(
-        np.array([observed, predicted])
+    assert (
+        pytest.approx(np.array([observed, predicted]))
+        == found.table().select("observed", "predicted").to_numpy().T
     )
     errors = (risks - labels) ** 2
     assert math.log(found.brier.high / found.brier.value) == pytest.approx(

@@ -129,6 +129,8 @@ FORMS = {
             changed(4, 1, "ＳＩＣＫ\u3000", grid(header=["ID", " Ｓtate", "LEVEL "])),
         )
     ),
+    "padded.csv": lines().replace("well", "well\0"),
+    "long-preamble.tsv": "# exported\n" * 70 + lines(separator="\t"),
     "titles.csv": 'Ward 3; "final"\nExported,today\n\n,,\n' + lines(),
     "gaps.csv": lines([[*row, "", ""] for row in grid()]).replace("p3", "\n  \n,,,,\np3")
     + ",,,,\n\n",

@@ -64,9 +64,16 @@ def test_a_curve_so_far_is_not_changed_by_later_batches_or_reused_buffers():
 
 @pytest.mark.parametrize(
     ("first", "second", "message"),
-    [({"labels": [1, 0]}, {"labels": [1, -1]}, "two labels"), ({"labels": [1, 0]}, {"labels": [1, 0], "weights": [1, 2]}, "every batch"),
-     ({"labels": ["a", "b"], "positive": "a"}, {"labels": ["c", "c"], "positive": "a"}, "two labels")],
-)  # fmt: skip
+    [
+        ({"labels": [1, 0]}, {"labels": [1, -1]}, "two labels"),
+        ({"labels": [1, 0]}, {"labels": [1, 0], "weights": [1, 2]}, "every batch"),
+        (
+            {"labels": ["a", "b"], "positive": "a"},
+            {"labels": ["c", "c"], "positive": "a"},
+            "two labels",
+        ),
+    ],
+)
 def test_a_batch_that_does_not_fit_the_earlier_ones_adds_nothing(first, second, message):
     total = ff.Accumulator()
     total.update(scores=[2, 1], **first)

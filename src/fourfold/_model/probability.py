@@ -11,7 +11,7 @@ from fourfold._inputs.wording import Wording
 from fourfold._model.confusion import at_mark
 from fourfold._model.estimate import Estimate, Settings
 from fourfold._stats import bands, calibration, proportions
-from fourfold._stats.arrays import Array, increments, lagged, running
+from fourfold._stats.arrays import Array, divide, increments, running
 from fourfold._stats.distributions import critical
 from fourfold._stats.ranking import Ranking
 from fourfold._text import Voice, numbers
@@ -115,7 +115,10 @@ def _curve(ranking: Ranking, bins: int, level: float) -> dict[str, list[float]]:
         increments(running((tally.scores * tally.amounts("weight").astype(float))[::-1])[through])
         for tally, through in ((ranking.pos, marks.pos_through), (ranking.neg, marks.neg_through))
     )
-    sizes = cases.astype(float) ** 2 / (squares.pos + squares.fp - lagged(squares.fp))
+    heads = increments(sum(ranking.steps(marks, "cases").cells()[:2]))
+    sizes = np.clip(
+        divide(cases.astype(float) ** 2, squares.pos + increments(squares.fp)), 1, heads
+    )
     observed = steps.pos / cases
     low, high = np.array(
         [proportions.wilson(p, n, level) for p, n in zip(observed, sizes, strict=True)]

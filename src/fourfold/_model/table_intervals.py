@@ -36,7 +36,7 @@ class TableIntervals:
     def __init__(self, cells: Four, sampling: Sampling | None) -> None:
         self.cells, self.sampling = cells, sampling
         self.original = None if sampling is None else sampling.original
-        self.units = (1.0,) * 4 if sampling is None else _units(cells, sampling.squares)
+        self.units = (1.0,) * 4 if sampling is None else _units(cells, sampling)
         self._draws: dict[tuple[object, ...], Array] = {}
 
     def estimate(self, metric: Metric, method: str | None, settings: Settings) -> Estimate:
@@ -154,9 +154,11 @@ class TableIntervals:
         return min(margins, key=margins.__getitem__)
 
 
-def _units(cells: Four, squares: Four) -> tuple[float, ...]:
+def _units(cells: Four, sampling: Sampling) -> tuple[float, ...]:
     """Return what a case weighs in each cell; in an empty cell, what one of its class weighs."""
-    units = []
+    # Beside far heavier cases, a cell's squares can round to nothing; equal weights are their floor.
+    floors = (w * w / max(n, 1) for w, n in zip(cells, sampling.cases, strict=True))
+    squares, units = list(map(max, sampling.squares, floors)), []
     for cell in range(4):
         members = next(
             (m for m in ([cell], [cell ^ 2], range(4)) if any(cells[i] for i in m)), None

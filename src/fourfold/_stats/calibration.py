@@ -120,9 +120,9 @@ def _fit(classes: Sequence[Tally], free: int) -> Fit:
         inverse = np.linalg.pinv(matrix(sums[2]))
         step = np.pad(inverse @ sums[1, :free], (0, 2 - free))
         if np.abs(step).max() < 1e-7:
-            if classes[0].weight is not None:  # Sampling weights need the sandwich.
-                inverse = inverse @ matrix(sums[3]) @ inverse
-            return Fit(float((at + step)[free - 1]), float(inverse[-1, -1]))
+            # The sandwich variance holds with sampling weights, and when the slope is not truly 1.
+            variance = inverse @ matrix(sums[3]) @ inverse
+            return Fit(float((at + step)[free - 1]), max(float(variance[-1, -1]), 0))
         step *= min(1, 10 / np.abs(step).max())
         while (tried := evaluate(at + step))[0, 0] > sums[0, 0] * (1 + 1e-12):
             step /= 2

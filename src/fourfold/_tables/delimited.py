@@ -4,12 +4,13 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, islice
 
 import polars as pl
 from clevercsv import Detector
 
 from fourfold._errors import InputError
+from fourfold._inputs.keys import name_key
 from fourfold._tables.source import (
     HEADER_ROWS,
     MOST_COLUMNS,
@@ -31,12 +32,12 @@ class Delimited(Source):
 
     def __init__(self, text: TextFile, origin: Origin, names: Sequence[str]) -> None:
         self.text, self.names = text, names
-        lines = list(islice(io.StringIO(text.head), 5 * HEADER_ROWS))
+        lines = list(islice(io.StringIO(text.head.replace("\0", "")), 5 * HEADER_ROWS))
         if any(
             line.count(mark) > MOST_COLUMNS for line in lines[:HEADER_ROWS] for mark in SEPARATORS
         ):
             raise InputError("tables.too_wide", name=origin.name, limit=MOST_COLUMNS)
-        self.separator = _separator(lines)
+        self.separator = _separator(lines, names)
         self.origin = replace(origin, separator=self.separator)
         reader, rows, ends = (
             csv.reader(lines, delimiter=self.separator, skipinitialspace=True),
@@ -133,13 +134,13 @@ class Delimited(Source):
             )
 
 
-def _separator(lines: Sequence[str]) -> str:
-    sample = "".join(
-        line[: _SAMPLE_CHARACTERS // 8].rstrip("\n") + "\n" for line in lines[:_SAMPLE_LINES]
+def _separator(lines: Sequence[str], names: Sequence[str]) -> str:
+    """Detect the separator, from the first line that could be the header: titles would mislead."""
+    keys, top = list(map(name_key, names)), map(name_key, lines[:HEADER_ROWS])
+    lines = lines[next((i for i, line in enumerate(top) if all(key in line for key in keys)), 0) :]
+    fitting = sum(
+        size <= _SAMPLE_CHARACTERS for size in accumulate(map(len, lines[:_SAMPLE_LINES]))
     )
-    dialect = (
-        Detector().detect(sample[:_SAMPLE_CHARACTERS].rpartition("\n")[0], delimiters=SEPARATORS)
-        if lines
-        else None
-    )
+    sample = "".join(lines[: max(fitting, 3)])
+    dialect = Detector().detect(sample, delimiters=SEPARATORS) if sample else None
     return dialect.delimiter if dialect is not None and dialect.delimiter else ","
