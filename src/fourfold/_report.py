@@ -15,8 +15,10 @@ from fourfold._inputs import checks
 from fourfold._inputs.labels import listed
 from fourfold._model.comparison import Comparison
 from fourfold._model.curve import Curve
+from fourfold._model.multiclass import Multiclass
 from fourfold._options import Options
 from fourfold._output import as_json, files, terminal
+from fourfold._output.content import curves_of
 from fourfold._text import Voice
 
 Keywords = ParamSpec("Keywords")
@@ -35,12 +37,14 @@ class Report:
 
     @property
     def curves(self) -> dict[str, Curve]:
-        """Return each score's curve over the whole table, ready for `fourfold.plot`."""
-        return {
-            r.score: r.curve
-            for r in self._findings.overall
-            if r.score is not None and r.curve is not None
-        }
+        """Return each score's curve over the whole table, or each class's, ready for `fourfold.plot`."""
+        return curves_of(self._findings)
+
+    @property
+    def multiclass(self) -> Multiclass | None:
+        """Return the whole table's `Multiclass`, in a report of many classes."""
+        found = self._findings.multiclass
+        return None if found is None else found.model
 
     @property
     def comparisons(self) -> tuple[Comparison, ...]:

@@ -1,11 +1,12 @@
 """A score's counts and metrics threshold by threshold, in a table whose length is bounded."""
 
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import NamedTuple
 
 import numpy as np
 
 from fourfold._analysis.decisions import PREDICTIVE
-from fourfold._analysis.results import Columns, Decision
+from fourfold._analysis.results import Columns, Decision, Result
 from fourfold._model.confusion import CELLS
 from fourfold._model.curve import Curve
 from fourfold._stats import bands
@@ -64,6 +65,25 @@ def threshold_table(curve: Curve, decision: Decision, most: int) -> Thresholds:
         },
     }
     return Thresholds(columns, len(stricter), complete)
+
+
+def shortened(result: Result) -> float | None:
+    """Return a number of four digits or more that calls the same cases as a cut-off with many.
+
+    None if the cut-off is short already or was typed in, or the scores next to it are unknown.
+    """
+    curve, cutoff = result.curve, result.decision.cutoff
+    if curve is None or cutoff is None or result.decision.chosen_on == "fixed" or curve._coarse:
+        return None
+    if not isinstance(cutoff.threshold, float) or curve._wording.words(cutoff._search.score):
+        return None
+    exact = Decimal(repr(cutoff.threshold))
+    loosening = ROUND_FLOOR if result.direction == "higher" else ROUND_CEILING
+    digits = len(exact.normalize().as_tuple().digits)
+    tries = (
+        float(Context(kept, loosening).plus(exact)) for kept in range(4, digits - 1) if digits > 6
+    )
+    return next((x for x in tries if curve.at(x).cells == cutoff.confusion.cells), None)
 
 
 def roc_line(curve: Curve, most: int) -> tuple[list[float], list[float]]:

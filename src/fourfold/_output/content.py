@@ -1,18 +1,20 @@
 """The sentences and tables of a report, worded once for every format that shows them."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 from fourfold._analysis.decisions import PREDICTIVE
 from fourfold._analysis.results import Account, Decision, Family, Findings, Group, Result
 from fourfold._model import names
 from fourfold._model.comparison import p_text
 from fourfold._model.confusion import matrix_table
+from fourfold._model.curve import Curve
 from fourfold._model.estimate import Estimate
 from fourfold._model.probability import FIGURES
 from fourfold._stats.metrics import About
 from fourfold._text import Text, Voice, numbers
-from fourfold._text.tables import Cell, Row, Span, Table, number
+from fourfold._text.tables import Cell, Row, Span, Table, number, score_cell
 
 # What a report shows of each table, in this order. JSON holds every metric.
 TABLE_METRICS = (
@@ -28,6 +30,7 @@ TABLE_METRICS = (
     "lr_negative",
 )
 BRIEF_METRICS = TABLE_METRICS[:4]
+_SIGNS = {">=": "≥", "<=": "≤"}
 _GAINS = {
     "cases": "count", "share": "percent", "positives": "count", "rate": "percent", "lift": "ratio",
     "sensitivity": "percent", "fpr": "percent", "ks": "fixed",
@@ -53,15 +56,23 @@ def span(estimate: Estimate, style: str = "fixed", signed: bool = False) -> Span
     )
 
 
+def curves_of(findings: Findings) -> dict[Any, Curve]:
+    """Return the whole table's curve of each score, or of each class against the rest."""
+    if findings.multiclass is not None:
+        return findings.multiclass.model.curves
+    return {r.score: r.curve for r in findings.overall if r.curve is not None}
+
+
 def rates(metrics: dict[str, Estimate]) -> dict[str, str]:
     """Write sensitivity and specificity, by name, to fill in a sentence."""
     return {name: numbers.percent(metrics[name].value) for name in BRIEF_METRICS[:2]}
 
 
 class Content:
-    """Words one report's findings in one voice."""
+    """Words one report's findings in one voice. `typeset` is for print, where a terminal's ASCII will not do."""
 
-    def __init__(self, findings: Findings, voice: Voice) -> None:
+    def __init__(self, findings: Findings, voice: Voice, *, typeset: bool = False) -> None:
+        self.typeset = typeset
         self.findings, self.voice, self.say = findings, voice, voice.say
         self.options = findings.options
         self.level = numbers.level(self.options.level)
@@ -84,6 +95,12 @@ class Content:
     def name(self, result: Result) -> str:
         """Name a result's score."""
         return self.voice.word(result.score or "")
+
+    def score(self, value: object, brief: bool = False) -> Cell:
+        """Write a value of a score, which may be in the user's words."""
+        return score_cell(
+            value if isinstance(value, int | float) else self.voice.word(value), brief
+        )
 
     def group(self, group: Group | None) -> str:
         """Name a group by its values."""
@@ -187,12 +204,15 @@ class Content:
 
     def condition(self, result: Result) -> str:
         """Write a cut-off with its operator."""
-        return self.voice.word(result.decision.cutoff.condition) if result.decision.cutoff else ""
+        return self.typeset_condition(result) if self.typeset else self._plain_condition(result)
 
     def typeset_condition(self, result: Result) -> str:
         """Write a cut-off as print does, with ≥ or ≤."""
-        sign, space, limit = self.condition(result).partition(" ")
-        return {">=": "≥", "<=": "≤"}.get(sign, sign) + space + limit
+        sign, space, limit = self._plain_condition(result).partition(" ")
+        return _SIGNS.get(sign, sign) + space + limit
+
+    def _plain_condition(self, result: Result) -> str:
+        return self.voice.word(result.decision.cutoff.condition) if result.decision.cutoff else ""
 
     def is_restated(self, decision: Decision) -> bool:
         """Say whether PPV and NPV are at a prevalence that was given, not the sample's."""
@@ -204,7 +224,7 @@ class Content:
             return []
         return [
             self.say(
-                "model.overall",
+                "office.overall" if self.typeset else "model.overall",
                 statistic=numbers.fixed(test.statistic, 2),
                 df=test.df,
                 p=p_text(test.p),
@@ -234,7 +254,11 @@ class Content:
             if name == "accuracy":
                 baseline = number(decision.confusion.baseline_accuracy, "percent")
                 rows.append(
-                    [self.say("report.baseline"), baseline, *[""] * bool(decision.expected)]
+                    [
+                        self.say("office.baseline" if self.typeset else "report.baseline"),
+                        baseline,
+                        *[""] * bool(decision.expected),
+                    ]
                 )
         header = [
             "",
@@ -312,7 +336,7 @@ class Content:
         )
         header = [
             *[self.voice.join(self.options.by)] * grouped,
-            "",
+            say("office.comparison") * self.typeset,
             "n",
             self.with_interval(say("words.difference")),
             "P",
@@ -336,23 +360,18 @@ class Content:
             [] if grouped else self.overall_test(first),
         )
 
-    def comparisons(self) -> list[Table]:
-        """Return every table of comparisons."""
+    def comparisons(self, only: Callable[[Family], bool] = bool) -> list[Table]:
+        """Return every table of comparisons, or those of some families."""
         alike: dict[object, list[Family]] = {}
-        for family in self.findings.families:
+        for family in filter(only, self.findings.families):
             alike.setdefault((family.metric, family.score, family.group is None), []).append(family)
-        return [self.comparison(families) for families in alike.values()]
+        tables = map(self.comparison, alike.values())
+        return [table for table in tables if table.rows or table.footnotes]
 
     def gains(self, result: Result) -> Table:
         """Lay out a gains table."""
         columns = result.gains or {}
-        ends = [
-            [
-                self.voice.word(x) if isinstance(x, str) else Cell(f"{x:.6g}", x, "exact")
-                for x in columns[end]
-            ]
-            for end in ("lowest", "highest")
-        ]
+        ends = [[self.score(x, brief=True) for x in columns[end]] for end in ("lowest", "highest")]
         figures = [[number(x, style) for x in columns[name]] for name, style in _GAINS.items()]
         header = [
             self.say(f"report.gains_{name}") for name in ("band", "lowest", "highest", *_GAINS)

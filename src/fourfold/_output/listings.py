@@ -7,9 +7,9 @@ from fourfold._analysis.results import Result
 from fourfold._model.confusion import CELLS
 from fourfold._model.estimate import Estimate
 from fourfold._output import paper
-from fourfold._output.content import BRIEF_METRICS, Content, about, span
+from fourfold._output.content import Content, about, span
 from fourfold._text import Text
-from fourfold._text.tables import Row, Table, number, score_cell
+from fourfold._text.tables import Row, Table, number
 
 # A score's thresholds are listed in full up to the first, and all scores' together stay under the second.
 MOST_OF_ONE, MOST_OF_ALL = 10_000, 100_000
@@ -32,13 +32,9 @@ def every_threshold(content: Content) -> tuple[Table, set[int]]:
         marked.add(len(rows) + found.chosen)
         thinned += [result.score] * (not found.complete)
         name, sign = content.name(result), "≥" if result.direction == "higher" else "≤"
-        scores = (
-            content.voice.word(x) if isinstance(x, str) else x for x in found.columns["threshold"]
-        )
+        scores = map(content.score, found.columns["threshold"])
         figures = ([number(x, style) for x in found.columns[key]] for key, style in styles.items())
-        rows += (
-            [name, sign, *cells] for cells in zip(map(score_cell, scores), *figures, strict=True)
-        )
+        rows += ([name, sign, *cells] for cells in zip(scores, *figures, strict=True))
     footnotes = content.paragraphs([
         [Text("office.thresholds_key"), paper.prevalence(content)],
         [Text("office.thinned", scores=thinned, most=most, kept=min(most, thresholds.THINNED))] * bool(thinned),
@@ -52,17 +48,14 @@ def every_metric(content: Content) -> Table:
     """List every metric of the whole table, with the method of its interval."""
     say, results = content.say, content.findings.overall
     named, validated = results[0].score is not None, any(r.decision.expected for r in results)
+    blank: Row = [""] * validated
     rows: list[Row] = [
         [
             *[content.name(r)] * named,
             content.metric_name(name, r.decision),
             estimate.method if estimate.reason is None else say(estimate.reason),
             span(estimate, about(name).style),
-            *(
-                paper.styled(r.decision.expected, [name])
-                if name in r.decision.expected
-                else [""] * validated
-            ),
+            *(paper.styled(r.decision.expected, [name]) if name in r.decision.expected else blank),
         ]
         for r in results
         for name, estimate in _estimates(r)
@@ -88,18 +81,14 @@ def every_group(content: Content) -> Table:
     """Give each score in each group a row."""
     say, findings, curves = content.say, content.findings, bool(content.options.scores)
     others = [name for name in findings.grouped[0].metrics if name not in ("auc", "break_even")]
-    at_cutoff = [*BRIEF_METRICS, "accuracy", "f1", "youden"]
+    at_cutoff = content.table_metrics()
     place = {result.score: index for index, result in enumerate(findings.overall)}
     rows: list[Row] = [
         [
             content.name(r),
             content.group(r.group) + " *" * r.too_small,
             *(number(count, "count") for count in (r.n_pos, r.n_neg, r.n_dropped)),
-            *(
-                [span(r.metrics["auc"]), paper.against_chance(r), content.typeset_condition(r)]
-                if curves
-                else []
-            ),
+            *_of_curve(content, r),
             *(number(count, "count") for count in r.decision.confusion.cells),
             number(r.decision.prevalence, "percent"),
             *paper.styled(r.decision.metrics, at_cutoff),
@@ -126,6 +115,12 @@ def every_group(content: Content) -> Table:
         2,
         [say("report.too_small")] * any(r.too_small for r in findings.grouped),
     )
+
+
+def _of_curve(content: Content, result: Result) -> Row:
+    if result.direction is None:
+        return []
+    return [span(result.metrics["auc"]), paper.against_chance(result), content.condition(result)]
 
 
 def probability_curves(content: Content) -> Iterator[Table]:

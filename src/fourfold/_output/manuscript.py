@@ -80,6 +80,7 @@ class Manuscript:
         spacing.line_spacing = 1.2 if name in ("Body Text", "List Bullet") else 1
         spacing.keep_with_next = wanted.heading
         if self.is_chinese and name == "Body Text":
+            spacing.alignment = WD_ALIGN_PARAGRAPH.JUSTIFY
             spacing.first_line_indent = Pt(2 * wanted.size)
         if self.is_chinese and name in ("Title", "Caption"):
             spacing.alignment = WD_ALIGN_PARAGRAPH.CENTER
@@ -125,7 +126,7 @@ class Manuscript:
         paragraph = self.paragraph("", "Caption")
         paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
         picture = paragraph.add_run().add_picture(io.BytesIO(png))
-        scale = min(_ROOM / picture.width, Cm(22) / picture.height, 1.2)
+        scale = min(_ROOM / picture.width, Cm(22) / picture.height, 1)
         picture.width, picture.height = round(picture.width * scale), round(picture.height * scale)
         picture._inline.docPr.set("descr", caption)
         under = self._caption("Figure", caption).paragraph_format
@@ -149,7 +150,7 @@ class Manuscript:
             re.split(r"((?<![A-Za-z_])P(?= [<=值]| values?\b| tests\b))", text)
         ):
             if piece:
-                run = paragraph.add_run(piece)
+                run = paragraph.add_run(re.sub("(?<=[≥≤]) ", "\u00a0", piece))
                 if place % 2:
                     run.italic = True
                 elif self.is_chinese and "“" in piece:  # Both fonts have quotation marks.

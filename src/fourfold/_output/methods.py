@@ -1,8 +1,8 @@
 """The methods paragraphs. Each sentence is there because some result says that it was made that way."""
 
 from collections.abc import Iterable, Iterator
+from importlib.metadata import version
 
-from fourfold import __version__
 from fourfold._analysis.results import ClassResults, Findings, Result
 from fourfold._analysis.scores import FEW_CASES
 from fourfold._model import class_figures, rules
@@ -33,7 +33,7 @@ def paragraphs(content: Content) -> list[str]:
 
 def _data(content: Content) -> Iterator[Text]:
     findings, options, account = content.findings, content.options, content.findings.account
-    yield Text("methods.software", version=__version__)
+    yield Text("methods.software", version=version("fourfold"))
     yield Text("methods.level", level=content.level)
     if column := options.counts or options.total:
         yield Text("methods.counted", column=column)
@@ -52,13 +52,7 @@ def _data(content: Content) -> Iterator[Text]:
             yield Text(
                 "methods.rating", score=score, levels=" < ".join(map(str, curve._wording.levels))
             )
-        if (coarse := curve._coarse) is not None and coarse.auc_error:
-            yield Text(
-                "methods.coarse",
-                score=score,
-                auc=f"{coarse.auc_error:.1e}",
-                ap=f"{coarse.average_precision_error:.1e}",
-            )
+    yield from (note for note in findings.notes if note.key.startswith("notes.coarse"))
     if censored := [score for score, curve in curves.items() if curve._wording.censored]:
         yield Text("methods.censored", scores=censored)
 
@@ -177,12 +171,19 @@ def _intervals(content: Content) -> Iterator[Text]:
     def listed(names: Iterable[str]) -> str:
         return content.voice.join([content.in_sentence(about(name)) for name in names])
 
-    if options.prevalence is None:
+    if options.prevalence is None or not content.is_restated(content.findings.overall[0].decision):
         yield Text("methods.sample_prevalence")
     else:
         yield Text("methods.given_prevalence", prevalence=numbers.percent(options.prevalence))
+    maximised = used.get("ks-bands", {})
     for method in sorted(used, key=_INTERVALS.index):
-        yield Text(f"methods.interval_{method}", metrics=listed(used[method]))
+        both = [name for name in used[method] if "bootstrap" in method and name in maximised]
+        yield Text(
+            f"methods.interval_{method}",
+            metrics=listed(name for name in used[method] if name not in both),
+        )
+        if both:
+            yield Text("methods.unmaximised", metrics=listed(both))
     if merged := [name for name, method in made if method.endswith(MERGED)]:
         yield Text("methods.merged", metrics=listed(merged))
     if any("bootstrap" in method for _, method in made):

@@ -14,9 +14,8 @@ MOST_TABLES = 12
 
 def html(findings: Findings, voice: Voice) -> str:
     """Return HTML with no script and no picture, which any notebook viewer can show."""
-    content = Content(findings, voice)
-    tables = [*paper.leading(content), *content.comparisons(), *paper.calibration(content)]
-    tables += [*content.groups(), *paper.gains(content)]
+    content = Content(findings, voice, typeset=True)
+    tables = [*paper.leading(content), *paper.following(content)]
     hidden = len(tables) - MOST_TABLES
     more = [voice.say("office.more_tables", count=hidden)] * (hidden > 0)
     asides = "".join(
@@ -27,7 +26,7 @@ def html(findings: Findings, voice: Voice) -> str:
         _paragraphs(prose.answer(content))
         + "".join(table.head(MOST_ROWS, voice).html() for table in tables[:MOST_TABLES])
         + f"<ul>{asides}</ul>"
-        + _details(voice.say("office.more"), folded)
+        + _details(voice.say("office.supplement"), folded)
         + _details(voice.say("office.methods"), _paragraphs(prose.methods(content)))
     )
 

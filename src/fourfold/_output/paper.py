@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fourfold._analysis import thresholds
 from fourfold._analysis.results import Result
 from fourfold._model.confusion import CELLS
 from fourfold._model.estimate import Estimate
@@ -11,10 +12,11 @@ from fourfold._model.multiclass import MOST_SHOWN
 from fourfold._output import classes
 from fourfold._output.content import BRIEF_METRICS, Content, about, rates, span
 from fourfold._text import Text, numbers
-from fourfold._text.tables import Cell, Row, Span, Table, number, score_cell
+from fourfold._text.tables import Cell, Row, Span, Table, number
 
 MOST_IN_FOOTNOTE = 6  # With more scores, the footnote points to the table of out-of-bag figures.
 CELL_NAMES = tuple(name.upper() for name in CELLS)
+_RATIOS = ("lr_positive", "lr_negative", "odds_ratio")
 _MARKS = {"here": " †", "elsewhere": " ‡"}
 
 
@@ -52,9 +54,42 @@ def leading(content: Content, most_classes: int = MOST_SHOWN) -> list[Table]:
     ]
 
 
+def following(content: Content) -> list[Table]:
+    """Return the tables that come next: comparisons, calibration, groups, and gains if they were asked for."""
+    banded = content.findings.overall if content.options.bands is not None else ()
+    return [
+        *content.comparisons(lambda family: family.score is None and family.group is None),
+        *calibration(content),
+        *map(content.gains, banded),
+        *content.groups(),
+        *content.comparisons(lambda family: family.score is not None or family.group is not None),
+    ]
+
+
 def supporting(content: Content) -> list[Table]:
-    """Return what backs the main table: the counts, the out-of-bag figures and the other areas."""
-    return [*at_cutoffs(content), areas(content)] if content.options.scores else []
+    """Return what backs the main table: the counts, the out-of-bag figures and the other metrics."""
+    if not content.options.scores:
+        return []
+    usual = ("accuracy", "balanced_accuracy", "youden", "f1", "mcc", "kappa")
+    others = [
+        name
+        for name in dict.fromkeys((*usual, *content.table_metrics()))
+        if name not in (*BRIEF_METRICS, *_RATIOS)
+    ]
+    return [
+        *at_cutoffs(content),
+        _measures(content, "office.ratios_title", _RATIOS),
+        _measures(content, "office.others_title", others),
+        areas(content),
+    ]
+
+
+def _measures(content: Content, title: str, names: Sequence[str]) -> Table:
+    return Table(
+        [content.say("report.score"), *map(content.metric_name, names)],
+        [[content.name(r), *styled(r.decision.metrics, names)] for r in content.findings.overall],
+        content.say(title, level=content.level),
+    )
 
 
 def at_cutoffs(content: Content) -> list[Table]:
@@ -67,11 +102,6 @@ def calibration(content: Content) -> list[Table]:
     """Return the table of the scores that are probabilities, if there are any."""
     results = [result for result in content.findings.results if result.calibration is not None]
     return [content.calibration(results)] if results else []
-
-
-def gains(content: Content) -> list[Table]:
-    """Return the whole table's gains, if they were asked for."""
-    return [content.gains(r) for r in content.findings.overall if content.options.bands is not None]
 
 
 def styled(metrics: dict[str, Estimate], names: Sequence[str]) -> list[Span]:
@@ -88,6 +118,7 @@ def against_chance(result: Result) -> Cell:
 def main(content: Content) -> Table:
     """Give each score the row that journals ask for."""
     say, results = content.say, content.findings.overall
+    short = {r.score: thresholds.shortened(r) for r in results}
     header = [say("report.score"), "n", content.with_interval("AUC"), "P", say("report.cutoff")]
     rows: list[Row] = [
         [
@@ -95,7 +126,7 @@ def main(content: Content) -> Table:
             number(r.n_pos + r.n_neg, "count"),
             span(r.metrics["auc"]),
             against_chance(r),
-            content.typeset_condition(r) + _MARKS.get(r.decision.chosen_on, ""),
+            _cutoff(content, r, short[r.score]),
             *styled(r.decision.metrics, BRIEF_METRICS),
             number(r.decision.metrics["youden"].value),
         ]
@@ -103,11 +134,18 @@ def main(content: Content) -> Table:
     ]
     footnotes = content.paragraphs([
         [Text("office.main_key", level=content.level), prevalence(content)],
+        [Text("office.shortened")] * any(x is not None for x in short.values()),
         _chosen(content),
         [Text("office.elsewhere")] * any(r.decision.chosen_on == "elsewhere" for r in results),
     ])  # fmt: skip
     header += map(content.metric_name, (*BRIEF_METRICS, "youden"))
     return Table(header, rows, say("office.main_title"), footnotes=footnotes)
+
+
+def _cutoff(content: Content, result: Result, short: float | None) -> str:
+    sign, _, limit = content.condition(result).partition(" ")
+    mark = _MARKS.get(result.decision.chosen_on, "")
+    return f"{sign} {limit if short is None else numbers.exact(short)}{mark}"
 
 
 def prevalence(content: Content) -> Text:
@@ -123,15 +161,18 @@ def prevalence(content: Content) -> Text:
 
 
 def _chosen(content: Content) -> list[Text]:
+    if not any(r.decision.chosen_on == "here" for r in content.findings.overall):
+        return []
     figures = [
         content.say("office.out_of_bag_one", score=r.score, **rates(r.decision.expected))
         for r in content.findings.overall
-        if r.decision.expected
+        if r.decision.expected and numbers.DASH not in rates(r.decision.expected).values()
     ]
-    if len(figures) > MOST_IN_FOOTNOTE:
-        return [Text("office.chosen"), Text("office.out_of_bag_table")]
-    listed = content.say("office.semicolon").join(figures)
-    return [Text("office.chosen"), Text("office.out_of_bag", figures=listed)] if figures else []
+    listed = Text("office.out_of_bag", figures=content.say("office.semicolon").join(figures))
+    return [
+        Text("office.chosen"),
+        listed if 0 < len(figures) <= MOST_IN_FOOTNOTE else Text("office.out_of_bag_table"),
+    ]
 
 
 def counts(content: Content) -> Table:
@@ -141,7 +182,7 @@ def counts(content: Content) -> Table:
         [
             content.name(r),
             content.cutoff_origin(r.decision),
-            content.typeset_condition(r),
+            content.condition(r),
             *(number(count, "count") for count in (r.n_pos, r.n_neg, *r.decision.confusion.cells)),
         ]
         for r in content.findings.overall
@@ -151,7 +192,18 @@ def counts(content: Content) -> Table:
         ("report.score", "office.rule", "report.cutoff", "report.positives", "report.negatives"),
     )
     return Table(
-        [*header, *CELL_NAMES], rows, say("office.cutoffs_title"), 2, [say("office.cells_key")]
+        [*header, *CELL_NAMES],
+        rows,
+        say("office.cutoffs_title"),
+        2,
+        content.paragraphs(
+            [
+                [
+                    Text("office.cells_key"),
+                    *[Text("office.weighted_cells")] * (content.options.weights is not None),
+                ]
+            ]
+        ),
     )
 
 
@@ -163,7 +215,7 @@ def expected(content: Content) -> Table:
         if (cutoff := r.decision.cutoff) and (validation := r.decision.validation):
             wording, found = cutoff._search.wording, validation.threshold
             middle, low, high = (
-                score_cell(x if math.isnan(x) else content.voice.word(wording.words(x) or "") or x)
+                content.score(x if math.isnan(x) else wording.words(x) or x, brief=True)
                 for x in (found.value, found.low, found.high)
             )
             spread = say("report.from_to", a=low.text, b=high.text)

@@ -46,9 +46,17 @@ def methods(content: Content) -> list[str]:
     return [*found, *[content.say("methods.sources", sources=cited)] * bool(cited)]
 
 
+def _signed(number: str) -> str:
+    """Give a number a true minus sign, after which a line cannot break."""
+    return number.replace("-", "−")
+
+
 def _stated(estimate: Estimate, style: str = "fixed", sign: int = 1) -> Text | str:
     """Write a value with its interval, for running text."""
-    write = numbers.STYLES[style]
+
+    def write(value: float) -> str:
+        return _signed(numbers.STYLES[style](value))
+
     if math.isnan(estimate.low):
         return write(sign * estimate.value)
     low, high = map(write, sorted((sign * estimate.low, sign * estimate.high)))
@@ -70,7 +78,9 @@ def _score(content: Content, result: Result) -> Iterator[Text]:
     )
     yield Text("prose.ungraded") if auc.reason else Text("prose.graded", grade=result.grade)
     yield Text(
-        "prose.at_cutoff", condition=content.typeset_condition(result), **rates(decision.metrics)
+        "prose.at_cutoff",
+        condition=content.typeset_condition(result),
+        **rates(decision.metrics),
     )
     if decision.chosen_on != "here":
         yield Text(f"prose.chosen_{decision.chosen_on}")
@@ -131,7 +141,8 @@ def _ranking(content: Content, ranked: Sequence[Result]) -> Iterator[Text]:
     if len(ranked) == 2 and pairs:
         yield _pair(content, pairs[0])
     elif pairs:
-        yield Text("prose.leads", best=best.score)
+        alone = best.metrics["auc"].value > ranked[1].metrics["auc"].value
+        yield Text("prose.leads" if alone else "prose.shares_lead", best=best.score)
         verdicts: dict[str, list[str]] = {"beats": [], "ties": [], "trails": []}
         for pair in (pair for pair in pairs if not math.isnan(pair.p)):
             ahead = (pair.difference.value > 0) == (pair.a == best.score)
@@ -221,12 +232,12 @@ def _calibration(result: Result) -> Iterator[Text]:
         if fit.low > ideal or fit.high < ideal:
             yield Text(
                 f"prose.{name}_{'above' if fit.value > ideal else 'below'}",
-                value=numbers.fixed(fit.value),
+                value=_signed(numbers.fixed(fit.value)),
             )
     if all(fit.low <= ideal <= fit.high for fit, ideal in fits.values()):
         yield Text(
             "prose.calibrated",
-            **{name: numbers.fixed(fit.value) for name, (fit, _) in fits.items()},
+            **{name: _signed(numbers.fixed(fit.value)) for name, (fit, _) in fits.items()},
         )
 
 

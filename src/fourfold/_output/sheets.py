@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 from fourfold._text import Voice
@@ -11,6 +12,7 @@ INK = "#1F3A5F"
 _LAST_ROW = 1_048_000  # Excel's last, less room to say so.
 _NARROWEST, _WIDEST = 9, 42  # A column, in characters.
 _PARAGRAPH = 120  # Characters in a line.
+_PAGE = 240  # The most characters across a printed page.
 _LINE = 15  # Points.
 _STYLES: dict[str, dict[str, object]] = {
     "title": {"bold": True, "font_size": 15, "font_color": INK},
@@ -64,17 +66,20 @@ class Sheet:
 
     def __init__(self, book: Book, name: str, blocks: Sequence[Block], left: int) -> None:
         self.book, self.name, self.left, self.row = book, name, left, 0
+        self._look = cache(self._new_look)
         self.body = 0  # The first row under the last table's header.
         tables = [block for block in blocks if isinstance(block, Table)]
         self.widths = _widths(tables) or [_PARAGRAPH]
-        self.is_list = len(tables) == 1
+        self.is_list = len(tables) == len(blocks) == 1
+        self.is_wide = sum(self.widths) > _PAGE
         self.cells = cells = book.workbook.add_worksheet(name)
         for column, characters in enumerate(self.widths, left):
             cells.set_column(column, column, characters)
         cells.hide_gridlines(2)
         cells.set_paper(9)
         cells.set_landscape()
-        cells.fit_to_pages(1, 0)
+        cells.fit_to_pages(math.ceil(sum(self.widths) / _PAGE), 0)
+        cells.set_margins(0.5, 0.5)
         cells.set_footer("&L&A&R&P / &N")
 
     def text(self, style: str, text: str) -> None:
@@ -93,23 +98,25 @@ class Sheet:
                 )
             if last > self.left:
                 self.cells.merge_range(self.row, self.left, self.row, last, "", look)
-            # Excel fits no row to merged cells.
+            # Excel fits no row to merged cells. Its unit is a digit, and Latin letters are narrower.
+            letter = 0.92 if self.book.voice.lang == "en" else 1.02
             self.cells.set_row(
-                self.row, min(_LINE * math.ceil(1.05 * width(text) / across) + 4, 409)
+                self.row, min(_LINE * math.ceil(letter * width(text) / across) + 4, 409)
             )
         self._string(self.row, self.left, text, look)
         self.row += 1
 
     def table(self, table: Table, marked: Collection[int]) -> None:
-        """Write a table. A long one that has its sheet to itself gets filters, and its notes above it."""
-        is_long = self.is_list and len(table.rows) > 20 and table.labels > 0
+        """Write a table. A large one that has its sheet to itself gets filters, and its notes above it."""
+        is_long = self.is_list and table.labels > 0 and (len(table.rows) > 20 or self.is_wide)
+        filtered = is_long and not table.shades
         if table.title:
             self.text("heading", table.title)
         for note in table.footnotes if is_long else ():
             self.text("aside", note)
         spans, top = _spans(table), self.row
         if table.rows:
-            self._header(table, spans)
+            self._header(table, spans, filtered)
         self.body = self.row
         for index, row in enumerate(table.rows[: max(_LAST_ROW - self.row, 0)]):
             column, mark = self.left, ("FFF2CC", "000000") if index in marked else None
@@ -122,54 +129,57 @@ class Sheet:
         if is_long:
             self.cells.freeze_panes(self.body, table.labels)
             self.cells.repeat_rows(top, self.body - 1)
-        if is_long and not table.shades:
+            self.cells.repeat_columns(0, table.labels - 1)
+        if filtered:
             self.cells.autofilter(
                 self.body - 1, self.left, self.row - 1, self.left + len(self.widths) - 1
             )
         for note in () if is_long else table.footnotes:
             self.text("aside", note)
 
-    def _header(self, table: Table, spans: Sequence[bool]) -> None:
-        """Write the header. Where there are intervals, a second row names their three columns."""
-        say, column, lines = self.book.voice.say, self.left, 1
-        bottom = self.row + any(spans)
+    def _header(self, table: Table, spans: Sequence[bool], filtered: bool) -> None:
+        """Write the header. An interval's name stands above those of its three columns."""
+        say, top, column = self.book.voice.say, self.row, self.left
+        bottom, lines = top + any(spans), {top: 1}
+        over = self.book.format("header", align="center", bottom=1, bottom_color="#FFFFFF")
+
+        def put(row: int, across: int, name: str, look: Any) -> None:
+            self._string(row, column, name, look)
+            room = sum(self.widths[column - self.left :][:across])
+            lines[row] = max(lines.get(row, 1), math.ceil(1.1 * width(name) / room))
+
         for place, (name, is_span) in enumerate(zip(table.header, spans, strict=True)):
-            side = self.book.format("header", align="left" if place < table.labels else "right")
+            side = "left" if place < table.labels else "right"
+            look = self.book.format("header", align=side, valign="top" if filtered else "bottom")
             if is_span:
-                look = self.book.format(
-                    "header",
-                    align="center",
-                    bottom=1,
-                    bottom_color="#FFFFFF",
-                    left=1,
-                    left_color="#FFFFFF",
-                )
-                self.cells.merge_range(self.row, column, self.row, column + 2, "", look)
-                self._string(self.row, column, name, look)
-                for offset, key in enumerate(("words.value", "office.low", "office.high")):
-                    self._string(bottom, column + offset, say(key), side)
-            else:
-                if bottom > self.row:
-                    self.cells.merge_range(self.row, column, bottom, column, "", side)
-                self._string(self.row, column, name, side)
-            room = sum(self.widths[column - self.left :][: 1 + 2 * is_span])
-            lines = max(lines, math.ceil(1.15 * width(name) / room) - (any(spans) and not is_span))
-            column += 1 + 2 * is_span
-        self.cells.set_row(self.row, _LINE * lines + 4)
+                self.cells.merge_range(top, column, top, column + 2, "", over)
+                put(top, 3, name, over)
+            elif bottom > top:
+                put(top, 1, "", look)
+            for text in (
+                map(say, ("words.value", "office.low", "office.high")) if is_span else [name]
+            ):
+                put(bottom, 1, text, look)
+                column += 1
+        lines[bottom] += filtered  # The filters' buttons get a line of their own.
+        for row, count in lines.items():
+            self.cells.set_row(row, _LINE * count + 3)
         self.row = bottom + 1
 
     def _cell(
         self, column: int, cell: Cell | str, is_label: bool, shade: tuple[str, str] | None
     ) -> None:
-        more = {"bg_color": f"#{shade[0]}", "font_color": f"#{shade[1]}"} if shade else {}
-        more["align"] = "left" if is_label else "right"
         if isinstance(cell, Cell) and _is_held(cell.value):
-            look = self.book.format("cell", num_format=_number_format(cell), **more)
+            look = self._look(_number_format(cell.text, cell.style), is_label, shade)
             self.cells.write_number(self.row, column, cell.value, look)
         else:
-            self._string(
-                self.row, column, text_of(cell), self.book.format("cell", num_format="@", **more)
-            )
+            self._string(self.row, column, text_of(cell), self._look("@", is_label, shade))
+
+    def _new_look(self, written: str, is_label: bool, shade: tuple[str, str] | None) -> Any:
+        colours = {"bg_color": f"#{shade[0]}", "font_color": f"#{shade[1]}"} if shade else {}
+        return self.book.format(
+            "cell", num_format=written, align="left" if is_label else "right", **colours
+        )
 
     def _string(self, row: int, column: int, text: str, look: Any) -> None:
         if not text:
@@ -185,21 +195,18 @@ def _is_held(value: float) -> bool:
     return abs(value) < 10**15 if isinstance(value, int) else math.isfinite(value)
 
 
-def _number_format(cell: Cell) -> str:
+@lru_cache(maxsize=1 << 14)
+def _number_format(text: str, style: str) -> str:
     """Return the format that shows a number as every other output writes it.
 
-    >>> _number_format(Cell("99.98%", 0.9998, "percent")), _number_format(Cell("1,200", 1200, "count"))
+    >>> _number_format("99.98%", "percent"), _number_format("1,200", "count")
     ('0.00%', '#,##0')
     """
-    if cell.style == "exact" or "e" in cell.text:
+    if style == "exact" or "e" in text:
         return "General"
-    whole, point, decimals = cell.text.removesuffix("%").partition(".")
+    whole, point, decimals = text.removesuffix("%").partition(".")
     digits = ("#,##0" if "," in whole else "0") + point + "0" * len(decimals)
-    return (
-        f'[<0.001]"< 0.001";{digits}'
-        if cell.style == "p"
-        else digits + "%" * cell.text.endswith("%")
-    )
+    return f'[<0.001]"< 0.001";{digits}' if style == "p" else digits + "%" * text.endswith("%")
 
 
 def _spans(table: Table) -> list[bool]:
@@ -224,7 +231,7 @@ def _widths(tables: Sequence[Table]) -> list[int]:
         for place, is_span in enumerate(_spans(table)):
             word = 0 if is_span else max(map(width, table.header[place].split()), default=0)
             for cells in zip(*(_parts(row[place], is_span) for row in table.rows), strict=True):
-                needed = max(min(word, 14), *(width(text_of(cell)) for cell in cells)) + 2
+                needed = max(min(word, 14), *map(width, set(map(text_of, cells)))) + 2
                 widths[column] = max(widths.get(column, _NARROWEST), min(needed, _WIDEST))
                 column += 1
     return list(widths.values())

@@ -6,6 +6,7 @@ from fourfold._output.content import Content
 from fourfold._output.manuscript import Manuscript
 from fourfold._output.methods import paragraphs
 from fourfold._text import Text, Voice
+from fourfold._text.tables import Table
 
 MOST_ROWS = 250  # Of one table; the workbook holds them all.
 MOST_TABLES = 40
@@ -14,25 +15,28 @@ MOST_CLASSES = 15  # A wider matrix is left to the figure.
 
 def render(findings: Findings, voice: Voice) -> bytes:
     """Return a ``.docx`` file."""
-    content = Content(findings, voice)
+    content = Content(findings, voice, typeset=True)
     document = Manuscript(paper.title(content), voice)
+
+    def add(tables: list[Table]) -> None:
+        for table in tables[:MOST_TABLES]:
+            document.table(table.head(MOST_ROWS, voice))
+        if (hidden := len(tables) - MOST_TABLES) > 0:
+            document.paragraph(voice.say("office.more_tables", count=hidden), "Table Note")
+
+    accounting = content.accounting()
+    document.section("office.data", [voice.say("prose.space").join(accounting)] * bool(accounting))
     document.section("office.results", prose.answer(content))
-    document.section("office.data", content.accounting())
-    for table in paper.leading(content, MOST_CLASSES):
-        document.table(table.head(MOST_ROWS, voice))
+    add(paper.leading(content, MOST_CLASSES))
     document.figure(figure.png(findings, voice), _caption(content))
-    tables = [*content.comparisons(), *paper.supporting(content), *paper.calibration(content)]
-    tables += [*content.groups(), *paper.gains(content)]
-    for table in tables[:MOST_TABLES]:
-        document.table(table.head(MOST_ROWS, voice))
-    if len(tables) > MOST_TABLES:
-        document.paragraph(
-            voice.say("office.more_tables", count=len(tables) - MOST_TABLES), "Table Note"
-        )
+    add(paper.following(content))
     methods = paragraphs(content)
     document.section("office.notes", content.notes(), "List Bullet")
     document.section("office.methods", methods)
     document.section("office.references", sources.cited_in(methods), "Bibliography")
+    if supporting := paper.supporting(content):
+        document.paragraph(voice.say("office.supplement"), "Heading 1")
+        add(supporting)
     return document.saved()
 
 

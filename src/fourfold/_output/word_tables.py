@@ -15,6 +15,7 @@ CELL_STYLE = "TableText"
 _PADDING = 50  # On each side of a cell, in twentieths of a point, as are all widths here.
 _SIZES = (9, 8, 7, 6)  # Points: the first at which a table fits is used.
 _LABEL = 22  # A name longer than this many characters may wrap.
+_BOLD = 1.08  # How much wider a header is.
 _SHORT = 25  # A table of no more rows is kept on one page.
 
 
@@ -51,7 +52,7 @@ def _ems(table: Table, column: int, stacked: bool) -> float:
     )
     return max(
         max((min(_length(text), longest / 2) for text in cells), default=0),
-        max((1.08 * min(_length(word), longest / 2) for word in words), default=0),
+        max((_BOLD * min(_length(word), longest / 2) for word in words), default=0),
     )
 
 
@@ -88,7 +89,7 @@ def xml(table: Table, room: int) -> str:
     header = "".join(
         cell(
             column,
-            _header_lines(name, stacked),
+            _header_lines(name, (widths[column] - 2 * _PADDING) / (20 * size)),
             True,
             under,
             "<w:b/>" + "<w:i/>" * (name in ("P", "n")),
@@ -114,12 +115,17 @@ def xml(table: Table, room: int) -> str:
     )
 
 
-def _header_lines(name: str, stacked: bool) -> list[str]:
-    return (
-        re.split(" ?(?=[(（][^(（]+$)", name, maxsplit=1)
-        if stacked and name[1:2] and name[0] not in "(（"
-        else [name]
-    )
+def _header_lines(name: str, ems: float) -> list[str]:
+    """Break a header that does not fit before its bracket, or else in the middle if it is Chinese.
+
+    >>> _header_lines("AUC (95% CI)", 5), _header_lines("阳性预测值", 4)
+    (['AUC', '(95% CI)'], ['阳性', '预测值'])
+    """
+    if _BOLD * _length(name) <= ems:
+        return [name]
+    if re.fullmatch("[\u2e80-\u9fff]{4,6}", name):
+        return [name[:2], name[2:]]
+    return re.split("(?<=[^ ]) ?(?=[(（][^(（]+$)", name, maxsplit=1)
 
 
 def _rule(side: str, eighths: int) -> str:

@@ -36,9 +36,17 @@ def number(value: float, style: str = "fixed") -> Cell:
     return Cell(numbers.STYLES[style](value), value, style)
 
 
-def score_cell(score: float | str) -> Cell:
-    """Write a score in full. One given in words has no number."""
-    return Cell(score, math.nan, "exact") if isinstance(score, str) else number(score, "exact")
+def score_cell(score: float | str, brief: bool = False) -> Cell:
+    """Write a score: in full, or if brief without a long tail of decimals. One in words has no number.
+
+    >>> score_cell(1 / 3, brief=True).text, score_cell(12345678.0, brief=True).text
+    ('0.333333', '12345678')
+    """
+    if isinstance(score, str):
+        return Cell(score, math.nan, "exact")
+    cell = number(score, "exact")
+    is_long = brief and "." in cell.text and len(cell.text) > 9
+    return Cell(f"{score:.6g}", score, "brief") if is_long else cell
 
 
 def heat(share: float) -> tuple[str, str]:
@@ -132,15 +140,18 @@ class Table:
         """Return the table as HTML, with every text escaped."""
         from html import escape
 
-        def cell(tag: str, column: int, text: str, shade: tuple[str, str] | None = None) -> str:
+        def cell(
+            tag: str, column: int, entry: Cell | Span | str, shade: tuple[str, str] | None = None
+        ) -> str:
             style = f"text-align:{'left' if column < self.labels else 'right'}"
             style += ";background:#{};color:#{}".format(*shade) if shade else ""
-            return f'<{tag} style="{style}">{escape(text)}</{tag}>'
+            kind = ' class="interval"' * isinstance(entry, Span)
+            return f'<{tag}{kind} style="{style}">{escape(text_of(entry))}</{tag}>'
 
         caption = f"<caption>{escape(self.title)}</caption>" if self.title else ""
         head = "".join(cell("th", *named) for named in enumerate(self.header))
         rows = (
-            "".join(cell("td", j, text_of(c), self.shade(i, j)) for j, c in enumerate(cells))
+            "".join(cell("td", j, c, self.shade(i, j)) for j, c in enumerate(cells))
             for i, cells in enumerate(self.rows)
         )
         body = "".join(f"<tr>{row}</tr>" for row in rows)
@@ -157,6 +168,7 @@ div.fourfold caption {caption-side: top; padding: .3em 0; text-align: left;
 div.fourfold thead {border-bottom: 1px solid}
 div.fourfold th, div.fourfold td {padding: .3em .7em; font-variant-numeric: tabular-nums}
 div.fourfold td {white-space: nowrap}
+div.fourfold td.interval {white-space: normal; min-width: 12ch; box-sizing: content-box}
 div.fourfold p, div.fourfold li {max-width: 60em}
 div.fourfold table ~ p, div.fourfold ul {margin: .2em 0; font-size: .9em; opacity: .8}
 </style>"""
