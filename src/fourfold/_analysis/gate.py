@@ -5,12 +5,15 @@ import operator
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
-from fourfold._analysis.results import Findings, Group, Result, group_name
+from fourfold._analysis import class_gate
+from fourfold._analysis.class_gate import Subject
+from fourfold._analysis.results import ClassResults, Findings, Group, Result, group_name
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._inputs.keys import name_key
-from fourfold._model import names
+from fourfold._model import class_figures, names
 from fourfold._model.estimate import Estimate
 from fourfold._model.probability import FIGURES
 from fourfold._model.rules import number_in, plain_signs
@@ -38,6 +41,8 @@ class Term:
     @property
     def extra_metric(self) -> str | None:
         """Return the metric if a report has it only on request."""
+        if class_figures.is_prefixed(self.metric):
+            return None
         is_difference = (
             self.scope is not None and "-" in self.scope and self.metric in names.OF_CURVES
         )
@@ -70,7 +75,9 @@ def parse(text: str) -> Term:
     if found is None or (bound := number_in(found["bound"].strip())) is None:
         raise InputError("gate.form", given=text)
     name = found["metric"].strip().lower()
-    if name not in FIGURES:
+    if class_figures.is_prefixed(name):
+        name = class_figures.find(name).name
+    elif name not in FIGURES:
         if name.partition(":")[0] not in names.OF_EITHER:
             known = [*names.OF_EITHER, *FIGURES]
             raise InputError(
@@ -107,9 +114,20 @@ def check(findings: Findings, terms: Iterable[Term]) -> tuple[Check, ...]:
     return tuple(found)
 
 
-def _check(findings: Findings, term: Term) -> list[Check]:
+def _of_classes(findings: Findings, whole: ClassResults, term: Term) -> list[Subject]:
+    if term.metric in FIGURES:
+        raise InputError("gate.two_classes", given=term.text)
+    covers = partial(_covers, term.scope)
+    if subjects := list(class_gate.subjects(whole, term.metric, covers, findings.options)):
+        return subjects
+    raise InputError("gate.class_scope", given=term.text, classes=whole.model.classes)
+
+
+def _of_two_classes(findings: Findings, term: Term) -> list[Subject]:
+    if class_figures.is_prefixed(term.metric):
+        raise InputError("gate.many_classes", given=term.text)
     overall = {result.score: result for result in findings.overall}
-    subjects = [
+    subjects: list[Subject] = [
         (r.score or "", r.group, *_figure(r, overall[r.score], term))
         for r in findings.results
         if _covers(term.scope, r.score or "", r.group)
@@ -127,7 +145,12 @@ def _check(findings: Findings, term: Term) -> list[Check]:
             given=term.text,
             metric=term.metric,
         )
-    checked = []
+    return subjects
+
+
+def _check(findings: Findings, term: Term) -> list[Check]:
+    whole, checked = findings.multiclass, []
+    subjects = _of_classes(findings, whole, term) if whole else _of_two_classes(findings, term)
     for name, group, estimate, basis in subjects:
         value, subject = (
             getattr(estimate, term.end),
@@ -143,7 +166,7 @@ def _check(findings: Findings, term: Term) -> list[Check]:
         message = Text(
             "gate.line",
             term=term.text,
-            subject=subject or Text("gate.table"),
+            subject=subject or Text("gate.matrix" if whole else "gate.table"),
             value=shown,
             basis=basis,
         )

@@ -1,7 +1,8 @@
 """Labels of many classes, their predictions, and a score for each class, matched by name."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,15 +42,27 @@ def check_shared(actual: Sequence[Any], predicted: Sequence[Any]) -> None:
     """Refuse predictions that are not in the labels' terms."""
     if set(actual).isdisjoint(predicted):
         raise InputError("classes.disjoint", actual=list(actual), predicted=list(predicted))
+    fractions = [label for label in predicted if isinstance(label_key(label), float)]
+    if fractions and not any(isinstance(label_key(label), float) for label in actual):
+        raise InputError("classes.fractions", found=fractions)
 
 
-def place_of(label: object, classes: Sequence[Any]) -> int | None:
-    """Find a class as it is given, or else as someone would type it."""
-    with suppress(ValueError):
-        return classes.index(label)
-    key = label_key(label)
-    alike = [index for index, known in enumerate(classes) if label_key(known) == key]
-    return alike[0] if len(alike) == 1 else None
+def finder(classes: Sequence[Any]) -> Callable[[Any], int | None]:
+    """Return a function that finds a class's place: as it is given, or else as someone would type it.
+
+    >>> list(map(finder([1, "cat", "Cat", "dog"]), ["1.0", "Cat", "CAT", "Dog"]))
+    [0, 2, None, 3]
+    """
+    exact = {label: index for index, label in enumerate(classes)}
+
+    @cache
+    def by_key() -> dict[Hashable, int | None]:
+        places: dict[Hashable, int | None] = {}
+        for index, key in enumerate(map(label_key, classes)):
+            places[key] = None if key in places else index
+        return places
+
+    return lambda label: exact[label] if label in exact else by_key().get(label_key(label))
 
 
 def _named_columns(scores: Any, classes: list[Any] | None) -> tuple[list[Any], list[Any], bool]:
@@ -72,10 +85,14 @@ def _named_columns(scores: Any, classes: list[Any] | None) -> tuple[list[Any], l
     return classes or list(range(len(columns))), columns, classes is not None
 
 
+def _as_list(given: Any) -> list[Any]:
+    return listed(given.to_pylist() if library(given) == "pyarrow" else given)
+
+
 def _check_distinct(names: Sequence[Any], name: str) -> None:
-    if len(set(names)) < len(names):
-        twice = next(label for label in names if names.count(label) > 1)
-        raise InputError("classes.twice", name=name, label=twice)
+    for label, times in Counter(names).most_common(1):
+        if times > 1:
+            raise InputError("classes.twice", name=name, label=label)
 
 
 def _in_order(found: list[Any], labels: Vector) -> list[Any]:
@@ -106,7 +123,8 @@ def _settle(
     found = list(dict.fromkeys(label for column in levels.values() for label in column))
     if labels.ordered and labels.levels is not None:  # An unused grade still sets others apart.
         found = list(dict.fromkeys([*labels.levels, *found]))
-    return _in_order(found + [name for name in names if place_of(name, found) is None], labels)
+    find = finder(found)
+    return _in_order(found + [name for name in names if find(name) is None], labels)
 
 
 def read_classes(
@@ -115,15 +133,18 @@ def read_classes(
     """Check the arguments of `fourfold.multiclass`."""
     if predicted is None and scores is None:
         raise InputError("classes.nothing")
+    if isinstance(classes, set | frozenset):
+        raise InputError("classes.unordered")
     if classes is not None:
-        classes = listed(classes.tolist() if isinstance(classes, np.ndarray) else classes)
+        classes = [x.item() if isinstance(x, np.generic) else x for x in _as_list(classes)]
         check_number(classes, "classes")
         _check_distinct(classes, "classes")
     names, columns, named = ([], [], True) if scores is None else _named_columns(scores, classes)
+    find = finder(classes or names)
     by_title = {
         f"scores[{name!r}]": (name, column)
         for name, column in zip(names, columns, strict=True)
-        if classes is None or place_of(name, classes) is not None
+        if find(name) is not None
     }
     given = {"predicted": predicted, "counts": counts, "weights": weights}
     given = {"labels": labels} | {name: x for name, x in given.items() if x is not None}
@@ -142,7 +163,7 @@ def read_classes(
     if not found["labels"].values.size:
         raise InputError("inputs.no_rows")
     coded = {name: encode(found[name]) for name in ("labels", "predicted") if name in found}
-    levels = {name: distinct for name, (_, distinct) in coded.items()}
+    levels: dict[str, list[Any]] = {name: distinct for name, (_, distinct) in coded.items()}
     if not named and levels["labels"] != names:
         raise InputError("classes.unnamed", found=levels["labels"])
     classes = _settle(levels, found["labels"], names, classes)
@@ -153,11 +174,13 @@ def read_classes(
         for name, (own, distinct) in coded.items()
     }
     table = None
-    if scores is not None:
+    if scores is not None:  # These are ranked on demand, so the caller's arrays must not be kept.
+        counts, weights = (None if x is None else x.copy() for x in (counts, weights))
         ranked = [
-            (name, rows.numeric(found[title], title)) for title, (name, _) in by_title.items()
+            (name, rows.numeric(found[title], title).copy())
+            for title, (name, _) in by_title.items()
         ]
-        table = scores_by_class(classes, ranked)
+        table = _by_class(classes, ranked)
         if lacking := [label for label in levels["labels"] if table[place[label]] is None]:
             raise InputError("classes.no_column", labels=lacking, columns=names)
     return ClassRows(
@@ -166,11 +189,9 @@ def read_classes(
     )  # fmt: skip
 
 
-def scores_by_class(
-    classes: Sequence[Any], named: Sequence[tuple[Any, Array]]
-) -> list[Array | None]:
+def _by_class(classes: Sequence[Any], named: Sequence[tuple[Any, Array]]) -> list[Array | None]:
     """Put named columns in the order of the classes."""
-    places = [place_of(name, classes) for name, _ in named]
+    places = list(map(finder(classes), (name for name, _ in named)))
     _check_distinct([classes[place] for place in places if place is not None], "scores")
     by_place = {place: column for place, (_, column) in zip(places, named, strict=True)}
     return [by_place.get(index) for index in range(len(classes))]

@@ -112,7 +112,7 @@ def _from_pandas(given: Any, name: str) -> Vector:
         )
     dtype = given.dtype
     if isinstance(dtype, np.dtype) and dtype.kind != "O":
-        return _from_numpy(given.values, name)
+        return _from_numpy(given.to_numpy(), name)
     if dtype.name == "category":
         column = getattr(given, "array", given)
         levels = column.categories.tolist()
@@ -121,7 +121,7 @@ def _from_pandas(given: Any, name: str) -> Vector:
         values = given.to_numpy(dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0))
         return Vector(values, _if_any(np.asarray(given.isna())))
     try:
-        codes, distinct = getattr(given, "array", given).factorize()
+        codes, distinct = given.factorize()
     except TypeError:
         raise InputError("inputs.nested", name=name) from None
     return Vector(codes, _if_any(codes < 0), distinct.tolist())

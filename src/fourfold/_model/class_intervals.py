@@ -44,7 +44,7 @@ class ClassIntervals:
     def __init__(self, matrices: Matrices, scored: ScoredRows | None) -> None:
         self.matrices, self._scored = matrices, scored
         self.cells = class_tables.against_rest(matrices.weight)
-        self.occurs = matrices.cases.any(axis=1)
+        self.occurs = np.asarray(matrices.cases.any(axis=1))
         self._values: dict[str, float] = {}
 
     def scored(self, wanted: str) -> ScoredRows:
@@ -142,7 +142,9 @@ class ClassIntervals:
         if method == "delong":
             return area_intervals.wald(value, variance, level)[:2] if variance else (value, value)
         if is_auc:
-            return area_intervals.newcombe_delong(value, variance, size / 2, size / 2, level)[:2]
+            # Two classes of this size would give one AUC the precision of the mean of K.
+            each = 2 * size * (1 - 1 / len(rows.judged)) ** 2
+            return area_intervals.newcombe_delong(value, variance, each, each, level)[:2]
         # One imagined error keeps the interval open around a perfect result.
         trials = (value * (1 - value) + 1 / size) / (variance + 1 / size**2)
         return area_intervals.logit(value, trials, level)

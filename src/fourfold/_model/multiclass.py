@@ -8,7 +8,7 @@ import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks
-from fourfold._inputs.classes import ClassRows, place_of, read_classes
+from fourfold._inputs.classes import ClassRows, finder, read_classes
 from fourfold._inputs.wording import PLAIN, Wording
 from fourfold._model import class_figures, names
 from fourfold._model.class_figures import AVERAGES, Figure
@@ -173,7 +173,7 @@ class Multiclass(Displayed):
         return self._intervals.estimate(_figure(metric, average), method, settings)
 
     def _index(self, label: object) -> int:
-        if (index := place_of(label, self.classes)) is None:
+        if (index := finder(self.classes)(label)) is None:
             raise InputError("classes.unknown", label=label, classes=list(self.classes))
         return index
 

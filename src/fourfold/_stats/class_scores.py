@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from fourfold._stats import areas, delong
-from fourfold._stats.arrays import Array, dot, increments
+from fourfold._stats.arrays import Array, divide, dot, increments
 from fourfold._stats.bootstrap import Draw, Urn, redraw
 from fourfold._stats.class_tables import mean_of
 from fourfold._stats.paired import Subjects
@@ -88,9 +88,7 @@ class ScoredRows:
     def sizes(self) -> Array:
         """Return each class's effective number of cases; infinite where it has none."""
         squares = self._by_class(self.squares)
-        return np.divide(
-            self.totals**2, squares, out=np.full(self.classes, np.inf), where=squares > 0
-        )
+        return np.where(squares > 0, divide(self.totals**2, squares), np.inf)
 
     def shares(self, weighted: bool) -> Array:
         """Return each class's share of a weighted or a macro average."""

@@ -118,7 +118,7 @@ _CORRELATION = replace(METRICS["mcc"], formula=lambda *sums: correlation(*sums[:
 
 # Cohen's kappa of K classes is the two-class formula with its numerators and denominators summed.
 KAPPA = Pooled(METRICS["kappa"].formula)
-# So is Gorodkin's correlation, with its covariance and its two variances summed.
+# So is Matthews' correlation, with its covariance and its two variances summed.
 MCC = Pooled(_spreads, lambda *sums: _CORRELATION(sums[0], sums[1], sums[2], 0))
 
 

@@ -74,9 +74,9 @@ def accuracy_score(
         right = _counts.counted(actual, predicted, None).right()
     if weights is None:
         return int(np.count_nonzero(right)) / (right.size if normalize else 1)
-    weights = weights.astype(float, copy=False)
-    hits, misses = dot(weights, right), dot(weights, ~right)  # So that no miss gives exactly 1.
-    return float(divide(hits, hits + misses) if normalize else hits)
+    total = weights.sum(dtype=float)
+    hits = total if right.all() else dot(weights.astype(float, copy=False), right)
+    return float(hits / total if normalize else hits)
 
 
 def balanced_accuracy_score(

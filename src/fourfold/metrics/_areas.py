@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -108,7 +109,7 @@ def roc_auc_score(
         max_fpr = None if max_fpr == 1 else float(max_fpr)
     truth, scores, weights = _read(y_true, y_score, sample_weight)
     if isinstance(truth, np.ndarray):
-        return _averaged(lambda *rows: _roc_area(*rows, max_fpr), truth, scores, weights, average)
+        return _averaged(partial(_roc_area, max_fpr=max_fpr), truth, scores, weights, average)
     present = truth.present()
     if len(present) <= 2 and (scores.ndim == 1 or scores.shape[1] <= 2):
         return _roc_area(

@@ -57,7 +57,7 @@ def column_or_table(given: Any, name: str) -> Any:
                 given = np.asarray(given)
             except ValueError:
                 raise InputError("inputs.nested", name=name) from None
-        elif len(shape := getattr(given, "shape", ())) == 2 and shape[1] != 1:
+        elif len(getattr(given, "shape", ())) == 2 and given.shape[1] != 1:
             return given if library(given) == "scipy" else np.asarray(given)
     if type(given) is np.ndarray:
         if given.ndim == 2 and given.shape[1] != 1:

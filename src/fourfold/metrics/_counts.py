@@ -117,7 +117,7 @@ class Several:
         if labels is not None:
             if strays := [label for label in labels if label not in range(len(self.labels))]:
                 raise InputError("compat.label_index", found=strays, last=self.labels[-1])
-            tables = tuple(table[:, np.array(labels, np.intp)] for table in tables)  # type: ignore[assignment]
+            tables = tuple(table[:, np.array(labels, np.intp)] for table in tables)
         weights = None if by_row else self.weights
         hits, actual, predicted = (_sums(t.T if by_row else t, weights) for t in tables)
         total = tables[0].shape[by_row] if weights is None else weights.sum()

@@ -36,7 +36,8 @@ class Scorer:
             and (zero_division in (0, 1) or math.isnan(zero_division))
         ):
             raise InputError("compat.zero_division", given=zero_division)
-        self.stand_in, self.warn_for = (0.0, warn_for) if warns else (zero_division, ())
+        self.stand_in: float = 0.0 if warns else zero_division
+        self.warn_for = warn_for if warns else ()
         self.beta = beta
 
     def each(self, figure: str, cells: Cells, average: Average = None) -> Array:
