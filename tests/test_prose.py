@@ -57,6 +57,8 @@ APPLIES = {
     "Brier": {"probability"},
     "Hand 2001": {"class_scores"},
     "linearised (delta": {"classes", "odd_classes", "class_scores"},
+    "Mean average precision has": {"class_scores"},
+    "Averaged ratios": set(),
     "merged steps": set(),
     "bounded memory": set(),
 }

@@ -22,12 +22,11 @@ _INTERVALS = (
     "bootstrap",
     "smoothed-bootstrap",
 )
-_POOLED = ("linearised", "newcombe-delong", "delong", "bootstrap")  # Of many classes together.
 
 
 def paragraphs(content: Content) -> list[str]:
     """Describe the data, the curves, the cut-offs, the intervals, the comparisons and the probabilities."""
-    topics = (_data, _classes, _curves, _cutoffs, _intervals, _comparisons, _probabilities)
+    topics = (_data, _classes, _curves, _cutoffs, _intervals, _pooled, _comparisons, _probabilities)
     return content.paragraphs(topic(content) for topic in topics)
 
 
@@ -188,14 +187,31 @@ def _intervals(content: Content) -> Iterator[Text]:
         yield Text("methods.merged", metrics=listed(merged))
     if any("bootstrap" in method for _, method in made):
         yield Text("methods.resamples", resamples=options.resamples, seed=options.seed)
-    pooled = {
-        e.method
+
+
+def _pooled(content: Content) -> Iterator[Text]:
+    """Describe the intervals of the figures of many classes together."""
+    made = {
+        (estimate.method, class_figures.find(name).metric.name)
         for part in _class_parts(content.findings)
-        for e in part.metrics.values()
-        if e.reason is None
+        for name, estimate in part.metrics.items()
+        if estimate.reason is None
     }
-    for method in (method for method in _POOLED if method in pooled):
-        yield Text(f"methods.pooled_{method}", resamples=options.resamples, seed=options.seed)
+    linearised = {name for method, name in made if method == "linearised"}
+    if linearised:
+        yield Text("methods.pooled_linearised")
+    if "average_precision" in linearised:
+        yield Text("methods.pooled_precision")
+    if any(about(name).style == "ratio" for name in linearised):
+        yield Text("methods.pooled_ratios")
+    for method in sorted(
+        {method for method, _ in made} & {"newcombe-delong", "delong", "bootstrap"}
+    ):
+        yield Text(
+            f"methods.pooled_{method}",
+            resamples=content.options.resamples,
+            seed=content.options.seed,
+        )
 
 
 def _comparisons(content: Content) -> Iterator[Text]:

@@ -145,8 +145,11 @@ class Table:
         ) -> str:
             style = f"text-align:{'left' if column < self.labels else 'right'}"
             style += ";background:#{};color:#{}".format(*shade) if shade else ""
-            kind = ' class="interval"' * isinstance(entry, Span)
-            return f'<{tag}{kind} style="{style}">{escape(text_of(entry))}</{tag}>'
+            inner = escape(text_of(entry))
+            if isinstance(entry, Span):  # A narrow table breaks before the interval, not inside it.
+                value, space, interval = inner.partition(" (")
+                inner = f'{value}<span class="interval">{space}{interval}</span>'
+            return f'<{tag} style="{style}">{inner}</{tag}>'
 
         caption = f"<caption>{escape(self.title)}</caption>" if self.title else ""
         head = "".join(cell("th", *named) for named in enumerate(self.header))
@@ -168,7 +171,9 @@ div.fourfold caption {caption-side: top; padding: .3em 0; text-align: left;
 div.fourfold thead {border-bottom: 1px solid}
 div.fourfold th, div.fourfold td {padding: .3em .7em; font-variant-numeric: tabular-nums}
 div.fourfold td {white-space: nowrap}
-div.fourfold td.interval {white-space: normal; min-width: 12ch; box-sizing: content-box}
+div.fourfold td .interval {display: inline-block; white-space: pre}
+div.fourfold td:has(.interval) {white-space: normal}
+div.fourfold th {word-break: keep-all}
 div.fourfold p, div.fourfold li {max-width: 60em}
 div.fourfold table ~ p, div.fourfold ul {margin: .2em 0; font-size: .9em; opacity: .8}
 </style>"""
