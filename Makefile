@@ -10,7 +10,7 @@ demo: $(VENV)/.installed
 	$(BIN)/fourfold demo
 
 test: $(VENV)/.group-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadgroup
 
 lint: $(VENV)/.group-lint
 	$(BIN)/ruff check .

@@ -8,7 +8,17 @@ from pathlib import Path
 from benchmarks.timing import HEADER
 
 # Each module has `rows(folder)`, which yields `timing.Row`s and may keep files in the folder.
-TOPICS = ("areas", "inference", "decisions", "reading", "reports", "outputs", "compat", "scale", "width")
+TOPICS = (
+    "areas",
+    "inference",
+    "decisions",
+    "reading",
+    "reports",
+    "outputs",
+    "compat",
+    "scale",
+    "width",
+)
 
 with tempfile.TemporaryDirectory() as folder:
     for topic in sys.argv[1:] or TOPICS:

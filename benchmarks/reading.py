@@ -1,0 +1,34 @@
+"""Reading a table into checked columns."""
+
+import pandas as pd
+import polars as pl
+
+from benchmarks.tables import saved
+from benchmarks.timing import race
+from fourfold._analysis.loading import load
+from fourfold._options import Options
+
+CODES, WORDS = Options(label="y", scores="s"), Options(label="state", positive="ill", scores="s")
+
+
+def _csv(path, kind, options):
+    return race(
+        f"CSV, 10M, labels {kind}",
+        lambda: load(path, options),
+        "a typed Polars read",
+        lambda: pl.read_csv(path, columns=list(options.columns)),
+        at_most=2.5,
+    )
+
+
+def rows(folder):
+    yield _csv(saved(folder, 10_000_000, "csv"), "0 and 1", CODES)
+    yield _csv(saved(folder, 10_000_000, "csv"), "in words", WORDS)
+    book = saved(folder, 100_000, "xlsx")
+    yield race(
+        "Workbook, 100k",
+        lambda: load(book, WORDS),
+        "`pandas.read_excel`",
+        lambda: pd.read_excel(book, usecols=["state", "s"]),
+        at_least=3,
+    )

@@ -1,0 +1,110 @@
+"""Batches, large files and Spark."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from importlib.util import find_spec
+
+import polars as pl
+
+import fourfold as ff
+from benchmarks.timing import COMMAND, Row, race, sample
+
+PART = 10_000_000
+# A child's peak counts its parent's memory at the fork, so a small process does the measuring.
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def _parts(folder, count):
+    (folder := folder / f"parts-{count}").mkdir()
+    for seed in range(count):
+        labels, scores = sample(PART, 0.3, seed)
+        pl.DataFrame({"y": labels, "s": scores}).write_parquet(folder / f"part-{seed}.parquet")
+    return folder
+
+
+def _report(path, *options):
+    """Return the seconds and the peak gigabytes of a whole report."""
+    start, command = (
+        time.perf_counter(),
+        [COMMAND, "report", str(path), "--label", "y", "--score", "s", *options],
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", MEASURE, *command], check=True, capture_output=True, text=True
+    )
+    return time.perf_counter() - start, int(done.stdout.split()[-1]) * 1024 / 1e9
+
+
+def _batches():
+    labels, scores = sample(PART)
+    batches = list(zip(labels.reshape(-1, 1000), scores.reshape(-1, 1000), strict=True))
+
+    def accumulate():
+        total = ff.Accumulator()
+        for batch in batches:
+            total.update(*batch)
+        return total.curve().auc
+
+    return race(
+        "`Accumulator`, 10,000 batches of 1k",
+        accumulate,
+        "`ff.roc` on the whole",
+        lambda: ff.roc(labels, scores).auc,
+        at_most=3,
+    )
+
+
+def _spark(folder):
+    os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
+    from pyspark.ml.evaluation import BinaryClassificationEvaluator
+    from pyspark.sql import SparkSession
+
+    settings = {
+        "spark.driver.memory": "8g",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+    }
+    spark = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+    frame = (
+        spark.read.parquet(str(_parts(folder, 1)))
+        .selectExpr("double(y) as y", "s")
+        .repartition(4)
+        .cache()
+    )
+    frame.count()
+    evaluator = BinaryClassificationEvaluator(rawPredictionCol="s", labelCol="y")
+    jobs = (lambda data: ff.evaluate(data, label="y", scores="s")), evaluator.evaluate
+    for job in jobs:  # Starts the workers.
+        job(frame.limit(1000))
+    found = race(
+        "Spark, 10M: the whole report",
+        lambda: jobs[0](frame),
+        "MLlib's evaluator, AUC only",
+        lambda: jobs[1](frame),
+        at_least=8,
+    )
+    spark.stop()
+    return found
+
+
+def rows(folder):
+    yield _batches()
+    small, large = _parts(folder, 2), _parts(folder, 20)
+    (exact, _), (in_passes, _), (seconds, peak) = (
+        _report(small),
+        _report(small, "--memory", "0.1"),
+        _report(large),
+    )
+    yield Row("Parquet, 20M, in passes", in_passes, "the same in memory", exact)
+    yield Row(
+        "Parquet, 200M, in passes", seconds, "ten times 20M in passes", 10 * in_passes, at_most=1.2
+    )
+    yield Row("Its peak memory", peak, "the limit", 1.5, at_most=1, unit="GB")
+    if find_spec("pyspark") and shutil.which("java"):
+        yield _spark(folder)

@@ -1,0 +1,71 @@
+"""Write the tables that the three worked jobs use. Every value is simulated."""
+
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import xlsxwriter
+
+HERE = Path(__file__).parent
+rng = np.random.default_rng(7)
+
+
+def ward() -> None:
+    """Write a hospital's sheet: a title, censored values, gaps and a rating in words."""
+    ill = rng.random(140) < 0.4
+    marker = np.exp(rng.normal(1 + 2.6 * ill, 1.7)).round(2)
+    albumin = rng.normal(42 - 4.5 * ill, 4.5).round(1)
+    ratings = np.array(["正常", "大致正常", "可疑", "大致异常", "异常"])
+    seen = ratings[np.digitize(rng.normal(1.5 * ill), [-0.4, 0.4, 1.1, 1.9])]
+    with xlsxwriter.Workbook(HERE / "ward.xlsx") as book:
+        book.set_properties({"created": datetime(2027, 1, 1)})
+        sheet = book.add_worksheet("数据")
+        sheet.merge_range("A1:E1", "标志物研究（模拟数据）")
+        sheet.write_row(1, 0, ["编号", "病理结果", "标志物", "白蛋白", "影像评级"])
+        for i, value in enumerate(marker):
+            written = (
+                "未测"
+                if i % 47 == 46
+                else "<0.5"
+                if value < 0.5
+                else ">200"
+                if value > 200
+                else value
+            )
+            sheet.write_row(
+                i + 2, 0, [i + 1, "阳性" if ill[i] else "阴性", written, albumin[i], seen[i]]
+            )
+
+
+def loans() -> None:
+    """Write a lender's sample: every bad loan, and one good loan in five."""
+    bad = rng.random(2400) < 0.25
+    month = rng.integers(1, 4, bad.size)
+    points = rng.normal(660 - (68 - 7 * month) * bad, 45) // 5 * 5
+    columns = {
+        "month": [f"2026-0{m}" for m in month],
+        "points": points.astype(int),
+        "bad": bad.astype(int),
+        "weight": np.where(bad, 1, 5),
+    }
+    pl.DataFrame(columns).write_csv(HERE / "loans.csv")
+
+
+def models(name: str) -> None:
+    """Write three models' probabilities of a rare event."""
+    fraud = rng.random(8000) < 0.02
+    signal = rng.normal(2.6 * fraud)
+    columns = {"fraud": fraud}
+    for model, noise in {"current": 0.7, "forest": 0.5, "boosted": 0.1}.items():
+        seen = signal + rng.normal(0, noise, fraud.size)
+        odds = 0.02 / 0.98 * np.exp(2.6 * (seen - 1.3) / (1 + noise**2))
+        columns[model] = (odds / (1 + odds)).astype(np.float32)
+    pl.DataFrame(columns).write_parquet(HERE / name)
+
+
+if __name__ == "__main__":
+    ward()
+    loans()
+    models("validation.parquet")
+    models("test.parquet")
