@@ -9,7 +9,12 @@ from typer.testing import CliRunner
 from fourfold._cli.commands import app
 
 settings.register_profile(
-    "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "quick",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
 

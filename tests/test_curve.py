@@ -73,6 +73,11 @@ def test_partial_areas_equal_the_naive_ones(sample, span):
     )
 
 
+def test_mcclishs_scale_gives_chance_one_half_over_any_range():
+    diagonal = ff.roc([0, 1], [1, 1])
+    assert diagonal.partial_auc(sensitivity=(0.3, 0.7), standardized=True) == pytest.approx(0.5)
+
+
 def test_mcclishs_partial_area_is_scikit_learns():
     labels, scores = normal_sample(300)
     curve, expected = (

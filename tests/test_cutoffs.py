@@ -192,3 +192,14 @@ def test_a_guarantee_says_how_many_cases_it_needs():
         curve(45).cutoff("youden", confidence=0.9)
     with pytest.raises(ff.InputError, match="sampling weights"):
         ff.roc([0, 1], [1, 2], weights=[1, 2]).cutoff("recall>=0.5", confidence=0.5)
+
+
+def test_a_resample_that_lacks_the_strictest_score_can_still_flag_almost_nobody():
+    found = ff.roc([0] * 30 + [1, 1], range(32, 0, -1)).cutoff("accuracy").validate()
+    assert 0.9 < found.specificity.value < 1
+
+
+def test_a_rule_that_depends_on_prevalence_is_validated_with_varying_class_totals():
+    curve = ff.Curve.from_counts([1, 2], [100, 400], [400, 100])
+    spreads = [curve.cutoff(rule).validate().prevalence for rule in ("youden", "accuracy")]
+    assert spreads[1].high - spreads[1].low > 1.2 * (spreads[0].high - spreads[0].low)

@@ -310,3 +310,51 @@ def test_the_cases_never_picked_have_the_true_mean_and_spread(cases, picks):
     assert (drawn.mean(), drawn.std()) == pytest.approx(
         (np.mean(true), np.std(true)), rel=0.05, abs=0.1
     )
+
+
+def test_the_weighted_variances_are_the_linearised_ones():
+    labels, scores = normal_sample(60)
+    scores, weights = scores.round(1), np.random.default_rng(0).lognormal(0, 1, 60)
+    curve = ff.roc(labels, scores, weights=weights)
+
+    def slopes(metric):
+        nudged = (ff.roc(labels, scores, weights=weights + 1e-7 * step) for step in np.eye(60))
+        return (np.array([c.value(metric) for c in nudged]) - curve.value(metric)) / 1e-7
+
+    sizes = [weights[side].sum() ** 2 / (weights[side] ** 2).sum() for side in (labels, ~labels)]
+    terms = (weights * slopes("auc")) ** 2
+    variance = sum(
+        terms[side].sum() * n / (n - 1) for side, n in zip((labels, ~labels), sizes, strict=True)
+    )
+    assert curve.auc_se**2 == pytest.approx(variance, rel=1e-4)
+    slope, ap, found = slopes("ap"), curve.average_precision, curve.interval("ap")
+    unit = weights[labels].sum() / sizes[0]
+    size = sizes[0] * (unit * weights * slope**2).sum() / ((weights * slope) ** 2).sum()
+    reach = stats.logistic.ppf(found.high) - stats.logistic.ppf(ap)
+    assert reach == pytest.approx(Z / math.sqrt(size * ap * (1 - ap)), rel=1e-4)
+
+
+def test_a_weighted_proportion_has_its_linearised_sample_size():
+    weights, called = np.array([1, 1, 2, 1, 8, 9]), np.array([1, 1, 1, 1, 0, 0])
+    p = 5 / 22
+    size = p * (1 - p) * 22**2 / ((weights * (called - p)) ** 2).sum()
+    found = ff.confusion([1] * 6, called, weights=weights).interval("recall")
+    assert ends(found) == pytest.approx(
+        proportion.proportion_confint(p * size, size, method="wilson")
+    )
+
+
+def test_a_perfect_or_nearly_perfect_result_keeps_a_sensible_interval():
+    perfect = ff.roc([1] * 10 + [0] * 10, range(20, 0, -1))
+    for found in (perfect.interval("break_even"), perfect.at(11).interval("youden")):
+        assert 0.5 < found.low < found.high == 1
+    nearly = ff.roc([1] * 19 + [0, 1] + [0] * 19, range(40, 0, -1)).interval("average_precision")
+    assert 0.8 < nearly.low < 0.9
+
+
+def test_merged_resamples_are_centred_on_the_exact_value():
+    curve = ff.Curve.from_counts(
+        range(3000), np.arange(3000) ** 3 // 3000, np.arange(3000, 0, -1) ** 3 // 3000
+    )
+    found = curve.interval("average_precision", "smoothed-bootstrap")
+    assert found.high - found.value == pytest.approx(found.value - found.low, rel=0.15)

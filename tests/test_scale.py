@@ -209,3 +209,15 @@ def test_a_part_damaged_inside_is_named(tmp_path):
 def test_what_needs_the_rows_is_refused_by_name(saved, option):
     with pytest.raises(ff.InputError, match=f"{next(iter(option))}=.*memory="):
         ff.evaluate(saved(loans()), memory=TINY, scores=["pd", "points"], **OPTIONS, **option)
+
+
+def test_edges_go_where_the_weight_is(saved, monkeypatch):
+    monkeypatch.setattr(bounded, "MOST_EDGES", 700)
+    labels, scores = normal_sample(12_000)
+    frame = pl.DataFrame(
+        {"y": labels, "s": scores, "w": np.where(np.abs(scores - 1) < 0.1, 1000.0, 1)}
+    )
+    report = ff.evaluate(
+        saved(frame), memory=TINY, label="y", scores="s", weights="w", resamples=100
+    )
+    assert report.to_dict()["results"][0]["metrics"]["auc"]["error_bound"] < 1.4 / 700

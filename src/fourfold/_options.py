@@ -1,13 +1,13 @@
 """What a report is asked for. One object carries every option to wherever it is used."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks
-from fourfold._inputs.keys import name_key
+from fourfold._inputs.keys import label_key, name_key
 from fourfold._inputs.labels import listed
 from fourfold._model import gains, grades, names
 from fourfold._model.estimate import Settings
@@ -71,6 +71,7 @@ class Options:
     rules: dict[str, Any] = field(init=False, repr=False)
     class_columns: dict[Any, str] = field(init=False, repr=False)
     extra_metrics: tuple[About, ...] = field(init=False, repr=False)
+    named_labels: frozenset[Hashable] = field(init=False, repr=False)  # As keys.
     settings: Settings = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -92,6 +93,8 @@ class Options:
         self._set("orders", self._orders())
         self._set("rules", self._rules())
         self._set("class_columns", dict(_pairs("class_score", self.class_scores)))
+        named = (*self.positive, *self.negative, *self.class_columns)
+        self._set("named_labels", frozenset(map(label_key, named)))
         self._check_choices()
 
     def _set(self, name: str, value: object) -> None:

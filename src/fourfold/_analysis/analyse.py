@@ -115,5 +115,5 @@ def _account(evidence: Evidence) -> Account:
         origin=plan.origin,
         rows=plan.rows,
         left_out={reason: count for reason in REASONS if (count := losses[reason, None, None])},
-        no_score={score: losses["no_score", score, None] for score in plan.options.score_columns},
+        no_score={score: losses["no_score", score, None] for score in plan.options.scores},
     )

@@ -24,8 +24,6 @@ def notes_on_classes(found: ClassResults, plan: Plan) -> Iterator[Text]:
         yield Text("classes.top_score")
     if model.n_tied:
         yield Text("classes.tied", count=model.n_tied)
-    if model.has_scores and model.n_dropped:
-        yield Text("classes.complete_rows", count=model.n_dropped)
     for score in plan.options.score_columns:
         if plan.censored.get(score):
             limits = [words for _, words in sorted(plan.wordings[score].censored.items())]

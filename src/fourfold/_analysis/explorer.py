@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from fourfold._model import names, rules
-from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Curve
 from fourfold._model.cutoff import Cutoff
 from fourfold._stats import histogram, thinning
@@ -50,12 +49,6 @@ def target_rule(metric: str, goal: float) -> str:
     'recall>=0.95'
     """
     return f"{metric}>={goal:g}"
-
-
-def class_scales(table: Confusion, prevalence: float) -> tuple[float, float]:
-    """Return what a positive and a negative must count for to give another prevalence."""
-    new = table.at_prevalence(prevalence)
-    return (new.tp + new.fn) / (table.tp + table.fn), (new.fp + new.tn) / (table.fp + table.tn)
 
 
 def stops_of(curve: Curve, cutoff: Cutoff) -> Stops:

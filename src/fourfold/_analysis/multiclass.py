@@ -50,12 +50,12 @@ def results_of(evidence: Evidence) -> ClassResults:
     slices = zip(cast(Rows, evidence).slices, [(None, None), *enumerate(plan.groups)], strict=True)
     for part, (index, group) in slices:
         announce(Text("progress.judging", name=options.label), len(found) / (len(plan.groups) + 1))
-        used = part.having(options.score_columns)
         if group is None:
-            _check_rows(used, plan)
-        if used.actual.size:
-            dropped = evidence.dropped(None, index) + part.actual.size - used.actual.size
-            found.append(_results(_model(used, plan, dropped), group, options))
+            _check_rows(part, plan)
+        if part.actual.size:
+            found.append(
+                _results(_model(part, plan, evidence.dropped(None, index)), group, options)
+            )
     return replace(found[0], groups=tuple(found[1:]))
 
 

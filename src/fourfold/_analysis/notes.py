@@ -55,7 +55,11 @@ def _on_result(result: Result, findings: Findings, plan: Plan | None) -> Iterato
     if result.curve is not None and (coarse := result.curve._coarse) is not None:
         errors = {"auc": f"{coarse.auc_error:.1e}", "ap": f"{coarse.average_precision_error:.1e}"}
         yield Text(
-            "notes.coarse" if coarse.auc_error else "notes.coarse_exact", score=score, **errors
+            "notes.coarse"
+            if coarse.auc_error or coarse.average_precision_error
+            else "notes.coarse_exact",
+            score=score,
+            **errors,
         )
     lacking: dict[Text, list[object]] = {}
     for name, estimate in (result.metrics | decision.metrics).items():

@@ -12,6 +12,7 @@ from fourfold._model.estimate import Estimate
 from fourfold._model.multiclass import Multiclass
 from fourfold._model.probability import Calibration
 from fourfold._options import Options
+from fourfold._stats.metrics import prevalence_scales
 from fourfold._tables.source import Origin
 from fourfold._text import Text
 
@@ -34,6 +35,12 @@ class Decision:
     #: For a cut-off chosen here, its out-of-bag performance, and the same by metric.
     validation: Validation | None = None
     expected: dict[str, Estimate] = field(default_factory=dict)
+
+    @property
+    def class_scales(self) -> tuple[float, float]:
+        """Return what a positive and a negative count for in PPV and NPV."""
+        tp, fp, fn, tn = self.confusion.cells
+        return prevalence_scales(tp + fn, fp + tn, self.prevalence)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -49,10 +49,7 @@ def threshold_table(curve: Curve, decision: Decision, most: int) -> Thresholds:
     tp, fp, fn, tn = cells = [
         np.hstack(parts) for parts in zip(before, decision.confusion.cells, after, strict=True)
     ]
-    pos, neg = (
-        decision.prevalence / curve.prevalence,
-        (1 - decision.prevalence) / (1 - curve.prevalence),
-    )
+    pos, neg = decision.class_scales
     restated = tp * pos, fp * neg, fn * pos, tn * neg
     shown = [wording.words(x) or wording.number(x) for x in (*stricter, *looser)]
     shown.insert(len(stricter), wording.words(score) or cutoff.threshold)
@@ -67,23 +64,29 @@ def threshold_table(curve: Curve, decision: Decision, most: int) -> Thresholds:
     return Thresholds(columns, len(stricter), complete)
 
 
-def shortened(result: Result) -> float | None:
-    """Return a number of four digits or more that calls the same cases as a cut-off with many.
+def brief_condition(result: Result) -> str:
+    """Write a cut-off of many digits as a number of four or more that calls the same cases.
 
-    None if the cut-off is short already or was typed in, or the scores next to it are unknown.
+    It stays as it is if it was typed in, or if the scores next to it are unknown.
     """
     curve, cutoff = result.curve, result.decision.cutoff
-    if curve is None or cutoff is None or result.decision.chosen_on == "fixed" or curve._coarse:
-        return None
-    if not isinstance(cutoff.threshold, float) or curve._wording.words(cutoff._search.score):
-        return None
+    if curve is None or cutoff is None:
+        return "" if cutoff is None else cutoff.condition
+    is_number = isinstance(cutoff.threshold, float) and not curve._wording.words(
+        cutoff._search.score
+    )
+    if not is_number or result.decision.chosen_on == "fixed" or curve._coarse:
+        return cutoff.condition
     exact = Decimal(repr(cutoff.threshold))
     loosening = ROUND_FLOOR if result.direction == "higher" else ROUND_CEILING
     digits = len(exact.normalize().as_tuple().digits)
     tries = (
         float(Context(kept, loosening).plus(exact)) for kept in range(4, digits - 1) if digits > 6
     )
-    return next((x for x in tries if curve.at(x).cells == cutoff.confusion.cells), None)
+    short = next(
+        (x for x in tries if curve.at(x).cells == cutoff.confusion.cells), cutoff.threshold
+    )
+    return curve._wording.condition(short, curve._ranking.higher)
 
 
 def roc_line(curve: Curve, most: int) -> tuple[list[float], list[float]]:

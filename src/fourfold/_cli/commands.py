@@ -175,6 +175,10 @@ def report(
             "Rows with missing values are left out and fail --require; drop lets them pass, refuse stops.",
         ),
     ] = None,
+    memory: Annotated[
+        float,
+        _option("GB", "Count a file in passes if it would need more memory than this. Default: 2."),
+    ] = 2.0,
     require: Require = None,
     lang: Lang = "en",
     out: Out = None,

@@ -9,6 +9,7 @@ import numpy as np
 
 from fourfold._model.curve import Curve
 from fourfold._model.estimate import Estimate, Settings
+from fourfold._model.names import OF_CURVES, find
 from fourfold._stats import bootstrap, hypotheses
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array
@@ -77,7 +78,9 @@ def p_text(p: float) -> str:
 def _pairs_table(pairs: Sequence[Comparison]) -> Table:
     say, first, several = Voice().say, pairs[0].difference, len(pairs) > 1
     header = [
-        pairs[0].metric,
+        find(pairs[0].metric, OF_CURVES).names["en"],
+        say("model.first"),
+        say("model.second"),
         say("words.difference"),
         say("words.interval_from", level=numbers.level(first.level)),
         say("words.to"),
@@ -86,7 +89,7 @@ def _pairs_table(pairs: Sequence[Comparison]) -> Table:
     rows: list[Row] = [
         [
             say("words.minus", a=c.a, b=c.b),
-            *map(number, (c.difference.value, c.difference.low, c.difference.high)),
+            *map(number, (*c.values, c.difference.value, c.difference.low, c.difference.high)),
             *(number(p, "p") for p in (c.p, c.p_adjusted)[: 1 + several]),
         ]
         for c in pairs

@@ -14,7 +14,7 @@ from fourfold._model import names
 from fourfold._model.estimate import Estimate, Settings
 from fourfold._model.table_intervals import Four, Sampling, TableIntervals
 from fourfold._stats.arrays import Array
-from fourfold._stats.metrics import METRICS, Metric
+from fourfold._stats.metrics import METRICS, Metric, prevalence_scales
 from fourfold._stats.ranking import Marks, Ranking
 from fourfold._text import Voice
 from fourfold._text.tables import Displayed, Table, number
@@ -113,7 +113,7 @@ class Confusion(Displayed):
         share = checks.between("prevalence", prevalence)
         if not 0 < self.prevalence < 1:
             raise InputError("model.prevalence_one_class")
-        scale = np.tile([share / self.prevalence, (1 - share) / (1 - self.prevalence)], 2)
+        scale = np.tile(prevalence_scales(self.tp + self.fn, self.fp + self.tn, share), 2)
         cases, squares, original = self._sampling or Sampling(self.cells, self.cells)
         sampling = Sampling(cases, _four(scale**2 * squares), original or self._intervals)
         return _table(scale * self.cells, sampling, self.n_dropped, self.threshold)

@@ -12,14 +12,14 @@ from fourfold._model import gains, grades, names, probability, rules
 from fourfold._model.confusion import CELLS, Confusion, at_mark
 from fourfold._model.curve_intervals import CurveIntervals
 from fourfold._model.cutoff import Cutoff, choose
-from fourfold._model.estimate import Estimate, Settings
+from fourfold._model.estimate import Estimate, Settings, estimates_table
 from fourfold._stats import binormal
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.arrays import Array
 from fourfold._stats.ranking import Ranking
 from fourfold._stats.tally import ordered_tally, tally_rows
-from fourfold._text import Voice, numbers
-from fourfold._text.tables import Displayed, Table, number
+from fourfold._text import Voice
+from fourfold._text.tables import Displayed, Table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -304,22 +304,10 @@ class Curve(Displayed):
         return f"Curve(n_pos={self.n_pos}, n_neg={self.n_neg}, direction={self.direction!r}, auc={self.auc:.3f})"
 
     def _tables(self) -> list[Table]:
-        say = Voice().say
         shown = (CURVE_METRICS[name] for name in ("auc", "gini", "ks", "average_precision"))
-        found = {metric.names["en"]: self.interval(metric.name) for metric in shown}
-        header = [
-            "",
-            say("words.value"),
-            say("words.interval_from", level=numbers.level(0.95)),
-            say("words.to"),
-        ]
-        title = say(f"model.curve_{self.direction}", n_pos=self.n_pos, n_neg=self.n_neg)
+        title = Voice().say(f"model.curve_{self.direction}", n_pos=self.n_pos, n_neg=self.n_neg)
         return [
-            Table(
-                header,
-                [[name, *map(number, (e.value, e.low, e.high))] for name, e in found.items()],
-                title,
-            )
+            estimates_table({m.names["en"]: (self.interval(m.name), m.style) for m in shown}, title)
         ]
 
 

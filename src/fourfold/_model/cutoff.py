@@ -1,6 +1,6 @@
 """A chosen cut-off, and how it can be expected to do on new cases."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,14 +11,14 @@ from fourfold._inputs.wording import Wording
 from fourfold._model import names, rules
 from fourfold._model.confusion import Confusion, at_mark, matrix_table
 from fourfold._model.curve_intervals import MERGED
-from fourfold._model.estimate import Estimate, Settings
+from fourfold._model.estimate import Estimate, Settings, estimates_table
 from fourfold._stats import bootstrap, cutoffs, validation
 from fourfold._stats.arrays import Array
 from fourfold._stats.cutoffs import Criterion
-from fourfold._stats.metrics import METRICS
+from fourfold._stats.metrics import METRICS, prevalence_scales
 from fourfold._stats.ranking import Marks, Ranking
 from fourfold._text import Text, Voice, numbers
-from fourfold._text.tables import Displayed, Table, number
+from fourfold._text.tables import Displayed, Table, score_cell
 
 # The targets that order statistics can guarantee, and the class and share that each is about.
 _GUARANTEED = {
@@ -27,6 +27,9 @@ _GUARANTEED = {
     "specificity": "specificity",
     "fpr": "specificity",
 }
+
+
+_SHOWN = [METRICS[name] for name in ("sensitivity", "specificity", "ppv", "npv", "youden")]
 
 
 class _Search(NamedTuple):
@@ -53,6 +56,7 @@ class Validation(Displayed):
     #: The share of resamples in which some threshold met the target; the rest took the nearest.
     met: float
     resamples: int
+    _wording: Wording = field(repr=False, compare=False)
     _cells: tuple[Array, Array, Array, Array] = field(repr=False, compare=False)
 
     def __getattr__(self, name: str) -> Estimate:
@@ -77,35 +81,23 @@ class Validation(Displayed):
 
     def _at_prevalence(self, share: float) -> "Validation":
         tp, fp, fn, tn = self._cells
-        with np.errstate(divide="ignore", invalid="ignore"):
-            pos, neg = share / (tp + fn), (1 - share) / (fp + tn)
-            cells = np.array([tp * pos, fp * neg, fn * pos, tn * neg])
-        tp, fp, fn, tn = cells[:, np.isfinite(cells).all(axis=0)]
-        return Validation(
-            threshold=self.threshold,
-            met=self.met,
-            resamples=self.resamples,
-            _cells=(tp, fp, fn, tn),
+        pos, neg = (
+            np.where(np.isfinite(x), x, np.nan) for x in prevalence_scales(tp + fn, fp + tn, share)
         )
+        return replace(self, _cells=(tp * pos, fp * neg, fn * pos, tn * neg))
 
     def _tables(self) -> list[Table]:
         say = Voice().say
-        shown = [METRICS[name] for name in ("sensitivity", "specificity", "ppv", "npv", "youden")]
-        rows = [(metric.names["en"], self.estimate(metric.name), metric.style) for metric in shown]
-        rows.append((say("words.threshold"), self.threshold, "exact"))
-        header = [
-            "",
-            say("words.expected"),
-            say("words.spread_from", level=numbers.level(self.threshold.level)),
-            say("words.to"),
+        table = estimates_table({m.names["en"]: (self.estimate(m.name), m.style) for m in _SHOWN})
+        ends = (self.threshold.value, self.threshold.low, self.threshold.high)
+        threshold = [
+            score_cell(x if x != x else self._wording.words(x) or x, brief=True) for x in ends
         ]
+        spread = say("words.spread_from", level=numbers.level(self.threshold.level))
         return [
             Table(
-                header,
-                [
-                    [name, *(number(x, style) for x in (e.value, e.low, e.high))]
-                    for name, e, style in rows
-                ],
+                ["", say("words.expected"), spread, say("words.to")],
+                [*table.rows, [say("words.threshold"), *threshold]],
             )
         ]
 
@@ -157,13 +149,18 @@ class Cutoff(Displayed):
             threshold=threshold,
             met=float(found.met.mean()),
             resamples=settings.resamples,
+            _wording=search.wording,
             _cells=found.cells,
         )
 
     def _tables(self) -> list[Table]:
         matrix = matrix_table(self.confusion, Voice())
         title = Voice().say("model.cutoff_title", condition=self.condition, rule=self.rule)
-        return [Table(matrix.header, matrix.rows, title)]
+        rates = {m.names["en"]: (self.confusion.interval(m.name), m.style) for m in _SHOWN[:4]}
+        return [
+            replace(matrix, title=title),
+            estimates_table(rates, Voice().say("report.this_data")),
+        ]
 
 
 def choose(

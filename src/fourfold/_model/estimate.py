@@ -1,13 +1,15 @@
 """A value with its interval, and the settings that an interval is made with."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._stats.metrics import About
-from fourfold._text import Text, numbers
+from fourfold._text import Text, Voice, numbers
+from fourfold._text.tables import Row, Table, number
 
 MOST_RESAMPLES = 1_000_000
 
@@ -35,6 +37,22 @@ class Estimate:
             if self.reason
             else f"{value} ({low} to {high}, {self.method})"
         )
+
+
+def estimates_table(rows: Mapping[str, tuple[Estimate, str]], title: str = "") -> Table:
+    """List estimates by name, each with its style."""
+    say, (first, _) = Voice().say, next(iter(rows.values()))
+    header = [
+        "",
+        say("words.value"),
+        say("words.interval_from", level=numbers.level(first.level)),
+        say("words.to"),
+    ]
+    cells: list[Row] = [
+        [name, *(number(x, style) for x in (e.value, e.low, e.high))]
+        for name, (e, style) in rows.items()
+    ]
+    return Table(header, cells, title)
 
 
 class Settings(NamedTuple):

@@ -9,13 +9,13 @@ import numpy as np
 from fourfold._errors import InputError
 from fourfold._inputs.wording import Wording
 from fourfold._model.confusion import at_mark
-from fourfold._model.estimate import Estimate, Settings
+from fourfold._model.estimate import Estimate, Settings, estimates_table
 from fourfold._stats import bands, calibration, proportions
 from fourfold._stats.arrays import Array, divide, increments, running
 from fourfold._stats.distributions import critical
 from fourfold._stats.ranking import Ranking
-from fourfold._text import Voice, numbers
-from fourfold._text.tables import Displayed, Table, number
+from fourfold._text import Voice
+from fourfold._text.tables import Displayed, Table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -44,17 +44,9 @@ class Calibration(Displayed):
 
     def _tables(self) -> list[Table]:
         say = Voice().say
-        found = {say(f"words.{name}"): getattr(self, name) for name in FIGURES}
-        header = [
-            "",
-            say("words.value"),
-            say("words.interval_from", level=numbers.level(self.brier.level)),
-            say("words.to"),
-        ]
         return [
-            Table(
-                header,
-                [[name, *map(number, (e.value, e.low, e.high))] for name, e in found.items()],
+            estimates_table(
+                {say(f"words.{name}"): (getattr(self, name), "fixed") for name in FIGURES}
             )
         ]
 
@@ -115,7 +107,8 @@ def _curve(ranking: Ranking, bins: int, level: float) -> dict[str, list[float]]:
         increments(running((tally.scores * tally.amounts("weight").astype(float))[::-1])[through])
         for tally, through in ((ranking.pos, marks.pos_through), (ranking.neg, marks.neg_through))
     )
-    heads = increments(sum(ranking.steps(marks, "cases").cells()[:2]))
+    counted = ranking.steps(marks, "cases")
+    heads = increments(counted.tp + counted.fp)
     sizes = np.clip(
         divide(cases.astype(float) ** 2, squares.pos + increments(squares.fp)), 1, heads
     )

@@ -6,6 +6,8 @@ from typing import Any
 
 from fourfold._analysis.decisions import PREDICTIVE
 from fourfold._analysis.results import Account, Decision, Family, Findings, Group, Result
+from fourfold._analysis.thresholds import brief_condition
+from fourfold._inputs.keys import label_key
 from fourfold._model import names
 from fourfold._model.comparison import p_text
 from fourfold._model.confusion import matrix_table
@@ -30,7 +32,6 @@ TABLE_METRICS = (
     "lr_negative",
 )
 BRIEF_METRICS = TABLE_METRICS[:4]
-_SIGNS = {">=": "≥", "<=": "≤"}
 _GAINS = {
     "cases": "count", "share": "percent", "positives": "count", "rate": "percent", "lift": "ratio",
     "sensitivity": "percent", "fpr": "percent", "ks": "fixed",
@@ -88,7 +89,10 @@ class Content:
             and all(len(side) == 1 for side in classes)
         ):
             yes, no = (self.voice.word(side[0]) for side in classes)
-            if all(any(map(str.isalpha, name)) and len(name) <= 12 for name in (yes, no)):
+            if all(
+                isinstance(label_key(name), str) and any(map(str.isalpha, name)) and len(name) <= 12
+                for name in (yes, no)
+            ):
                 return yes, no
         return self.say("words.positive"), self.say("words.negative")
 
@@ -204,15 +208,14 @@ class Content:
 
     def condition(self, result: Result) -> str:
         """Write a cut-off with its operator."""
-        return self.typeset_condition(result) if self.typeset else self._plain_condition(result)
+        written = (
+            self.voice.word(result.decision.cutoff.condition) if result.decision.cutoff else ""
+        )
+        return numbers.typeset(written) if self.typeset else written
 
-    def typeset_condition(self, result: Result) -> str:
-        """Write a cut-off as print does, with ≥ or ≤."""
-        sign, space, limit = self._plain_condition(result).partition(" ")
-        return _SIGNS.get(sign, sign) + space + limit
-
-    def _plain_condition(self, result: Result) -> str:
-        return self.voice.word(result.decision.cutoff.condition) if result.decision.cutoff else ""
+    def brief_condition(self, result: Result) -> str:
+        """Write a cut-off for print, in as few digits as call the same cases."""
+        return numbers.typeset(self.voice.word(brief_condition(result)))
 
     def is_restated(self, decision: Decision) -> bool:
         """Say whether PPV and NPV are at a prevalence that was given, not the sample's."""

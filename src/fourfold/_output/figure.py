@@ -85,7 +85,7 @@ def panels(content: Content) -> dict[str, list[Panel]]:
         def draw(ax: Axes) -> Axes:
             if result.decision.cutoff is not None:
                 name = Chart(ax, lang).name
-                ax.set_title(f"{name(result.score)}\n{name(content.typeset_condition(result))}")
+                ax.set_title(f"{name(result.score)}\n{name(content.brief_condition(result))}")
             return plot.confusion(result.decision.confusion, ax, classes=classes, lang=lang)
 
         return draw

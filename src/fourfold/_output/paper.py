@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fourfold._analysis import thresholds
 from fourfold._analysis.results import Result
 from fourfold._model.confusion import CELLS
 from fourfold._model.estimate import Estimate
@@ -118,7 +117,7 @@ def against_chance(result: Result) -> Cell:
 def main(content: Content) -> Table:
     """Give each score the row that journals ask for."""
     say, results = content.say, content.findings.overall
-    short = {r.score: thresholds.shortened(r) for r in results}
+    short = {r.score: content.brief_condition(r) for r in results}
     header = [say("report.score"), "n", content.with_interval("AUC"), "P", say("report.cutoff")]
     rows: list[Row] = [
         [
@@ -126,7 +125,7 @@ def main(content: Content) -> Table:
             number(r.n_pos + r.n_neg, "count"),
             span(r.metrics["auc"]),
             against_chance(r),
-            _cutoff(content, r, short[r.score]),
+            short[r.score] + _MARKS.get(r.decision.chosen_on, ""),
             *styled(r.decision.metrics, BRIEF_METRICS),
             number(r.decision.metrics["youden"].value),
         ]
@@ -134,18 +133,12 @@ def main(content: Content) -> Table:
     ]
     footnotes = content.paragraphs([
         [Text("office.main_key", level=content.level), prevalence(content)],
-        [Text("office.shortened")] * any(x is not None for x in short.values()),
+        [Text("office.shortened")] * any(short[r.score] != content.condition(r) for r in results),
         _chosen(content),
         [Text("office.elsewhere")] * any(r.decision.chosen_on == "elsewhere" for r in results),
     ])  # fmt: skip
     header += map(content.metric_name, (*BRIEF_METRICS, "youden"))
     return Table(header, rows, say("office.main_title"), footnotes=footnotes)
-
-
-def _cutoff(content: Content, result: Result, short: float | None) -> str:
-    sign, _, limit = content.condition(result).partition(" ")
-    mark = _MARKS.get(result.decision.chosen_on, "")
-    return f"{sign} {limit if short is None else numbers.exact(short)}{mark}"
 
 
 def prevalence(content: Content) -> Text:

@@ -79,7 +79,7 @@ def _score(content: Content, result: Result) -> Iterator[Text]:
     yield Text("prose.ungraded") if auc.reason else Text("prose.graded", grade=result.grade)
     yield Text(
         "prose.at_cutoff",
-        condition=content.typeset_condition(result),
+        condition=content.brief_condition(result),
         **rates(decision.metrics),
     )
     if decision.chosen_on != "here":

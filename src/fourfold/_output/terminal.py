@@ -47,11 +47,10 @@ def render(findings: Findings, voice: Voice) -> bytes:
 
 def table_lines(table: Table, voice: Voice) -> list[Line]:
     """Lay a table out, cut short if it is long."""
-    hidden = len(table.rows) - MOST_ROWS
-    header, *rows = Table(table.header, table.rows[:MOST_ROWS], labels=table.labels).lines()
-    footnotes = [*[voice.say("report.more_rows", count=hidden)] * (hidden > 0), *table.footnotes]
+    table = table.head(MOST_ROWS, voice)
+    header, *rows = table.lines()
     body = [Line(header, "aside"), *map(Line, rows)] if rows else []
-    return [*[Line(table.title, "heading")] * bool(table.title), *body, *map(Line, footnotes)]
+    return [*[Line(table.title, "heading")] * bool(table.title), *body, *map(Line, table.footnotes)]
 
 
 def _paragraphs(texts: Sequence[str], columns: int, bullet: str = "") -> list[Line]:

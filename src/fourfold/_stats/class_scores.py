@@ -28,18 +28,12 @@ def on_auc(ranking: Ranking) -> Sequence[Array]:
 
 
 def on_average_precision(ranking: Ranking) -> Sequence[Array]:
-    """Return the influence on average precision of each entry of each tally.
-
-    A case changes the precision at its own threshold and at every looser one.
-    """
-    marks, steps = ranking.corners, ranking.corner_steps
-    precision = steps.tp / (steps.tp + steps.fp)
-    pull = (steps.pos / (steps.tp + steps.fp))[::-1]
-    lowered = (pull * precision[::-1]).cumsum()[::-1]
-    of_pos = precision - areas.average_precision(steps) + pull.cumsum()[::-1] - lowered
+    """Return the influence on average precision of each entry of each tally."""
+    marks = ranking.corners
+    of_pos, of_neg = delong.precision_influence(ranking.corner_steps)
     runs = increments(np.append(marks.neg_through, ranking.neg.scores.size))
-    sides = of_pos.repeat(increments(marks.pos_through)), np.append(-lowered, 0).repeat(runs)
-    return [ranking.strictest_first(side) / steps.positives for side in sides]
+    sides = of_pos.repeat(increments(marks.pos_through)), np.append(of_neg, 0).repeat(runs)
+    return [ranking.strictest_first(side) for side in sides]
 
 
 def top_class(

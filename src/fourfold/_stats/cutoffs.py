@@ -33,15 +33,15 @@ class Criterion:
         """Return 1 if more of the metric is wanted, and -1 if less."""
         return 1 if self.metric.better == "higher" else -1
 
-    def choose(self, steps: Steps, usable: Array | bool = True) -> tuple[Array, Array]:
+    def choose(self, steps: Steps) -> tuple[Array, Array]:
         """Return each row's chosen threshold, the strictest of equals, and whether it keeps the bound.
 
         A row in which none does gets the threshold that comes nearest.
         """
-        merit = np.where(usable, self.merit(steps.tp, steps.fp, steps), -np.inf)
+        merit = self.merit(steps.tp, steps.fp, steps)
         best = merit.max(axis=-1, keepdims=True)
         floor = best if self.bound is None else np.minimum(best, self.sign * self.bound)
-        kept = (merit >= floor - _ROUNDING * np.minimum(np.abs(floor), 1e6)) & usable
+        kept = merit >= floor - _ROUNDING * np.minimum(np.abs(floor), 1e6)
         if self.bound is None:
             return kept.argmax(axis=-1), np.ones(kept.shape[:-1], bool)
         wants = [-steps.fp, steps.tp] if self.metric.target == "find" else [steps.tp, -steps.fp]

@@ -84,22 +84,28 @@ def covariance(products: Sequence[Array], ranking: Ranking) -> Array:
     return np.asarray(sum(unbiased(*of_class) for of_class in classes))
 
 
+def precision_influence(steps: Steps) -> tuple[Array, Array]:
+    """Return how fast average precision changes with the weight of a positive at each step, and of a negative.
+
+    A case changes the precision at its own threshold and at every looser one.
+    """
+    precision = steps.tp / (steps.tp + steps.fp)
+    pull = (steps.pos / (steps.tp + steps.fp))[::-1]
+    lowered = (pull * precision[::-1]).cumsum()[::-1]
+    of_pos = precision - areas.average_precision(steps) + pull.cumsum()[::-1] - lowered
+    return of_pos / steps.positives, -lowered / steps.positives
+
+
 def precision_design_effect(ranking: Ranking) -> float:
     """Return how much the weights inflate the variance of average precision.
 
     The comparison is with an unweighted sample that has as many effective positives.
     """
     steps, squares = ranking.corner_steps, ranking.steps(ranking.corners, "squares")
-    flagged = steps.tp + steps.fp
-
-    def from_here_on(terms: Array) -> Array:
-        return np.asarray((steps.pos * terms / flagged**2)[::-1].cumsum()[::-1])
-
-    of_pos = steps.tp / flagged - areas.average_precision(steps) + from_here_on(steps.fp)
-    of_neg = from_here_on(steps.tp)
+    of_pos, of_neg = precision_influence(steps)
 
     def spread(amounts: Steps) -> float:
         return float(dot(amounts.pos, of_pos**2) + dot(increments(amounts.fp), of_neg**2))
 
     plain = spread(steps) * squares.positives / steps.positives
-    return spread(squares) / plain if plain > 1e-20 * squares.positives else 1.0
+    return spread(squares) / plain if plain > 1e-28 else 1.0

@@ -48,6 +48,16 @@ class Metric(About):
         return np.sign(value) * np.sqrt(np.abs(value)) if self.root else value
 
 
+def prevalence_scales(positives: Numbers, negatives: Numbers, prevalence: float) -> Parts:
+    """Return what a positive and a negative must count for, to give this prevalence at the same total.
+
+    >>> [float(scale) for scale in prevalence_scales(50, 50, 0.1)]
+    [0.2, 1.8]
+    """
+    total = positives + negatives
+    return divide(prevalence * total, positives), divide((1 - prevalence) * total, negatives)
+
+
 def _fbeta(tp: Numbers, fp: Numbers, fn: Numbers, tn: Numbers, beta: Numbers = 1) -> Parts:
     found = (1 + beta * beta) * tp
     return found, found + beta * beta * fn + fp

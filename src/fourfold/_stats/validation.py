@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fourfold._stats.arrays import Array, increments
+from fourfold._stats.arrays import Array
 from fourfold._stats.bootstrap import Draw, redraw
 from fourfold._stats.cells import cells_of, thinned
 from fourfold._stats.cutoffs import Criterion
@@ -47,9 +47,8 @@ def out_of_bag(
         rows = np.arange(len(pos.picked))
         index, met = np.zeros_like(rows), np.ones_like(rows)
         if criterion is not None:
-            inside = layout.steps(pos.picked, neg.picked)
-            observed = (inside.pos > 0) | ((inside.tp == 0) & (increments(inside.fp) > 0))
-            index, met = criterion.choose(inside, observed)
+            # A score that a resample lacks never wins, except the first, which stands for its strictest.
+            index, met = criterion.choose(layout.steps(pos.picked, neg.picked))
         outside = layout.steps(pos.left_out, neg.left_out)
         tp, fp = outside.tp[rows, index], outside.fp[rows, index]
         return np.column_stack(

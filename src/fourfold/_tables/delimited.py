@@ -68,8 +68,8 @@ class Delimited(Source):
         spare = [str(self.width + i) for i in range(_SPARE)]
         for block, done in self.text.blocks(len(self.names), quoted=True):
             if skip:
-                start = sum(map(len, islice(io.BytesIO(block), skip)))
-                block, skip = block[start:], 0
+                above = list(islice(io.BytesIO(block), skip))
+                block, skip = block[sum(map(len, above)) :], skip - len(above)
             if not block:
                 continue
             cells = self._parse(block, row, {*map(str, self.places), *spare})

@@ -113,9 +113,7 @@ def in_play(label: Any, options: Options) -> bool:
     """Say whether rows with this label can count, as far as one can tell without the other labels."""
     if label is None:
         return False
-    if label_key(label) in map(
-        label_key, (*options.positive, *options.negative, *options.class_columns)
-    ):
+    if label_key(label) in options.named_labels:
         return True
     return not (options.positive and options.negative) and name_key(label).rstrip(":") not in TOTALS
 

@@ -21,9 +21,17 @@ from fourfold._tables.source import Origin
 from fourfold._tables.survey import Seen, Survey
 from fourfold._text import Text
 
-# Why a row is left out for every score. The first three are missing values, which fail a gate.
-REASONS = ("no_label", "no_prediction", "no_amount", "other_label", "total_row", "no_weight")
-MISSING_REASONS = REASONS[:3]
+# Why a row is left out for every score. The first four are missing values, which fail a gate.
+REASONS = (
+    "no_label",
+    "no_prediction",
+    "no_amount",
+    "no_class_score",
+    "other_label",
+    "total_row",
+    "no_weight",
+)
+MISSING_REASONS = REASONS[:4]
 _NO_LABEL, _OTHER_LABEL, _TOTAL_ROW = -1, -2, -3
 
 
@@ -256,6 +264,10 @@ class Plan:
             )
         unusable.append(("total_row", digest.totals))
         unusable += [("no_amount", digest.numbers[name].missing) for name in options.amount_columns]
+        unusable += [
+            ("no_class_score", digest.numbers[name].missing)
+            for name in options.class_columns.values()
+        ]
         amounts = {
             name: _filled(digest.numbers[name], float if name == options.weights else np.int64)
             for name in options.amount_columns

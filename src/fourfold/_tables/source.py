@@ -83,18 +83,22 @@ def find_header(
     for index, row in enumerate(rows):
         if len(row) > MOST_COLUMNS:
             raise InputError("tables.too_wide", name=origin.name, limit=MOST_COLUMNS)
-        keys = ["" if cell is None else name_key(cell) for cell in row]
-        found = len(set(wanted) & set(keys))
+        places: dict[str, list[int]] = {}
+        for place, cell in enumerate(row):
+            places.setdefault("" if cell is None else name_key(cell), []).append(place)
+        found = len(places.keys() & wanted)
         if found == len(set(wanted)):
-            return index, [_column(name, row, keys, origin) for name in names]
-        if (found, filled := sum(map(bool, keys))) > merit:
+            return index, [
+                _column(name, row, places[key], origin)
+                for name, key in zip(names, wanted, strict=True)
+            ]
+        if (found, filled := len(row) - len(places.get("", ()))) > merit:
             likeliest, merit = index, (found, filled)
     if merit[1] <= 0:
         raise InputError("tables.empty", name=origin.described())
     present = [str(cell).strip() for cell in rows[likeliest] if cell is not None and name_key(cell)]
-    absent = [
-        name for name, key in zip(names, wanted, strict=True) if key not in map(name_key, present)
-    ]
+    keys = set(map(name_key, present))
+    absent = [name for name, key in zip(names, wanted, strict=True) if key not in keys]
     nearest = checks.suggestion(absent[0], present)
     advice = (
         Text("tables.try_encoding")
@@ -111,8 +115,7 @@ def find_header(
     )
 
 
-def _column(name: str, row: Sequence[object], keys: Sequence[str], origin: Origin) -> int:
-    alike = [i for i, key in enumerate(keys) if key == name_key(name)]
+def _column(name: str, row: Sequence[object], alike: list[int], origin: Origin) -> int:
     matches = [i for i in alike if str(row[i]).strip() == name] or alike
     if len(matches) > 1:
         raise InputError(

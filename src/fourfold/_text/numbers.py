@@ -75,6 +75,15 @@ def p_value(p: float) -> str:
     return f"{math.floor(p * 1e5) / 1e5}" if 0.0495 <= p < 0.05 else fixed(p)
 
 
+def typeset(condition: str) -> str:
+    """Write a cut-off's condition as print does.
+
+    >>> typeset(">= 15.05")
+    '≥ 15.05'
+    """
+    return {">=": "≥", "<=": "≤"}.get(condition[:2], condition[:2]) + condition[2:]
+
+
 def level(value: float) -> str:
     """Write a confidence level.
 

@@ -39,15 +39,6 @@ def line_style(index: int) -> dict[str, Any]:
     return {"color": COLOURS[at], "linestyle": (0, DASHES[at]) if at else "-", "linewidth": 1.4}
 
 
-def typeset(condition: str) -> str:
-    """Write a cut-off's condition as print does.
-
-    >>> typeset(">= 15.05")
-    '≥ 15.05'
-    """
-    return {">=": "≥", "<=": "≤"}.get(condition[:2], condition[:2]) + condition[2:]
-
-
 def shortened(text: str, columns: int) -> str:
     """Cut the middle out of a long name. Names often differ only at their ends.
 

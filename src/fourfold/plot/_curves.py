@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from fourfold._analysis.thresholds import brief_condition
 from fourfold._model.curve import Curve
 from fourfold._model.estimate import Settings
 from fourfold._stats import areas, thinning
 from fourfold._stats.arrays import Array
 from fourfold._stats.metrics import METRICS
 from fourfold._text import Language, numbers
-from fourfold.plot._chart import FAINT, GUIDE, Chart, line_style, typeset
+from fourfold._text.numbers import typeset
+from fourfold.plot._chart import FAINT, GUIDE, Chart, line_style
 from fourfold.plot._series import Series, leaders, several
 
 _MOST_ANNOTATED = 6  # With more curves than this, intervals and cut-offs would bury them.
@@ -142,8 +144,9 @@ def draw_lines(
 
 def _cutoff_label(chart: Chart, series: Series) -> str:
     """Name a cut-off by its condition."""
-    condition = typeset(series.cutoff.condition) if series.cutoff else ""
-    return chart.say("cutoff", condition=chart.name(condition))
+    exact = series.cutoff.condition if series.cutoff else ""
+    condition = brief_condition(series.result) if series.result else exact
+    return chart.say("cutoff", condition=chart.name(typeset(condition)))
 
 
 def _explain_points(chart: Chart, found: Sequence[Series]) -> None:

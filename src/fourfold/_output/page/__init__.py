@@ -6,8 +6,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from fourfold._analysis.results import Findings
+from fourfold._output.content import Content
 from fourfold._output.page.charts import easel
-from fourfold._output.page.sections import Typeset, sections
+from fourfold._output.page.sections import sections
 from fourfold._text import Voice
 from fourfold._text.tables import text_of
 
@@ -25,7 +26,7 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_as
 
 def render(findings: Findings, voice: Voice) -> bytes:
     """Return an ``.html`` file."""
-    content = Typeset(findings, voice)
+    content = Content(findings, voice, typeset=True)
     with easel(voice) as drawing:
         found = sections(content, drawing)
     subject = findings.options.label or findings.options.events

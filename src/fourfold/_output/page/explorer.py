@@ -16,8 +16,9 @@ from fourfold._model.confusion import CELLS
 from fourfold._output.content import Content, about
 from fourfold._output.page.charts import Drawing, Easel
 from fourfold._text import numbers
+from fourfold._text.numbers import typeset
 from fourfold._text.tables import Table
-from fourfold.plot._chart import COLOURS, DASHES, typeset
+from fourfold.plot._chart import COLOURS, DASHES
 
 # With more cases than this in each class, a band is about as thin as the line.
 _BANDED = 50_000
@@ -145,7 +146,7 @@ def _readings(
     for metric in dict.fromkeys((*content.table_metrics(), "fpr", "flagged")):
         add(metric, metric, content.metric_name(metric))
     for metric in PREDICTIVE if content.is_restated(decision) else ():
-        scales = explorer.class_scales(decision.confusion, decision.prevalence)
+        scales = decision.class_scales
         add(f"restated_{metric}", metric, content.metric_name(metric, decision), scales)
     readings.sort(key=lambda reading: not reading.is_share)
     return readings, shown

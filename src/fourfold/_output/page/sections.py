@@ -13,18 +13,9 @@ from fourfold._output.page import explorer
 from fourfold._output.page.charts import FLAT, Drawing, Easel
 from fourfold._text import numbers
 from fourfold._text.tables import Row, Table
-from fourfold.plot._chart import typeset
 
 MOST_ROWS = 200  # Of one table.
 MOST_CLASSES = 20  # In a matrix of counts.
-
-
-class Typeset(Content):
-    """Words a report for the eye rather than the keyboard."""
-
-    def condition(self, result: Result) -> str:
-        """Write a cut-off with ≥ or ≤."""
-        return typeset(super().condition(result))
 
 
 class Block(NamedTuple):
@@ -63,12 +54,8 @@ def sections(content: Content, easel: Easel) -> list[Section]:
 
 def _tables(content: Content, tables: Sequence[Table], kind: str = "tables") -> Block:
     """Cut long tables short, the more so the more there are, so that the page stays small."""
-    most, cut = max(MOST_ROWS * 2 // max(len(tables), 2), 20), []
-    for table in tables:
-        more = [content.say("report.more_rows", count=len(table.rows) - most)]
-        footnotes = [*more * (len(table.rows) > most), *table.footnotes]
-        cut.append(replace(table, rows=table.rows[:most], footnotes=footnotes))
-    return Block(kind, cut)
+    most = max(MOST_ROWS * 2 // max(len(tables), 2), 20)
+    return Block(kind, [table.head(most, content.voice) for table in tables])
 
 
 def _of_classes(content: Content, easel: Easel) -> Iterator[Section]:
@@ -102,7 +89,7 @@ def _of_scores(content: Content, easel: Easel) -> Iterator[Section]:
         return easel.draw(key or name, partial(getattr(plot, name), subject, lang=lang), FLAT)
 
     if len(best) < len(results):
-        shown = Typeset(_narrowed(findings, {result.score for result in best}), content.voice)
+        shown = Content(_narrowed(findings, {r.score for r in best}), content.voice, typeset=True)
         remarks = [content.say("page.leading", shown=len(best), count=len(results))]
         results = sorted(results, key=lambda result: -result.metrics["auc"].value)
     summary = _tables(content, [content.summary(results)])
