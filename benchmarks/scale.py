@@ -10,7 +10,7 @@ from importlib.util import find_spec
 import polars as pl
 
 import fourfold as ff
-from benchmarks.timing import COMMAND, Row, race, sample
+from benchmarks.timing import COMMAND, Row, best, race, sample
 
 PART = 10_000_000
 # A child's peak counts its parent's memory at the fork, so a small process does the measuring.
@@ -79,18 +79,13 @@ def _spark(folder):
     )
     frame.count()
     evaluator = BinaryClassificationEvaluator(rawPredictionCol="s", labelCol="y")
-    jobs = (lambda data: ff.evaluate(data, label="y", scores="s")), evaluator.evaluate
-    for job in jobs:  # Starts the workers.
-        job(frame.limit(1000))
-    found = race(
-        "Spark, 10M: the whole report",
-        lambda: jobs[0](frame),
-        "MLlib's evaluator, AUC only",
-        lambda: jobs[1](frame),
-        at_least=8,
-    )
+    jobs = (lambda: ff.evaluate(frame, label="y", scores="s")), (lambda: evaluator.evaluate(frame))
+    for job, target in (("a session's first report", None), ("the same again", 8)):
+        ours, theirs = best(*jobs, seconds=0)
+        yield Row(
+            f"Spark, 10M: {job}", ours, "MLlib's evaluator, AUC only", theirs, at_least=target
+        )
     spark.stop()
-    return found
 
 
 def rows(folder):
@@ -107,4 +102,4 @@ def rows(folder):
     )
     yield Row("Its peak memory", peak, "the limit", 1.5, at_most=1, unit="GB")
     if find_spec("pyspark") and shutil.which("java"):
-        yield _spark(folder)
+        yield from _spark(folder)

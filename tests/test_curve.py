@@ -155,6 +155,8 @@ LARGE = {
     "float32": lambda s: s.astype(np.float32),
     "float16": lambda s: s.astype(np.float16),
     "int8": lambda s: (s * 20).astype(np.int8),
+    "points": lambda s: (600 + 40 * s).astype(np.int32),
+    "mostly tied": lambda s: np.where(np.abs(s) < 2.2, s.round(), s),
     "close together": lambda s: 1 + s * 1e-12,
     "strided": lambda s: np.repeat(s, 2)[::2],
 }
@@ -183,6 +185,15 @@ def test_blocks_and_threads_agree_with_peers_on_large_input(kind, share):
     ]
     assert curve.auc_se**2 == pytest.approx(sum(x.var(ddof=1) / x.size for x in placed))
     assert ff.roc(labels, scores, direction="lower").auc == pytest.approx(1 - curve.auc)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_rows_that_come_sorted_or_nearly_so(step):
+    labels, scores = normal_sample(80_000)
+    order = scores.argsort()[::step]
+    assert same(ff.roc(labels[order], scores[order]), ff.roc(labels, scores))
+    order[[5, 40_001]] = order[[40_001, 5]]
+    assert same(ff.roc(labels[order], scores[order]), ff.roc(labels, scores))
 
 
 def test_a_packed_sort_orders_what_floats_cannot_tell_apart():

@@ -119,9 +119,12 @@ class CurveIntervals:
             method == "smoothed-bootstrap",
         )
         entries = ranking.pos.scores.size + ranking.neg.scores.size if ranking.weighted else 0
-        merged = smoothed and max(marks.thresholds.size, entries / 4) > MOST_STEPS
-        if merged and marks.thresholds.size > MOST_STEPS:
-            marks = thinned(marks, ranking.corner_steps, near)
+        most = (
+            MOST_STEPS if near is None else MOST_STEPS // 4
+        )  # One point needs fewer than an area.
+        merged = smoothed and max(marks.thresholds.size, entries / 4) > most
+        if merged and marks.thresholds.size > most:
+            marks = thinned(marks, ranking.corner_steps, near, most)
         cells = cells_of(ranking, marks, merged)
         drawn = (cells.smoothed() if smoothed else cells).resample(
             statistic, resamples=settings.resamples, seed=settings.seed, stratified=stratified

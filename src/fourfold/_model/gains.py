@@ -12,7 +12,7 @@ from fourfold._model.rules import number_in, plain_signs
 from fourfold._stats import bands
 from fourfold._stats.arrays import divide, increments, lagged
 from fourfold._stats.metrics import METRICS
-from fourfold._stats.ranking import Marks, Ranking
+from fourfold._stats.ranking import Ranking
 
 MOST_BANDS = 1000
 
@@ -59,14 +59,9 @@ def gains_columns(ranking: Ranking, wording: Wording, asked: Bands) -> dict[str,
             if wording.levels and not asked.edges
             else [wording.ranked(e, dtype) for e in given]
         )
-        found = [
-            ranking.mark(edge)
-            for edge in (
-                *sorted(set(edges), reverse=ranking.higher),
-                -np.inf if ranking.higher else np.inf,
-            )
-        ]
-        marks = Marks(*map(np.concatenate, zip(*found, strict=True)))
+        marks = ranking.mark(
+            *sorted(set(edges), reverse=ranking.higher), -np.inf if ranking.higher else np.inf
+        )
         marks = marks.take(increments(marks.pos_through + marks.neg_through).nonzero()[0])
     else:
         marks = ranking.marks(bands.equal_shares(ranking, asked.number))

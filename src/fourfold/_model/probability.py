@@ -8,7 +8,6 @@ import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._inputs.wording import Wording
-from fourfold._model.confusion import at_mark
 from fourfold._model.estimate import Estimate, Settings, estimates_table
 from fourfold._stats import bands, calibration, proportions
 from fourfold._stats.arrays import Array, divide, increments, running
@@ -132,11 +131,7 @@ def benefit_columns(ranking: Ranking, wording: Wording, thresholds: Any) -> dict
     if risks.ndim != 1 or not ((risks >= 0) & (risks < 1)).all():
         raise InputError("model.benefit_thresholds")
     scores = (wording.ranked(risk, ranking.pos.scores.dtype) for risk in risks)
-    tp, fp = (
-        np.array([at_mark(ranking, ranking.mark(score)).cells[:2] for score in scores])
-        .reshape(-1, 2)
-        .T
-    )
+    tp, fp, _, _ = ranking.steps(ranking.mark(*scores)).cells()
     positives, negatives = ranking.totals()
     total = positives + negatives
     return {

@@ -141,7 +141,7 @@ class Bounded(Evidence):
                 or Counts.of(nothing[side], at, series[0] not in options.lower)
                 for side in (0, 1)
             )
-            ranking, coarse, filled = ranking_of(pos, neg, sums.get(series))
+            ranking, coarse, filled = ranking_of(pos, neg, at, sums.get(series))
             found[series] = _Tallied(
                 Counted(ranking, coarse), at, filled if len(options.scores) > 1 else []
             )

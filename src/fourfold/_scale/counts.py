@@ -29,10 +29,12 @@ def cells_of(scores: Array, edges: Array) -> Array:
 class Counts:
     """One class's cases (and weights, and their squares) in some cells or in all."""
 
-    size: int
+    edges: int
     higher: bool
     cells: Array | slice
     amounts: list[Array]
+    #: The gaps between edges that hold cases, and the loosest score in each.
+    gaps: Array | slice
     loosest: Array
 
     @classmethod
@@ -40,7 +42,7 @@ class Counts:
         """Count one batch, in just the cells that it touches."""
         cells = cells_of(tally.scores, edges)
         starts = opens_run(cells).nonzero()[0]
-        ends = np.append(starts[1:], cells.size)[: starts.size]
+        ends, cells = np.append(starts[1:], cells.size)[: starts.size], cells.take(starts)
         measures: tuple[Measure, ...] = (
             ("cases",) if tally.weight is None else ("cases", "weight", "squares")
         )
@@ -49,52 +51,61 @@ class Counts:
             ends - starts if x is None else np.add.reduceat(x, starts) if x.size else x
             for x in each
         ]
-        return cls(
-            2 * edges.size + 1,
-            higher,
-            cells[starts],
-            amounts,
-            tally.scores[starts if higher else ends - 1],
-        )
+        between = (cells & 1 == 0).nonzero()[0]
+        loosest = tally.scores.take(starts.take(between) if higher else ends.take(between) - 1)
+        return cls(edges.size, higher, cells, amounts, cells.take(between) >> 1, loosest)
 
     def add(self, other: "Counts") -> "Counts":
         """Take in the counts of other rows."""
-        self._spread()
-        at, looser = other.cells, np.minimum if self.higher else np.maximum
-        joined = np.where(
-            self.amounts[0][at] > 0, looser(self.loosest[at], other.loosest), other.loosest
-        )
-        self.loosest[at] = (
-            np.where(other.amounts[0] > 0, joined, self.loosest[at])
-            if isinstance(at, slice)
-            else joined
-        )
+        self.spread()
+        self.loosest[other.gaps] = self.looser(self.loosest[other.gaps], other.loosest)
         for total, part in zip(self.amounts, other.amounts, strict=True):
-            total[at] += part
+            total[other.cells] += part
         return self
 
-    def _spread(self) -> None:
-        """Give every cell its place."""
+    def looser(self, a: Array, b: Array) -> Array:
+        """Return the looser of each two scores."""
+        return np.asarray((np.minimum if self.higher else np.maximum)(a, b))
+
+    def spread(self) -> None:
+        """Give every cell its place. An empty gap gets the strictest score that there can be."""
+        if not isinstance(self.gaps, slice):
+            dtype = self.loosest.dtype
+            ends = (
+                (-np.inf, np.inf)
+                if dtype.kind == "f"
+                else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+            )
+            loosest = np.full(self.edges + 1, ends[self.higher], dtype)
+            loosest[self.gaps] = self.loosest
+            self.gaps, self.loosest = slice(None), loosest
         if not isinstance(self.cells, slice):
-            spread = [np.zeros(self.size, part.dtype) for part in (self.loosest, *self.amounts)]
-            for total, part in zip(spread, (self.loosest, *self.amounts), strict=True):
+            amounts = [np.zeros(2 * self.edges + 1, part.dtype) for part in self.amounts]
+            for total, part in zip(amounts, self.amounts, strict=True):
                 total[self.cells] = part
-            self.cells, self.loosest, self.amounts = slice(None), spread[0], spread[1:]
+            self.cells, self.amounts = slice(None), amounts
+
+    def __getstate__(self) -> dict[str, object]:
+        """Travel light: most cells hold a handful of cases, which fit in a byte."""
+        cases, *rest = self.amounts
+        return self.__dict__ | {
+            "amounts": [cases.astype(np.min_scalar_type(cases.max(initial=0))), *rest]
+        }
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        self.__dict__.update(state)
+        self.amounts[0] = self.amounts[0].astype(np.int64)
 
 
 def ranking_of(
-    pos: Counts, neg: Counts, loss_sums: Array | None
+    pos: Counts, neg: Counts, edges: Array, loss_sums: Array | None
 ) -> tuple[Ranking, Coarse, list[Array]]:
     """Return the counts as a ranking, the bounds on its areas' errors, and each class's filled cells."""
-    pos._spread()
-    neg._spread()
+    pos.spread()
+    neg.spread()
     filled = [counts.amounts[0].nonzero()[0] for counts in (pos, neg)]
-    looser = np.minimum if pos.higher else np.maximum
-    scores = np.where(
-        pos.amounts[0] > 0,
-        np.where(neg.amounts[0] > 0, looser(pos.loosest, neg.loosest), pos.loosest),
-        neg.loosest,
-    )
+    scores = np.empty(2 * edges.size + 1, edges.dtype)
+    scores[::2], scores[1::2] = pos.looser(pos.loosest, neg.loosest), edges
     tallies = [
         Tally(scores[cells], *(part[cells] for part in counts.amounts))
         for counts, cells in zip((pos, neg), filled, strict=True)

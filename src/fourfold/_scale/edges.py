@@ -28,9 +28,9 @@ class Sample:
         """Return the sample of some more rows, without those that this one would turn away."""
         part = Sample(self.size)
         if scores.size:
-            waits = rng.standard_exponential(scores.size)
+            waits = rng.standard_exponential(scores.size, np.float32)
             if weight is not None:
-                waits /= weight
+                waits /= np.maximum(weight, 1e-36)  # Any lighter, and a float32 would overflow.
             waits[[scores.argmin(), scores.argmax()]] = 0
             kept = waits <= self.patience
             part.scores, part.waits = [scores.compress(kept)], [waits.compress(kept)]

@@ -16,7 +16,7 @@ from fourfold._text import Text
 
 BATCH_VALUES = 4_000_000
 FAN_IN = 16  # How many results one task adds.
-_PIECE = 4 << 20  # A result travels in pieces, so that no row strains an executor's heap.
+_PIECE = 1 << 18  # A result travels in pieces, so that no row strains an executor's heap.
 _SCHEMA = "task int, piece int, data binary"
 
 
@@ -110,9 +110,10 @@ def _batches(given: Iterable[Any], names: Sequence[str]) -> Iterator[Batch]:
 
 def _pieces(result: _Outcome | None) -> Iterator[Any]:
     data = b"" if result is None else pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+    task = _task()
     for piece, start in enumerate(range(0, len(data), _PIECE)):
         columns = (
-            pa.array([_task()], pa.int32()),
+            pa.array([task], pa.int32()),
             pa.array([piece], pa.int32()),
             pa.array([data[start : start + _PIECE]]),
         )
@@ -120,6 +121,6 @@ def _pieces(result: _Outcome | None) -> Iterator[Any]:
 
 
 def _results(batches: Iterable[Any]) -> Iterator[_Outcome]:
-    pieces = (row for batch in batches for row in batch.to_pylist())
-    for _, own in groupby(pieces, key=lambda row: row["task"]):
-        yield pickle.loads(b"".join(row["data"] for row in own))
+    pieces = (row for batch in batches for row in zip(batch["task"], batch["data"], strict=True))
+    for _, own in groupby(pieces, key=lambda row: row[0].as_py()):
+        yield pickle.loads(b"".join(data.as_buffer() for _, data in own))

@@ -14,6 +14,10 @@ Numbers: TypeAlias = Any
 # Below this many values, starting a thread costs more than it saves.
 THREAD_WORTHY = 60_000
 
+# Until a large block has once been freed, the C library hands every mid-sized array back to the system,
+# and fetching its pages again costs more than the arithmetic. This block is never touched.
+np.empty(30 << 20, np.uint8)
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -69,7 +73,8 @@ def running(values: Array) -> Array:
     >>> running(np.array([2, 3, 1]))
     array([0, 2, 5, 6])
     """
-    totals = np.zeros((*values.shape[:-1], values.shape[-1] + 1), np.result_type(values, np.int64))
+    totals = np.empty((*values.shape[:-1], values.shape[-1] + 1), np.result_type(values, np.int64))
+    totals[..., 0] = 0
     np.cumsum(values, axis=-1, out=totals[..., 1:])
     return totals
 
@@ -80,8 +85,9 @@ def increments(totals: Array) -> Array:
     >>> increments(np.array([2, 5, 6]))
     array([2, 3, 1])
     """
-    parts = totals.copy()
-    parts[..., 1:] -= totals[..., :-1]
+    parts = np.empty_like(totals)
+    parts[..., :1] = totals[..., :1]
+    np.subtract(totals[..., 1:], totals[..., :-1], out=parts[..., 1:])
     return parts
 
 

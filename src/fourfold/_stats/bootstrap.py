@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fourfold._stats.arrays import Array, in_parallel, increments, running
+from fourfold._stats.arrays import THREAD_WORTHY, Array, in_parallel, increments, running
 
-_BATCH_VALUES = 1 << 17
+_BATCH_VALUES = 1 << 19
 # Picking one case is about this many times cheaper than drawing one cell's count.
 _CASES_PER_CELL = 8
 
@@ -65,7 +65,8 @@ def redraw(
     strata = [[urn] for urn in urns] if stratified else [list(urns)]
     pools = [_Pool(stratum) for stratum in strata]
     cost = sum(pool.cost for pool in pools)
-    size = min(max(_BATCH_VALUES // cost, 1), resamples)
+    batches = 8 if resamples * cost >= THREAD_WORTHY else 1  # At least, so that threads can share.
+    size = max(min(_BATCH_VALUES // cost, -(-resamples // batches)), 1)
 
     def batch(start: int) -> Array:
         rng = np.random.default_rng([seed, start])
@@ -108,7 +109,7 @@ class _Pool:
     def _pick_cases(
         self, rng: "np.random.Generator", rows: int, out_of_bag: bool
     ) -> tuple[Array, Array]:
-        chosen = rng.integers(0, self.size, (rows, self.size))
+        chosen = _uniform_indexes(rng, rows, self.size)
         picked = _count_rows(self.cell_of.take(chosen), self.cases.size)
         if not out_of_bag:
             return picked, np.empty(0)
@@ -125,6 +126,17 @@ class _Pool:
         if out_of_bag:
             left_out[:, self.filled] = never_picked(shares, drawn, rng)
         return picked.astype(float) if self.size >= 2**30 else picked, left_out
+
+
+def _uniform_indexes(rng: "np.random.Generator", rows: int, size: int) -> Array:
+    """Draw rows of `size` indexes below `size`."""
+    if size > 1 << 20:
+        return rng.integers(0, size, (rows, size))
+    # Scaling 32 random bits is quicker, and at these sizes favours no case by more than 1 in 4,000.
+    bits = rng.bit_generator.random_raw(rows * size // 2 + 1).view(np.uint32)[: rows * size]
+    chosen = np.multiply(bits, size, dtype=np.int64)
+    chosen >>= 32
+    return chosen.reshape(rows, size)
 
 
 def _count_rows(index: Array, width: int) -> Array:

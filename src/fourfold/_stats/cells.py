@@ -113,11 +113,11 @@ def _cuts(size: int, *positions: Array) -> Array:
     return np.unique(np.concatenate([[0, size], *positions]))
 
 
-def thinned(marks: Marks, steps: Steps, near: int | None = None) -> Marks:
-    """Keep about `MOST_STEPS` marks, evenly spread along the ROC curve and dense around `near`."""
+def thinned(marks: Marks, steps: Steps, near: int | None = None, most: int = MOST_STEPS) -> Marks:
+    """Keep about `most` marks, evenly spread along the ROC curve and dense around `near`."""
     last = marks.thresholds.size - 1
-    even = np.linspace(0, 1, MOST_STEPS // 5)
-    distances = np.geomspace(1, last, MOST_STEPS // 3).astype(int)
+    even = np.linspace(0, 1, most // 5)
+    distances = np.geomspace(1, last, most // 3).astype(int)
     centre = near or 0
     kept = [
         steps.tp.searchsorted((even * steps.positives).astype(steps.tp.dtype)),

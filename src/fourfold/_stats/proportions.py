@@ -37,17 +37,15 @@ def log_interval(ratio: float, variance: float, level: float) -> Bounds:
 
 def risk_ratio_score(p: float, m: float, q: float, n: float, level: float) -> Bounds:
     """Return the ratios p / q that a score test accepts. Source: Koopman (1984), Biometrics 40:513-517."""
-
-    def fitted(ratio: float) -> Bounds:
-        b = ratio * (m + q * n) + p * m + n
-        hits = p * m + q * n
-        under = 2 * hits / (b + math.sqrt(max(b * b - 4 * (m + n) * ratio * hits, 0)))
-        return ratio * under, under
+    hits, limit = p * m + q * n, critical(level) ** 2
 
     def accepts(ratio: float) -> bool:
-        over, under = fitted(ratio)
+        # The likeliest two proportions that have this ratio.
+        b = ratio * (m + q * n) + p * m + n
+        under = 2 * hits / (b + math.sqrt(max(b * b - 4 * (m + n) * ratio * hits, 0)))
+        over = ratio * under
         variance = over * (1 - over) / m + ratio**2 * under * (1 - under) / n
-        return (p - ratio * q) ** 2 <= critical(level) ** 2 * variance
+        return (p - ratio * q) ** 2 <= limit * variance
 
     return _invert(accepts, p, q)
 
@@ -55,13 +53,14 @@ def risk_ratio_score(p: float, m: float, q: float, n: float, level: float) -> Bo
 def odds_ratio_score(p: float, m: float, q: float, n: float, level: float) -> Bounds:
     """Return the odds ratios that a score test accepts: Cornfield's (1956), without a continuity correction."""
     a, b, c, d = p * m, (1 - p) * m, q * n, (1 - q) * n
+    limit = critical(level) ** 2
 
     def accepts(ratio: float) -> bool:
         # With the margins held, (a + x)(d + x) = ratio (b - x)(c - x).
         slope, excess = a + d + ratio * (b + c), ratio * b * c - a * d
         x = 2 * excess / (slope + math.sqrt(max(slope * slope + 4 * (1 - ratio) * excess, 0)))
-        cells = a + x, b - x, c - x, d + x
-        return min(cells) > 0 and x * x * sum(1 / cell for cell in cells) <= critical(level) ** 2
+        e, f, g, h = a + x, b - x, c - x, d + x
+        return min(e, f, g, h) > 0 and x * x * (1 / e + 1 / f + 1 / g + 1 / h) <= limit
 
     return _invert(accepts, a * d, b * c)
 

@@ -128,15 +128,18 @@ class Ranking:
             thresholds, self._reach(ascending, self.pos)[1], *self._reach(ascending, self.neg)
         )
 
-    def mark(self, threshold: float) -> Marks:
-        """Mark one number. Python compares an int with a float exactly, where NumPy would round."""
+    def mark(self, *thresholds: float) -> Marks:
+        """Mark numbers of any type. Python compares an int with a float exactly, where NumPy would round."""
+        rising = thresholds[::-1] if self.higher else thresholds
 
         def reach(tally: Tally) -> tuple[Array, Array]:
-            below = bisect_left(tally.scores, threshold, key=np.generic.item)
-            through = bisect_right(tally.scores, threshold, key=np.generic.item)
-            return self._from_strict_end(np.array([below]), np.array([through]), tally)
+            below = [bisect_left(tally.scores, t, key=np.generic.item) for t in rising]
+            through = [bisect_right(tally.scores, t, key=np.generic.item) for t in rising]
+            return self._from_strict_end(
+                np.array(below, np.intp), np.array(through, np.intp), tally
+            )
 
-        return Marks(np.array([threshold]), reach(self.pos)[1], *reach(self.neg))
+        return Marks(np.array(thresholds), reach(self.pos)[1], *reach(self.neg))
 
     def steps(self, marks: Marks, what: Measure = "weight") -> Steps:
         """Add up weights, cases or squared weights at the marks."""

@@ -21,13 +21,24 @@ def sort_in_place(*arrays: Array) -> None:
         for array in arrays:
             array.sort()
         return
-    pieces, fair = list(arrays), max(1.4 * size / cores(), THREAD_WORTHY)
-    while (longest := max(pieces, key=len)).size > fair:
+    pieces = [array for array in arrays if not _was_ordered(array)]
+    fair = max(1.4 * sum(map(len, pieces)) / cores(), THREAD_WORTHY)
+    while pieces and (longest := max(pieces, key=len)).size > fair:
         middle = longest.size // 2
         longest.partition(middle)
         pieces = [piece for piece in pieces if piece is not longest]
         pieces += [longest[:middle], longest[middle:]]
     in_parallel(np.ndarray.sort, pieces, size)
+
+
+def _was_ordered(values: Array) -> bool:
+    """Say whether values came sorted either way, as exports often do. Descending ones are turned round."""
+    for step in (1, -1):
+        glance, whole = values[:: values.size // 16 + 1][::step], values[::step]
+        if (glance[:-1] <= glance[1:]).all() and (whole[:-1] <= whole[1:]).all():
+            values[:] = whole
+            return True
+    return False
 
 
 def split(values: Array, chosen: Array) -> tuple[Array, Array]:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from fourfold._stats.arrays import Array, in_parallel, opens_run
+from fourfold._stats.repeats import count_repeats
 from fourfold._stats.sorting import sort_in_place, sort_with_order, split
 
 # What is added up over cases: their weights, their number, or their squared weights.
@@ -82,24 +83,23 @@ def tally_rows(
         classes = by_class(truth, scores, counts, weights)
         found = in_parallel(lambda rows: ordered_tally(*rows)[0], classes, scores.size)  # type: ignore[arg-type]
         return found[0], found[1]
+    if scores.size > 20_000 and (counted := count_repeats(truth, scores)) is not None:
+        values, cases, others = counted
+        rest = _sorted_classes(truth.take(others), scores.take(others))
+        found = [ordered_tally(values[n > 0], n[n > 0], None)[0] for n in cases]
+        return pooled([found[0], rest[0]]), pooled([found[1], rest[1]])
+    return _sorted_classes(truth, scores)
+
+
+def _sorted_classes(truth: Array, scores: Array) -> tuple[Tally, Tally]:
     positives, negatives = split(scores, truth)
-    if scores.itemsize <= 2 and scores.size > 20_000:
-        return _count_patterns(positives), _count_patterns(negatives)
     sort_in_place(positives, negatives)
     return Tally(positives), Tally(negatives)
 
 
-def _count_patterns(scores: Array) -> Tally:
-    """Tally scores of one or two bytes by counting each bit pattern, which beats any sort."""
-    unsigned = f"u{scores.itemsize}"
-    cases = np.bincount(scores.view(unsigned))
-    seen = cases.nonzero()[0]
-    return ordered_tally(seen.astype(unsigned).view(scores.dtype), cases[seen], None)[0]
-
-
 def pooled(tallies: Sequence[Tally]) -> Tally:
     """Add tallies up, into one with an entry for each distinct score."""
-    tallies = [tally.condensed() for tally in tallies]
+    tallies = [tally.condensed() for tally in tallies if tally.scores.size] or tallies[:1]
     if len(tallies) == 1:
         return tallies[0]
     scores = np.concatenate([tally.scores for tally in tallies])
