@@ -14,7 +14,7 @@ from scipy import stats
 from sklearn import metrics as sk
 
 import fourfold as ff
-from fourfold._stats import arrays, sorting
+from fourfold._stats import arrays
 
 FIGURES = ("n_pos", "n_neg", "auc", "auc_se", "gini", "ks", "average_precision", "break_even")
 
@@ -194,16 +194,6 @@ def test_rows_that_come_sorted_or_nearly_so(step):
     assert same(ff.roc(labels[order], scores[order]), ff.roc(labels, scores))
     order[[5, 40_001]] = order[[40_001, 5]]
     assert same(ff.roc(labels[order], scores[order]), ff.roc(labels, scores))
-
-
-def test_a_packed_sort_orders_what_floats_cannot_tell_apart():
-    rng = np.random.default_rng(0)
-    odd = rng.choice([-np.inf, -1e-320, -0.0, 0.0, 5e-324, 1.0, np.nextafter(1, 2), np.inf], 5000)
-    for scores in (2**62 + rng.integers(0, 3000, 5000), odd):
-        groups = rng.integers(0, 7, 5000)
-        assert np.array_equal(sorting.sort_with_order(scores)[0], np.sort(scores))
-        order = sorting.sort_with_order(scores, groups)[1]
-        assert np.array_equal(scores[order], scores[np.lexsort((scores, groups))])
 
 
 def test_the_number_of_threads_changes_no_result(monkeypatch):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -18,6 +19,9 @@ THREAD_WORTHY = 60_000
 # and fetching its pages again costs more than the arithmetic. This block is never touched.
 np.empty(30 << 20, np.uint8)
 
+# Set in work that already shares the cores, which then starts no threads of its own.
+_sharing = ContextVar("sharing", default=False)
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -30,15 +34,19 @@ def cores() -> int:
 
 def in_parallel(job: Callable[[Item], Result], items: Sequence[Item], size: float) -> list[Result]:
     """Do a job for each item, on threads if the work touches enough values (`size`) to gain."""
-    if size < THREAD_WORTHY or (threads := min(cores(), len(items))) < 2:
+    if size < THREAD_WORTHY or _sharing.get() or (threads := min(cores(), len(items))) < 2:
         return [job(item) for item in items]
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads, initializer=_sharing.set, initargs=(True,)) as pool:
         if len(items) > threads:
             return list(pool.map(job, items))
-        others = pool.map(job, items[1:])  # The caller's thread is running already.
-        return [job(items[0]), *others]
+        others, own = (
+            pool.map(job, items[1:]),
+            copy_context(),
+        )  # The caller's thread is running already.
+        own.run(_sharing.set, True)
+        return [own.run(job, items[0]), *others]
 
 
 def streamed(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -54,6 +62,36 @@ def streamed(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[R
                 yield pending.pop(0).result()
         while pending:
             yield pending.pop(0).result()
+
+
+def block_size(size: int) -> int:
+    """Return how many values to work on at a time.
+
+    Blocks stay in the cache. Small ones also reuse their memory, where fresh pages would cost more
+    than the work; large ones let threads run for longer without the interpreter's lock.
+    """
+    return 1 << 13 if size < 400_000 else 1 << 15
+
+
+def split(values: Array, chosen: Array) -> tuple[Array, Array]:
+    """Return copies of the chosen values and of the rest."""
+    step = 4 * block_size(values.size)
+    if values.size <= step:
+        return values.compress(chosen), values.compress(~chosen)
+
+    def gather(side: bool) -> Array:
+        # In blocks, because `compress` makes an index of eight bytes for each value it keeps.
+        kept, filled = np.empty(count if side else values.size - count, values.dtype), 0
+        for start in range(0, values.size, step):
+            block = slice(start, start + step)
+            part = values[block].compress(chosen[block] == side)
+            kept[filled : filled + part.size] = part
+            filled += part.size
+        return kept
+
+    count = np.count_nonzero(chosen)
+    yes, no = in_parallel(gather, (True, False), values.size / 8)
+    return yes, no
 
 
 def dot(a: Array, b: Array) -> Numbers:

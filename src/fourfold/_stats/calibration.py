@@ -36,7 +36,7 @@ def _summed(
         tally = classes[not positive]
         block = tally.part(slice(start, start + _BLOCK))
         weight, squares = (block.amounts(what).astype(float) for what in ("weight", "squares"))
-        with np.errstate(invalid="ignore"):
+        with np.errstate(invalid="ignore", over="ignore"):
             return np.asarray(terms(block.scores.astype(float), positive, weight, squares))
 
     jobs = [

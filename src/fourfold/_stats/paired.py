@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from fourfold._stats import areas, delong
-from fourfold._stats.arrays import Array, in_parallel, opens_run
+from fourfold._stats.arrays import Array, in_parallel, opens_run, split
 from fourfold._stats.bootstrap import Draw, Urn, redraw
 from fourfold._stats.cells import Layout
 from fourfold._stats.ranking import Ranking, Steps
-from fourfold._stats.sorting import split
 from fourfold._stats.tally import by_class, ordered_tally
 
 

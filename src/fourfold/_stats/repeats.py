@@ -23,10 +23,8 @@ def count_repeats(truth: Array, scores: Array) -> tuple[Array, tuple[Array, Arra
         table, mixer, shift = np.arange(1 << width, dtype=unsigned), 1, 0
     else:
         # The glance spares distinct scores the cost of a full sample.
-        if (
-            _distinct(bits, 256).size > 250
-            or (common := _distinct(bits, _SAMPLE)).size > _SAMPLE // 4
-        ):
+        size = min(max(bits.size // 128, 512), _SAMPLE)
+        if _distinct(bits, 256).size > 250 or (common := _distinct(bits, size)).size > size // 3:
             return None
         depth = min(common.size.bit_length() + 5, 14)
         table, mixer, shift = (

@@ -2,16 +2,8 @@
 
 import numpy as np
 
-from fourfold._stats.arrays import THREAD_WORTHY, Array, cores, in_parallel
-
-
-def _block_size(size: int) -> int:
-    """Return how many values to work on at a time.
-
-    Blocks stay in the cache. Small ones also reuse their memory, where fresh pages would cost more
-    than the work; large ones let threads run for longer without the interpreter's lock.
-    """
-    return 1 << 13 if size < 400_000 else 1 << 15
+from fourfold._stats import buckets
+from fourfold._stats.arrays import THREAD_WORTHY, Array, block_size, cores, in_parallel
 
 
 def sort_in_place(*arrays: Array) -> None:
@@ -19,16 +11,15 @@ def sort_in_place(*arrays: Array) -> None:
     size = sum(map(len, arrays))
     if size < THREAD_WORTHY:
         for array in arrays:
-            array.sort()
+            buckets.sort(array)
         return
     pieces = [array for array in arrays if not _was_ordered(array)]
     fair = max(1.4 * sum(map(len, pieces)) / cores(), THREAD_WORTHY)
-    while pieces and (longest := max(pieces, key=len)).size > fair:
-        middle = longest.size // 2
-        longest.partition(middle)
-        pieces = [piece for piece in pieces if piece is not longest]
-        pieces += [longest[:middle], longest[middle:]]
-    in_parallel(np.ndarray.sort, pieces, size)
+    for _ in range(2 * cores()):
+        if (longest := max(pieces, key=len, default=arrays[0][:0])).size <= fair:
+            break
+        pieces = [piece for piece in pieces if piece is not longest] + buckets.halves(longest)
+    in_parallel(buckets.sort, pieces, size)
 
 
 def _was_ordered(values: Array) -> bool:
@@ -39,27 +30,6 @@ def _was_ordered(values: Array) -> bool:
             values[:] = whole
             return True
     return False
-
-
-def split(values: Array, chosen: Array) -> tuple[Array, Array]:
-    """Return copies of the chosen values and of the rest."""
-    step = 4 * _block_size(values.size)
-    if values.size <= step:
-        return values.compress(chosen), values.compress(~chosen)
-
-    def gather(side: bool) -> Array:
-        # In blocks, because `compress` makes an index of eight bytes for each value it keeps.
-        kept, filled = np.empty(count if side else values.size - count, values.dtype), 0
-        for start in range(0, values.size, step):
-            block = slice(start, start + step)
-            part = values[block].compress(chosen[block] == side)
-            kept[filled : filled + part.size] = part
-            filled += part.size
-        return kept
-
-    count = np.count_nonzero(chosen)
-    yes, no = in_parallel(gather, (True, False), values.size / 8)
-    return yes, no
 
 
 def sort_with_order(scores: Array, groups: Array | None = None) -> tuple[Array, Array]:
@@ -77,7 +47,7 @@ def sort_with_order(scores: Array, groups: Array | None = None) -> tuple[Array, 
         return scores.take(order), order
     index_mask = (1 << scores.size.bit_length()) - 1
     group_bits = 0 if groups is None else int(groups.max()).bit_length() + 1
-    keys, step = np.empty(scores.size, np.int64), _block_size(scores.size)
+    keys, step = np.empty(scores.size, np.int64), block_size(scores.size)
     for start in range(0, scores.size, step):
         block = slice(start, start + step)
         bits = np.add(scores[block], 0.0, dtype=np.float64).view(np.int64)  # -0.0 becomes 0.0.
@@ -87,7 +57,7 @@ def sort_with_order(scores: Array, groups: Array | None = None) -> tuple[Array, 
             bits += groups[block].astype(np.int64) << (64 - group_bits)
         bits &= ~index_mask
         np.bitwise_or(bits, np.arange(start, start + bits.size), out=keys[block])
-    keys.sort() if groups is None else sort_in_place(keys)
+    buckets.sort(keys) if groups is None else sort_in_place(keys)
     order = keys & index_mask
     ordered = scores.take(order)
     keys &= ~index_mask
@@ -109,7 +79,7 @@ def locate(keys: Array, ordered: Array) -> tuple[Array, Array]:
     """
     if keys.size <= 2048 or not ordered.size:
         return ordered.searchsorted(keys), ordered.searchsorted(keys, "right")
-    below, step = np.empty(keys.size, np.intp), _block_size(keys.size)
+    below, step = np.empty(keys.size, np.intp), block_size(keys.size)
 
     def search(start: int) -> tuple[Array, Array]:
         block = keys[start : start + step]

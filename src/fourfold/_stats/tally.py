@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from fourfold._stats.arrays import Array, in_parallel, opens_run
+from fourfold._stats.arrays import Array, in_parallel, opens_run, split
 from fourfold._stats.repeats import count_repeats
-from fourfold._stats.sorting import sort_in_place, sort_with_order, split
+from fourfold._stats.sorting import sort_in_place, sort_with_order
 
 # What is added up over cases: their weights, their number, or their squared weights.
 Measure = Literal["weight", "cases", "squares"]
