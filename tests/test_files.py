@@ -405,6 +405,10 @@ REFUSED = {
     "remark.csv": (lines(changed(9, 2, "clotted")), '"clotted" (row 9), which is not a number'),
     "garbled.csv": (lines(changed(9, 2, "溶血溶血")).encode("big5"), "if its text looks garbled"),
     "shifted.csv": (lines(changed(5, 2, "3,5")), "Row 5 of shifted.csv has more cells"),
+    "shifted-over-blank.csv": (
+        lines([[*HEADER, "remark"], *([*row, ""] for row in changed(5, 2, "3,5")[1:])]),
+        "Row 5 of",
+    ),
     "open-quote.csv": (lines(changed(7, 0, '"p5')), "quote in row 7"),
     "stray-quote.csv": (lines(changed(7, 0, '5" tall')), "quote in row 7"),
     "two-marks.csv": (lines(changed(3, 2, "1,5"), ";"), 'decimal commas, as in "1,5" (row 3)'),

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, islice
 
+import numpy as np
 import polars as pl
 from clevercsv import Detector
 
 from fourfold._errors import InputError
 from fourfold._inputs.keys import name_key
+from fourfold._stats.arrays import increments
 from fourfold._tables.source import (
     HEADER_ROWS,
     MOST_COLUMNS,
@@ -20,7 +22,7 @@ from fourfold._tables.source import (
     all_blank,
     find_header,
 )
-from fourfold._tables.text import TextFile
+from fourfold._tables.text import HEAD, TextFile
 
 SEPARATORS = [",", ";", "\t", "|"]
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 50, 8000
@@ -76,6 +78,8 @@ class Delimited(Source):
             if any(cells[name].null_count() < cells.height for name in spare):
                 self._refuse_extra(~all_blank(cells.select(spare)), block, row)
             cells, empty = cells.select(**named), None
+            if (longer := self._longer_rows(block, cells.height)) is not None:
+                self._refuse_extra(longer & ~all_blank(cells), block, row)
             # An empty row lacks its last cell at least, even if its first holds spaces.
             if (
                 sum(column.has_nulls() for column in cells) >= cells.width - 1
@@ -103,6 +107,22 @@ class Delimited(Source):
             raise InputError(
                 "tables.quote", name=self.origin.name, row=row + self._bad_quote(block)
             ) from None
+
+    def _longer_rows(self, block: bytes, rows: int) -> pl.Series | None:
+        """Mark the few rows, if any, that have a blank cell too many: an empty last cell hides a shift.
+
+        Polars reads a blank cell and no cell alike. Where many rows have one, it is just a habit.
+        """
+        mark = self.separator.encode()
+        if not any(mark + end in block for end in (b"\n", b"\r")) or (
+            len(block) > HEAD and block.count(mark) == rows * (self.width - 1)
+        ):
+            return None
+        data = np.frombuffer(block, np.uint8)
+        bare = ~np.logical_xor.accumulate(data == ord('"')) if b'"' in block else True
+        marks, ends = (((data == byte) & bare).nonzero()[0] for byte in (ord(mark), ord("\n")))
+        longer = increments(np.append(marks.searchsorted(ends), marks.size))[:rows] >= self.width
+        return pl.Series(longer) if longer.size == rows and 0 < 4 * longer.sum() <= rows else None
 
     def _rows(self, block: bytes) -> Iterator[list[str]]:
         """Go through a block the slow way, to word an error."""

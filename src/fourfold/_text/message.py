@@ -78,7 +78,12 @@ class Voice:
         """Word a `Text`, or a key with its values."""
         key, values = (text.key, text.values) if isinstance(text, Text) else (text, values)
         name, _, entry = key.partition(".")
-        return _Filler(self).vformat(topic(name)[entry][self.lang], (), values)
+        template = topic(name)[entry][self.lang]
+        if self.lang == "en":
+            return _Filler(self).vformat(template, (), values)
+        # Chinese sets a Latin word or a number off with spaces, but not a value that is Chinese too.
+        spaced = _Filler(self).vformat(re.sub(r" (?=\{)|(?<=\}) ", "\0", template), (), values)
+        return re.sub("(?<=[一-鿿])\0(?=[一-鿿])", "", spaced).replace("\0", " ")
 
     def join(self, items: Sequence[object]) -> str:
         """Write items as a list in running text."""
