@@ -306,7 +306,7 @@ def test_bare_nan_in_json_lines_is_missing(shell):
 def test_a_cutoff_on_a_censored_value_can_be_read_and_typed_back(shell):
     args = (
         "report",
-        shell.write("\ufeffy,s\n1,>100\n1,≥100\n0,100\n0,5\n0,<5\n"),
+        shell.write("\ufeffy,s\n1,>100\n1,> 100\n0,100\n0,5\n0,<5\n"),
         "--label",
         "y",
         "--score",
@@ -321,8 +321,35 @@ def test_a_cutoff_on_a_censored_value_can_be_read_and_typed_back(shell):
     assert "s > 100" in shell.text(*args)
     assert [
         shell.json(*args, "--cutoff", typed)["results"][0]["cutoff"]["fp"]
-        for typed in (">100", "100", "5", "<5")
+        for typed in ("> 100", "100", "5", "<5")
     ] == [0, 1, 2, 3]
+
+
+def test_a_limit_that_includes_itself_prints_so_and_no_cutoff_may_lie_beyond(shell):
+    args = (
+        "report",
+        shell.write("y,s\n1,>=30\n1,>=30\n0,12\n0,<=2\n"),
+        "--label",
+        "y",
+        "--score",
+        "s",
+    )
+    assert "s >= 30" in shell.text(*args)
+    for beyond in ("31", "1.5"):
+        assert "either side" in shell.refusal(*args, "--cutoff", beyond)
+
+
+def test_a_total_row_is_never_counted_as_cases(shell):
+    name = shell.write("band,s,bad,all\nA,3,30,100\nB,2,10,100\nC,1,5,100\nTotal,2,45,300\n")
+    args = "report", name, "--score", "s", "--events", "bad", "--total", "all"
+    assert "(row 5), is the sum of the rows above" in shell.refusal(*args)
+    assert shell.json(*args, "--by", "band")["results"][0]["n_pos"] == 45
+
+
+def test_a_missing_prediction_does_not_become_a_third_class(shell):
+    args = "report", shell.write("y,p\n1,1\n0,0\n1,NA\n0,1\n"), "--label", "y", "--predicted", "p"
+    assert "--na NA" in shell.refusal(*args)
+    assert shell.json(*args, "--na", "NA")["input"]["left_out"] == {"no_prediction": 1}
 
 
 def test_ratings_in_words(shell):
@@ -404,6 +431,7 @@ REFUSED = {
     "one-class.csv": (lines(grid(states=["sick"] * 12)), 'only "sick" in state'),
     "remark.csv": (lines(changed(9, 2, "clotted")), '"clotted" (row 9), which is not a number'),
     "garbled.csv": (lines(changed(9, 2, "溶血溶血")).encode("big5"), "if its text looks garbled"),
+    "power.csv": ("\ufeff" + lines(changed(9, 2, "10⁵")), '"10⁵" (row 9), which is not a number'),
     "shifted.csv": (lines(changed(5, 2, "3,5")), "Row 5 of shifted.csv has more cells"),
     "shifted-over-blank.csv": (
         lines([[*HEADER, "remark"], *([*row, ""] for row in changed(5, 2, "3,5")[1:])]),

@@ -418,6 +418,7 @@ def test_missing_values_fail_the_gate_unless_they_may_be_dropped(shell):
     ("term", "message"),
     [
         ("auc", "keep the quotes"),
+        ("fpr<=5", "could never fail"),
         ("acu>=0.9", 'Did you mean "auc"'),
         ("auc[z]>=0.9", "name nothing"),
         ("brier<=0.2", "--probability"),

@@ -134,7 +134,7 @@ class Options:
             levels = (
                 tuple(w.strip() for w in re.split("[,，、]", words))
                 if isinstance(words, str)
-                else tuple(words)
+                else tuple(listed(words))
             )
             if len(levels) < 2 or len(set(map(name_key, levels)) - {""}) < len(levels):
                 raise InputError("options.order", name=name)

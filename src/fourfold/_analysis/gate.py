@@ -83,7 +83,10 @@ def parse(text: str) -> Term:
             raise InputError(
                 "gate.metric", given=text, name=name, nearest=checks.suggestion(name, known)
             )
-        name = names.find(name, names.OF_EITHER).name
+        metric = names.find(name, names.OF_EITHER)
+        name = metric.name
+        if found["sign"][0] == "<" and bound > metric.range[1]:
+            raise InputError("gate.always", given=text, most=metric.range[1])
     return Term(
         text=text,
         metric=name,

@@ -46,11 +46,21 @@ class Wording:
         limit, sign = self.censored.get(self.number(score)), ">" if higher else "<"
         if limit is None:
             return f"{sign}= {self.text(score)}"
-        return f"{sign} {limit[1:]}" if limit[0] == sign else f'{sign}= "{limit}"'
+        forms = {sign: f"{sign} {limit[1:]}", "≥" if higher else "≤": f"{sign}= {limit[1:]}"}
+        return forms.get(limit[0], f'{sign}= "{limit}"')
 
     def knows(self, threshold: object) -> bool:
         """Say whether this is one of the worded scores."""
-        return str(threshold) in (*map(str, self.levels), *self.censored.values())
+        return (
+            str(threshold) in map(str, self.levels)
+            or "".join(str(threshold).split()) in self.censored.values()
+        )
+
+    def require_decided(self, threshold: float) -> None:
+        """Refuse a threshold beyond a limit, since censored values could lie on either side of it."""
+        for score, words in self.censored.items():
+            if threshold < score if words[0] in "<≤" else threshold > score:
+                raise InputError("inputs.beyond_limit", threshold=threshold, limit=words)
 
     def ranked(self, threshold: Any, dtype: np.dtype[Any]) -> float:
         """Return the number to compare scores of this type with.
@@ -63,7 +73,11 @@ class Wording:
                     return rank
             raise InputError("inputs.level_absent", threshold=threshold, found=list(self.levels))
         if isinstance(threshold, str) and self.knows(threshold):
-            return next(score for score, words in self.censored.items() if words == threshold)
+            return next(
+                score
+                for score, words in self.censored.items()
+                if words == "".join(threshold.split())
+            )
         value = threshold.item() if isinstance(threshold, np.generic) else threshold
         if not isinstance(value, Real) or value != value:
             raise InputError("inputs.threshold", threshold=threshold)

@@ -171,9 +171,10 @@ def choose(
     if confidence is not None:
         criterion = _guarantee(ranking, rule, checks.between("confidence", confidence))
     if criterion is None:
-        return fixed_at(
-            ranking, wording, wording.ranked(rule.fixed, ranking.pos.scores.dtype), rule.text
-        )
+        score = wording.ranked(rule.fixed, ranking.pos.scores.dtype)
+        if not wording.knows(rule.fixed):
+            wording.require_decided(score)
+        return fixed_at(ranking, wording, score, rule.text)
     marks = ranking.candidates()
     steps = ranking.corner_steps if marks is ranking.corners else ranking.steps(marks)
     if criterion.bound is None:
@@ -194,11 +195,11 @@ def choose(
                 nearest=numbers.STYLES[criterion.metric.style](nearest),
                 condition=wording.condition(marks.thresholds[index], ranking.higher),
             )  # fmt: skip
-    score = marks.thresholds[best[0]]
-    search = _Search(ranking, wording, marks, criterion, int(best[0]), score.item())
+    chosen = marks.thresholds[best[0]]
+    search = _Search(ranking, wording, marks, criterion, int(best[0]), chosen.item())
     ties = tuple(map(wording.shown, marks.thresholds[best]))
     return _cutoff(
-        search, score, rule.text, ties=ties, confidence=confidence, nobody_is_better=nobody
+        search, chosen, rule.text, ties=ties, confidence=confidence, nobody_is_better=nobody
     )
 
 

@@ -37,7 +37,7 @@ class Digest(NamedTuple):
     labels: dict[str, Coded]
     numbers: dict[str, Vector]
     groups: Coded | None
-    totals: Array | None  # In grouped rows, those that only sum the others up.
+    totals: Array | None  # In a frequency table, those that only sum the others up.
 
 
 def digest(batch: Batch, options: Options, styles: Mapping[str, str]) -> tuple[Digest, Survey]:
@@ -54,12 +54,14 @@ def digest(batch: Batch, options: Options, styles: Mapping[str, str]) -> tuple[D
         name: _coded(cells[name], MOST_LABELS, "tables.many_labels")
         for name in options.label_columns
     }
-    totals = _total_rows(cells[options.scores[0]]) if options.label is None else None
-    skip = totals
+    # A frequency table may sum itself up under any of its headings.
+    headings = (*options.scores[:1], *options.by) if options.events or options.counts else ()
+    skip = totals = _total_rows(cells, headings)
     if options.label is not None:
-        skip = labels[options.label].where(
+        idle = labels[options.label].where(
             [not in_play(level, options) for level in labels[options.label].levels]
         )
+        skip = idle if totals is None else totals if idle is None else idle | totals
     numbers = {}
     for name in options.number_columns:
         reader = NumberReader(rows, skip, options.na)
@@ -79,6 +81,7 @@ def digest(batch: Batch, options: Options, styles: Mapping[str, str]) -> tuple[D
                 np.logical_and.reduce([found.values < numbers[options.events].values, *known]),
                 found.values,
             )
+            _note_sum(reader, found, numbers[options.events], numbers[options.scores[0]])
         survey.numbers[name] = reader.survey
     # A note under the table has a "label", but nothing beside it.
     judged = [numbers[name].missing for name in options.score_columns]
@@ -173,11 +176,32 @@ def _census(column: Coded, rows: Array | range, ignored: Array | None) -> dict[A
     return census
 
 
-def _total_rows(cells: pl.Series) -> Array | None:
-    if cells.dtype != pl.String:
-        return None
-    totals = cells.str.to_lowercase().str.replace_all(r"[\s:：]", "").is_in(TOTALS).fill_null(False)
-    return totals.to_numpy() if totals.any() else None
+def _total_rows(cells: pl.DataFrame, names: Sequence[str]) -> Array | None:
+    texts = (
+        cells[name].cast(pl.String)
+        for name in names
+        if cells[name].dtype in (pl.String, pl.Categorical)
+    )
+    marks = [
+        text.str.to_lowercase()
+        .str.replace_all(r"[\s:：]", "")
+        .is_in(TOTALS)
+        .fill_null(False)
+        .to_numpy()
+        for text in texts
+    ]
+    totals = np.logical_or.reduce(marks)
+    return np.asarray(totals) if totals.any() else None
+
+
+def _note_sum(reader: NumberReader, total: Vector, events: Vector, score: Vector) -> None:
+    """Note a last row that adds up the three or more above it, although nothing read calls it a total."""
+    gaps = [column.missing for column in (total, events, score) if column.missing is not None]
+    used = np.flatnonzero(~np.logical_or.reduce(gaps)) if gaps else np.arange(total.values.size)
+    if used.size > 3 and all(
+        c.values[used[-1]] == c.values[used[:-1]].sum() > 0 for c in (total, events)
+    ):
+        reader.note("summed", np.arange(total.values.size) == used[-1], total.values)
 
 
 def _note_amounts(reader: NumberReader, found: Vector, whole: bool) -> None:

@@ -35,12 +35,10 @@ _FITS = {
 }
 _SIGNS = {
     "−": "-",
-    "≤": "<",
-    "≥": ">",
-    "⩽": "<",
-    "⩾": ">",
-    "<=": "<",
-    ">=": ">",
+    "<=": "≤",
+    ">=": "≥",
+    "⩽": "≤",
+    "⩾": "≥",
     "’": "'",
     "∞": "inf",
     "。": ".",
@@ -182,8 +180,12 @@ class NumberReader:
         self.survey.add(part)
         read, at = raw.join(found, on="raw", how="left", maintain_order="left"), index.to_numpy()
         number, (censored, percent) = read["value"].to_numpy(), np.zeros((2, values.size), bool)
-        values[at] = np.where(_mask(read["sign"] == "<"), np.nextafter(number, -np.inf), number)
-        values[at] = np.where(_mask(read["sign"] == ">"), np.nextafter(number, np.inf), values[at])
+        values[at] = np.where(
+            _mask(read["sign"].is_in(["<", "≤"])), np.nextafter(number, -np.inf), number
+        )
+        values[at] = np.where(
+            _mask(read["sign"].is_in([">", "≥"])), np.nextafter(number, np.inf), values[at]
+        )
         censored[at], percent[at] = _mask(read["sign"].is_not_null()), _mask(read["percent"])
         self._note_unmarked(values, cells, percent)
         return censored
@@ -234,6 +236,7 @@ def _meanings(distinct: pl.DataFrame, style: str, na: Sequence[str]) -> pl.DataF
     """Work out what each text in the column ``raw`` is, and its value in this style."""
     tidy = (
         pl.col("raw")
+        .str.replace_all("[⁰¹²³⁴-⁹]", "^")  # Or 10⁵ would become 105.
         .str.normalize("NFKC")
         .str.to_lowercase()
         .str.strip_chars()
@@ -258,9 +261,9 @@ def _meanings(distinct: pl.DataFrame, style: str, na: Sequence[str]) -> pl.DataF
             .str.to_lowercase()
             .str.replace_all(r'[\s"\x00\x1a]', "")
             .is_in([*MISSING, *map(name_key, na)]),
-            sign=text.str.extract("^([<>])"),
+            sign=text.str.extract("^([<>≤≥])"),
             percent=text.str.ends_with("%"),
-            body=text.str.replace("^[<>]", "").str.strip_suffix("%").str.strip_chars(),
+            body=text.str.replace("^[<>≤≥]", "").str.strip_suffix("%").str.strip_chars(),
         )
         .with_columns(**{name: body.str.contains(pattern) for name, pattern in _FITS.items()})
         .with_columns(value=pl.when(pl.col(style) & ~pl.col("missing")).then(value))

@@ -32,6 +32,15 @@ REASONS = (
     "no_weight",
 )
 MISSING_REASONS = REASONS[:4]
+_NO_CLASS = (
+    "na",
+    "n/a",
+    "#n/a",
+    "<na>",
+    "nan",
+    "null",
+    "未测",
+)  # Beside two labels, hardly a third.
 _NO_LABEL, _OTHER_LABEL, _TOTAL_ROW = -1, -2, -3
 
 
@@ -160,6 +169,13 @@ class Plan:
         if options.class_columns or (
             options.predicted and len(first) > 2 and not (options.positive or options.negative)
         ):
+            if len(first) == 3 and not options.class_columns:
+                for s, level in (pair for pair in seen if name_key(pair[1]) in _NO_CLASS):
+                    raise InputError(
+                        "tables.not_a_class",
+                        cell=Text("tables.cell", value=level, where=self.origin.where(s.row)),
+                        value=level,
+                    )
             named = {
                 label_key(level): first.get(label_key(level), level)
                 for level in options.class_columns
@@ -200,7 +216,7 @@ class Plan:
                 **column.kinds,
                 **({"vast": min(column.limits.values())} if column.limits else {}),
             }
-            for kind in ("negative", "vast", "broken", "exceeded"):
+            for kind in ("negative", "vast", "broken", "exceeded", "summed"):
                 if (seen := faults.get(kind)) is not None:
                     cell = Text(
                         "tables.cell",

@@ -10,6 +10,7 @@ from fourfold._tables.source import Origin
 from fourfold._tables.survey import NumberSurvey, Seen
 from fourfold._text import Text, numbers
 
+_STRICT = {"<": "<", "≤": "<", ">": ">", "≥": ">"}
 _DATE = re.compile(
     r"\d{1,4}[-/年]\d{1,2}[-/月]\d{1,4}|\d+:\d\d|\d+月\d+日|\d+-[A-Z][a-z]{2}$|[A-Z][a-z]{2}-\d+$"
 )
@@ -64,21 +65,24 @@ def check(name: str, column: NumberSurvey, decimal: str | None, origin: Origin) 
         beyond += [
             other
             for (way, value), other in column.limits.items()
-            if way != sign and _beyond(value, sign, limit)
+            if _STRICT[way] != _STRICT[sign] and _beyond(value, sign, limit)
         ]
         if beyond:
             raise InputError(
                 "tables.beyond_limit", column=name, a=cell(beyond[0]), b=cell(seen), limit=seen.text
             )
-    censored = {
-        float(np.nextafter(limit, -np.inf if sign == "<" else np.inf)): sign + numbers.exact(limit)
-        for sign, limit in column.limits
-    }
+    censored, measured = {}, [value for value, _ in column.extremes]
+    for sign, limit in sorted(column.limits):
+        # Beside a measured 30, "≥30" ranks above it, and a cut-off between them reads "> 30".
+        shown = _STRICT[sign] if limit in measured else sign
+        censored[float(np.nextafter(limit, -np.inf if sign in "<≤" else np.inf))] = (
+            shown + numbers.exact(limit)
+        )
     return Wording(column.levels, censored)
 
 
 def _beyond(value: float, sign: str, limit: float) -> bool:
-    return value < limit if sign == "<" else value > limit
+    return value < limit if sign in "<≤" else value > limit
 
 
 def _doubtful(column: NumberSurvey, separator: str | None) -> Seen | None:
