@@ -14,7 +14,7 @@ from fourfold._model.cutoff import Cutoff
 from fourfold._options import Options
 from fourfold._progress import announce
 from fourfold._tables.evidence import Evidence
-from fourfold._tables.plan import REASONS
+from fourfold._tables.part import REASONS
 from fourfold._text import Text
 
 

@@ -18,7 +18,7 @@ from fourfold._model.estimate import Estimate
 from fourfold._model.probability import FIGURES
 from fourfold._model.rules import number_in, plain_signs
 from fourfold._stats.metrics import Metric
-from fourfold._tables.plan import MISSING_REASONS
+from fourfold._tables.part import MISSING_REASONS
 from fourfold._text import Text
 
 _TERM = re.compile(

@@ -23,7 +23,8 @@ from fourfold._progress import announce
 from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 from fourfold._stats.metrics import METRICS, Metric
 from fourfold._tables.evidence import Evidence
-from fourfold._tables.plan import Part, Plan
+from fourfold._tables.part import Part
+from fourfold._tables.plan import Plan
 from fourfold._tables.reading import Rows
 from fourfold._text import Text
 

@@ -14,7 +14,8 @@ from fourfold._stats.arrays import Array
 from fourfold._stats.sorting import sort_with_order
 from fourfold._stats.tally import by_class, tally_rows
 from fourfold._tables.digest import digest
-from fourfold._tables.plan import Part, Plan
+from fourfold._tables.part import Part
+from fourfold._tables.plan import Plan
 from fourfold._tables.reading import Styles, by_group
 from fourfold._tables.source import Batch
 from fourfold._tables.survey import Survey

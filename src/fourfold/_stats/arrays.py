@@ -97,11 +97,10 @@ def split(values: Array, chosen: Array) -> tuple[Array, Array]:
 def dot(a: Array, b: Array) -> Numbers:
     """Sum the products along the last axis; rows of resamples give a column.
 
-    Floats avoid BLAS, whose rounding depends on its number of threads.
+    Long arrays avoid BLAS, whose rounding then depends on its number of threads.
     """
     if a.ndim == b.ndim == 1:
-        whole = a.dtype.kind == b.dtype.kind == "i" and a.size < 4096
-        return (a @ b if whole else np.einsum("i,i", a, b)).item()
+        return (a @ b if a.size < 4096 else np.einsum("i,i", a, b)).item()
     return np.einsum("...i,...i", a, b)[..., None]
 
 

@@ -22,7 +22,7 @@ from fourfold._tables.source import (
     all_blank,
     find_header,
 )
-from fourfold._tables.text import HEAD, TextFile
+from fourfold._tables.text import TextFile
 
 SEPARATORS = [",", ";", "\t", "|"]
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 50, 8000
@@ -113,14 +113,13 @@ class Delimited(Source):
 
         Polars reads a blank cell and no cell alike. Where many rows have one, it is just a habit.
         """
-        mark = self.separator.encode()
-        if not any(mark + end in block for end in (b"\n", b"\r")) or (
-            len(block) > HEAD and block.count(mark) == rows * (self.width - 1)
-        ):
+        mark, data = ord(self.separator), np.frombuffer(block, np.uint8)
+        last = (data == ord("\n")).nonzero()[0] - 1
+        last -= data.take(last) == ord("\r")
+        if data[-1] != mark and not (data.take(last) == mark).any():
             return None
-        data = np.frombuffer(block, np.uint8)
         bare = ~np.logical_xor.accumulate(data == ord('"')) if b'"' in block else True
-        marks, ends = (((data == byte) & bare).nonzero()[0] for byte in (ord(mark), ord("\n")))
+        marks, ends = (((data == byte) & bare).nonzero()[0] for byte in (mark, ord("\n")))
         longer = increments(np.append(marks.searchsorted(ends), marks.size))[:rows] >= self.width
         return pl.Series(longer) if longer.size == rows and 0 < 4 * longer.sum() <= rows else None
 

@@ -9,7 +9,8 @@ from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Coarse
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.ranking import Ranking
-from fourfold._tables.plan import REASONS, Losses, Plan
+from fourfold._tables.part import REASONS, Losses
+from fourfold._tables.plan import Plan
 
 
 class Counted(NamedTuple):

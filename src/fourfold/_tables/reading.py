@@ -22,7 +22,8 @@ from fourfold._stats.ranking import Ranking
 from fourfold._stats.tally import tally_rows
 from fourfold._tables.digest import Digest, digest
 from fourfold._tables.evidence import Counted, Evidence
-from fourfold._tables.plan import Part, Plan
+from fourfold._tables.part import Part
+from fourfold._tables.plan import Plan
 from fourfold._tables.source import Batch, Source
 from fourfold._tables.styles import style_of
 from fourfold._tables.survey import NumberSurvey, Survey
