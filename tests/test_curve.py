@@ -189,7 +189,7 @@ def test_blocks_and_threads_agree_with_peers_on_large_input(kind, share):
 
 @pytest.mark.parametrize("step", [1, -1])
 def test_rows_that_come_sorted_or_nearly_so(step):
-    labels, scores = normal_sample(80_000)
+    labels, scores = normal_sample(200_000)
     order = scores.argsort()[::step]
     assert same(ff.roc(labels[order], scores[order]), ff.roc(labels, scores))
     order[[5, 40_001]] = order[[40_001, 5]]

@@ -28,7 +28,7 @@ def either_way(request, monkeypatch):
     monkeypatch.setattr(buckets, "_MOST", 30_000)
 
 
-@pytest.mark.parametrize("size", [4096, 20_001, 150_000])
+@pytest.mark.parametrize("size", [4096, 20_001, 200_000])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_sorting_in_place(shape, size):
     values = SHAPES[shape](np.random.default_rng(size).standard_normal(size))

@@ -45,7 +45,7 @@ def count_repeats(truth: Array, scores: Array) -> tuple[Array, tuple[Array, Arra
                 if hashed.itemsize == np.intp().itemsize
                 else hashed.astype(np.intp)
             )
-            strays = (table.take(slots) != block).nonzero()[0]
+            strays = (table.take(slots, mode="clip") != block).nonzero()[0]
             slots <<= 1
             slots += truth[at : at + _BLOCK]
             slots[strays] = 2 * table.size

@@ -9,7 +9,7 @@ from fourfold._stats.arrays import THREAD_WORTHY, Array, block_size, cores, in_p
 def sort_in_place(*arrays: Array) -> None:
     """Sort each array, sharing the work evenly between threads."""
     size = sum(map(len, arrays))
-    if size < THREAD_WORTHY:
+    if size < 3 * THREAD_WORTHY:  # Halving a lone array must pay too.
         for array in arrays:
             buckets.sort(array)
         return
@@ -79,7 +79,7 @@ def locate(keys: Array, ordered: Array) -> tuple[Array, Array]:
     """
     if keys.size <= 2048 or not ordered.size:
         return ordered.searchsorted(keys), ordered.searchsorted(keys, "right")
-    below, step = np.empty(keys.size, np.intp), block_size(keys.size)
+    below, step = np.empty(keys.size, np.intp), min(keys.size // 2 + 1, 1 << 15)
 
     def search(start: int) -> tuple[Array, Array]:
         block = keys[start : start + step]
@@ -95,7 +95,7 @@ def locate(keys: Array, ordered: Array) -> tuple[Array, Array]:
         tied = (ordered.take(found, mode="clip") == block).nonzero()[0]
         return tied + start, window.searchsorted(block[tied], "right") + first
 
-    ties = in_parallel(search, range(0, keys.size, step), keys.size / 4)
+    ties = in_parallel(search, range(0, keys.size, step), 2 * keys.size)
     if not any(tied.size for tied, _ in ties):
         return below, below
     through = below.copy()
