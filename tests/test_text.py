@@ -48,3 +48,9 @@ def test_an_option_is_spelled_for_its_reader():
 
 def test_braces_in_a_value_are_not_a_template():
     assert '"{--lower} {0}"' in str(Text("inputs.threshold", threshold="{--lower} {0}"))
+
+
+def test_a_long_path_keeps_its_file_name():
+    said = str(Text("tables.no_file", name="folder/" * 40 + "data.xlsx"))
+    assert 'folder/data.xlsx"' in said
+    assert len(said) < 200

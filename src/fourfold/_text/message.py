@@ -121,6 +121,7 @@ class _Filler(string.Formatter):
             return f"{value:,} {format_spec.split('|')[bool(value != 1)]}"
         if format_spec == "q":
             word = self.voice.word(value)
-            short = word if len(word) <= _LONGEST_QUOTE else word[:_LONGEST_QUOTE] + "…"
+            half = _LONGEST_QUOTE // 2  # The end stays, since that is where a path has its file.
+            short = word if len(word) <= _LONGEST_QUOTE else f"{word[:half]}…{word[-half:]}"
             return self.voice.say("words.quoted", text=short)
         return format(value, format_spec) if format_spec else self.voice.word(value)
