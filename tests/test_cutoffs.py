@@ -118,18 +118,44 @@ def test_it_is_noticed_when_flagging_nobody_is_best():
     assert [curve.cutoff(rule).nobody_is_better for rule in ("accuracy", "f1")] == [True, False]
 
 
-def test_out_of_bag_performance_is_that_of_new_data():
-    apparent, expected, true = [], [], []
+@pytest.mark.parametrize("levels", [None, [-0.5, 0.2, 0.9, 1.6]], ids=["continuous", "ratings"])
+def test_the_correction_brings_the_printed_cutoff_nearer_its_truth(levels):
+    apparent, corrected, held = [], [], []
+    labels = np.repeat([True, False], 30)
     for seed in range(150):
-        labels = np.repeat([True, False], 20)
-        found = ff.roc(
-            labels, np.random.default_rng(seed).standard_normal(40) + 1.2 * labels
-        ).cutoff()
-        apparent.append(found.confusion.youden)
-        expected.append(found.validate(resamples=100).youden.value)
-        true.append(stats.norm.cdf(found.threshold) - stats.norm.cdf(found.threshold - 1.2))
-    assert np.mean(apparent) - np.mean(true) > 0.1
-    assert np.mean(expected) == pytest.approx(np.mean(true), abs=0.035)
+        scores = np.random.default_rng(seed).standard_normal(60) + 1.2 * labels
+        if levels:
+            scores = np.array([-np.inf, *levels])[np.digitize(scores, levels)]
+        cutoff = ff.roc(labels, scores).cutoff()
+        truth = stats.norm.sf(cutoff.threshold - 1.2), stats.norm.cdf(cutoff.threshold)
+        found = cutoff.validate(resamples=200)
+        apparent.append(cutoff.confusion.youden + 1 - sum(truth))
+        corrected.append(found.sensitivity.value + found.specificity.value - sum(truth))
+        held.append(found.sensitivity.low <= truth[0] <= found.sensitivity.high)
+    assert abs(np.mean(corrected)) < 0.55 * np.mean(apparent)
+    assert np.mean(np.abs(corrected)) < np.mean(np.abs(apparent))
+    assert np.mean(held) > 0.9
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_every_corrected_figure_comes_from_one_table(weighted):
+    labels, scores = normal_sample(90)
+    weights = np.random.default_rng(1).uniform(1, 4, 90) if weighted else None
+    cutoff = ff.roc(labels, scores, weights=weights).cutoff()
+    found, observed = cutoff.validate(), cutoff.confusion
+    table = found.confusion
+    assert (table.n_pos, table.n_neg) == (observed.n_pos, observed.n_neg)
+    assert table.prevalence == pytest.approx(observed.prevalence)
+    assert table.sensitivity == pytest.approx(observed.sensitivity - found.optimism.sensitivity)
+    for name in ("ppv", "npv", "f1", "lr_positive"):
+        estimate, plain = found.estimate(name), observed.interval(name)
+        assert estimate.value == table.value(name) < plain.value
+        assert estimate.low < plain.low < plain.high <= estimate.high
+
+
+def test_a_threshold_fixed_in_advance_needs_no_correction():
+    cutoff = ff.roc(*normal_sample(90)).cutoff(0.5)
+    assert cutoff.validate().confusion.cells == cutoff.confusion.cells
 
 
 @pytest.mark.parametrize(
@@ -143,17 +169,17 @@ def test_validation_agrees_with_redrawing_the_rows(rows, decimals, rule):
         inside = np.concatenate(
             [rng.choice(np.flatnonzero(side), side.sum()) for side in (labels, ~labels)]
         )
-        outside = np.bincount(inside, minlength=rows) == 0
-        threshold = ff.roc(labels[inside], scores[inside]).cutoff(rule).threshold
-        naive.append(
-            (ff.confusion(labels[outside], scores[outside] >= threshold).sensitivity, threshold)
-        )
-    recall, thresholds = np.transpose(naive)
+        chosen = ff.roc(labels[inside], scores[inside]).cutoff(rule)
+        whole = ff.confusion(labels, scores >= chosen.threshold)
+        naive.append((
+            chosen.confusion.sensitivity - whole.sensitivity,
+            chosen.confusion.specificity - whole.specificity,
+            chosen.threshold,
+        ))  # fmt: skip
+    *gains, thresholds = np.transpose(naive)
     found = ff.roc(labels, scores).cutoff(rule).validate(resamples=2000)
-    assert found.sensitivity.value == pytest.approx(recall.mean(), abs=0.2 * recall.std())
-    assert (found.sensitivity.low, found.sensitivity.high) == pytest.approx(
-        np.quantile(recall, [0.025, 0.975]), abs=0.5 * recall.std()
-    )
+    for optimism, gain in zip(found.optimism, gains, strict=True):
+        assert optimism == pytest.approx(max(gain.mean(), 0), abs=0.15 * gain.std())
     assert found.threshold.low <= np.median(thresholds) <= found.threshold.high
     assert ("merged" in found.threshold.method) == (rows > 1000)
 
@@ -200,6 +226,6 @@ def test_a_resample_that_lacks_the_strictest_score_can_still_flag_almost_nobody(
 
 
 def test_a_rule_that_depends_on_prevalence_is_validated_with_varying_class_totals():
-    curve = ff.Curve.from_counts([1, 2], [100, 400], [400, 100])
-    spreads = [curve.cutoff(rule).validate().prevalence for rule in ("youden", "accuracy")]
-    assert spreads[1].high - spreads[1].low > 1.2 * (spreads[0].high - spreads[0].low)
+    # With 50 of each class, flagging all the positives flags exactly half.
+    found = ff.Curve.from_counts([1, 2], [0, 50], [50, 0]).cutoff("flagged<=0.5").validate()
+    assert 0.4 < found.met < 0.7

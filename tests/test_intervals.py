@@ -12,7 +12,7 @@ from statsmodels.stats import contingency_tables, proportion
 
 import fourfold as ff
 from fourfold._model.grades import grade
-from fourfold._stats import bootstrap, distributions
+from fourfold._stats import distributions
 from fourfold._stats.metrics import METRICS
 
 Z = stats.norm.ppf(0.975)
@@ -300,16 +300,6 @@ def test_the_chi_squared_tail_is_scipys(df):
         assert distributions.chi_squared_p(statistic, df) == pytest.approx(
             stats.chi2.sf(statistic, df), rel=1e-9
         )
-
-
-@pytest.mark.parametrize(("cases", "picks"), [(1, 0), (1, 2), (2, 1), (5, 7), (400, 380)])
-def test_the_cases_never_picked_have_the_true_mean_and_spread(cases, picks):
-    rng = np.random.default_rng(0)
-    drawn = bootstrap.never_picked(np.array([cases]), np.full((4000, 1), picks), rng)
-    true = [cases - len(set(rng.integers(0, cases, picks))) for _ in range(4000)]
-    assert (drawn.mean(), drawn.std()) == pytest.approx(
-        (np.mean(true), np.std(true)), rel=0.05, abs=0.1
-    )
 
 
 def test_the_weighted_variances_are_the_linearised_ones():

@@ -70,11 +70,9 @@ def test_a_method_is_named_only_where_it_was_used(phrase, kinds):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_out_of_bag_is_described_as_a_spread_wherever_it_was_done(kind):
+def test_the_correction_is_described_wherever_it_was_made(kind):
     validated = any(result.decision.validation for result in report(kind).results)
-    assert (
-        "spread between resamples, not a confidence interval" in methods(report(kind))
-    ) == validated
+    assert ("corrected for optimism (Efron 1983" in methods(report(kind))) == validated
 
 
 def test_the_default_interval_cites_both_parts_and_owns_the_blend():

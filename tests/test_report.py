@@ -218,7 +218,10 @@ def test_another_prevalence_restates_both_columns(shell, args):
     table = ff.roc(STUDY["y"], STUDY["a"]).cutoff().confusion.at_prevalence(0.01)
     assert ends(cutoff["metrics"]["ppv"]) == of(table.interval("ppv"))
     assert cutoff["metrics"]["npv"]["prevalence"] == pytest.approx(0.01)
-    assert cutoff["expected"]["ppv"]["value"] < 0.1
+    hit, spare, ppv = (
+        cutoff["expected"][x]["value"] for x in ("sensitivity", "specificity", "ppv")
+    )
+    assert ppv == pytest.approx(0.01 * hit / (0.01 * hit + 0.99 * (1 - spare)))
 
 
 def test_only_a_declared_probability_is_calibrated(shell, args):
@@ -368,13 +371,23 @@ def test_an_inverted_score_fails_on_ks():
     assert outcomes("ks[overall]>=0.3") == {"a": True, "b": False}
 
 
-def test_a_chosen_cutoff_is_judged_out_of_bag_in_groups_too():
+def test_a_chosen_cutoff_is_corrected_in_groups_too():
     report = ff.evaluate(STUDY, label="y", scores="a", by="site", cutoff="recall>=1")
     assert set(outcomes("recall>=1", report=report).values()) == {False}
     assert (
         report.check("recall[overall]>=1")[0].value
         == report.curves["a"].cutoff("recall>=1").validate().recall.value
     )
+
+
+@pytest.mark.parametrize("rule", ["youden", "f1", "specificity>=0.9", "flagged<=0.3"])
+@pytest.mark.parametrize("metric", ["sensitivity", "fpr", "flagged", "lr_positive", "youden"])
+def test_a_correction_never_makes_a_gate_easier(rule, metric):
+    report = ff.evaluate(STUDY, label="y", scores="a", by="site", cutoff=rule, resamples=200)
+    for end, suffix in (("value", ""), ("low", ".low"), ("high", ".high")):
+        floors, ceilings = (report.check(f"{metric}{suffix}{sign}0.5") for sign in "><")
+        for result, floor, ceiling in zip(report.results, floors, ceilings, strict=True):
+            assert floor.value <= getattr(result.decision.metrics[metric], end) <= ceiling.value
 
 
 def test_a_value_on_the_line_passes_and_an_undefined_one_fails():

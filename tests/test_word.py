@@ -95,7 +95,7 @@ def test_tables_have_three_rules_and_repeat_their_header():
 def test_the_footnote_marks_only_cutoffs_chosen_from_the_data():
     expected = report("one").results[0].decision.validation
     assert (
-        f"(out of bag): a, {expected.sensitivity.value:.1%} and {expected.specificity.value:.1%}"
+        f"that optimism: a, {expected.sensitivity.value:.1%} and {expected.specificity.value:.1%}"
         in text(document("one"))
     )
     assert cells(document("fixed").tables[0])[1][4] == "≥ 1.005"

@@ -9,7 +9,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name loads its module on first use, so that importing the package costs next to nothing.
 _HOMES = {
@@ -18,12 +18,13 @@ _HOMES = {
     "._model.comparison": ("Comparison", "Comparisons"),
     "._model.confusion": ("Confusion", "confusion"),
     "._model.curve": ("Binormal", "Curve", "roc"),
-    "._model.cutoff": ("Cutoff", "Validation"),
+    "._model.cutoff": ("Cutoff",),
     "._model.estimate": ("Estimate",),
     "._model.grouped": ("GroupedAuc", "grouped_auc"),
     "._model.multiclass": ("Multiclass", "multiclass"),
     "._model.probability": ("Calibration",),
     "._model.study": ("SampleSize", "power", "sample_size"),
+    "._model.validation": ("Validation",),
     "._report": ("Report", "evaluate"),
     "._scale.accumulator": ("Accumulator",),
 }
@@ -45,7 +46,6 @@ if TYPE_CHECKING:
     from fourfold._model.curve import Curve as Curve
     from fourfold._model.curve import roc as roc
     from fourfold._model.cutoff import Cutoff as Cutoff
-    from fourfold._model.cutoff import Validation as Validation
     from fourfold._model.estimate import Estimate as Estimate
     from fourfold._model.grouped import GroupedAuc as GroupedAuc
     from fourfold._model.grouped import grouped_auc as grouped_auc
@@ -55,6 +55,7 @@ if TYPE_CHECKING:
     from fourfold._model.study import SampleSize as SampleSize
     from fourfold._model.study import power as power
     from fourfold._model.study import sample_size as sample_size
+    from fourfold._model.validation import Validation as Validation
     from fourfold._report import Report as Report
     from fourfold._report import evaluate as evaluate
     from fourfold._scale.accumulator import Accumulator as Accumulator

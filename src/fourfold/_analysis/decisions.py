@@ -9,8 +9,10 @@ from fourfold._model.curve import Curve
 from fourfold._model.cutoff import Cutoff
 from fourfold._model.estimate import Estimate
 from fourfold._model.table_intervals import METHODS
+from fourfold._model.validation import spanning
 from fourfold._options import Options
 from fourfold._stats.metrics import METRICS, Metric
+from fourfold._stats.validation import Optimism
 
 PREDICTIVE = ("ppv", "npv")
 
@@ -53,13 +55,7 @@ def of_choice(cutoff: Cutoff, curve: Curve, options: Options) -> Decision:
     validation = cutoff.validate(
         level=options.level, resamples=(options.resamples + 1) // 2, seed=options.seed
     )
-    restated = (
-        validation if options.prevalence is None else validation._at_prevalence(options.prevalence)
-    )
-    expected = {
-        name: (restated if name in PREDICTIVE else validation).estimate(name)
-        for name in decision.metrics
-    }
+    expected = corrected(decision, validation.optimism, options)
     metrics = decision.metrics | _maximised(cutoff, curve, decision.metrics, options)
     return replace(
         decision,
@@ -69,6 +65,12 @@ def of_choice(cutoff: Cutoff, curve: Curve, options: Options) -> Decision:
         validation=validation,
         expected=expected,
     )
+
+
+def corrected(decision: Decision, optimism: Optimism, options: Options) -> dict[str, Estimate]:
+    """Return every metric of the one table that is left when the optimism is taken off."""
+    metrics = of_table(decision.confusion._less(optimism), options).metrics
+    return {name: spanning(estimate, decision.metrics[name]) for name, estimate in metrics.items()}
 
 
 def _maximised(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from fourfold._analysis import class_gate
+from fourfold._analysis import class_gate, decisions
 from fourfold._analysis.class_gate import Subject
 from fourfold._analysis.results import ClassResults, Findings, Group, Result, group_name
 from fourfold._errors import InputError
@@ -17,6 +17,7 @@ from fourfold._model import class_figures, names
 from fourfold._model.estimate import Estimate
 from fourfold._model.probability import FIGURES
 from fourfold._model.rules import number_in, plain_signs
+from fourfold._options import Options
 from fourfold._stats.metrics import Metric
 from fourfold._tables.part import MISSING_REASONS
 from fourfold._text import Text
@@ -131,7 +132,7 @@ def _of_two_classes(findings: Findings, term: Term) -> list[Subject]:
         raise InputError("gate.many_classes", given=term.text)
     overall = {result.score: result for result in findings.overall}
     subjects: list[Subject] = [
-        (r.score or "", r.group, *_figure(r, overall[r.score], term))
+        (r.score or "", r.group, *_figure(r, overall[r.score], term, findings.options))
         for r in findings.results
         if _covers(term.scope, r.score or "", r.group)
     ] or list(_differences(findings, term))
@@ -199,28 +200,31 @@ def _covers(scope: str | None, name: str, group: Group | None) -> bool:
     )
 
 
-def _figure(result: Result, overall: Result, term: Term) -> tuple[Estimate | None, Text | str]:
+def _figure(
+    result: Result, overall: Result, term: Term, options: Options
+) -> tuple[Estimate | None, Text | str]:
     """Return the estimate that a term is judged by, and words for how it was made."""
     decision = result.decision
     if term.metric in FIGURES:
-        nothing = (
-            result.metrics.get("auc") if overall.calibration else None
-        )  # Of a one-class group.
+        nothing = result.metrics.get("auc") if overall.calibration else None  # Of an empty group.
         return getattr(result.calibration, term.metric, nothing), ""
     if term.metric == "ks":
         return result.directed_ks, ""
     if not isinstance(names.find(term.metric, names.OF_EITHER), Metric):
         return result.metrics.get(term.metric), ""
-    if decision.chosen_on == "here":
-        return decision.expected.get(term.metric), Text("gate.out_of_bag")
-    estimate = decision.metrics.get(term.metric)
-    if decision.chosen_on != "overall" or estimate is None:
-        return estimate, ""
-    optimism = (
-        overall.decision.metrics[term.metric].value - overall.decision.expected[term.metric].value
-    )
-    shifted = {end: getattr(estimate, end) - optimism for end in ("value", "low", "high")}
-    return replace(estimate, **shifted), Text("gate.less_optimism")
+    observed, validation = decision.metrics.get(term.metric), overall.decision.validation
+    if observed is None or validation is None:
+        return observed, ""
+    expected = decision.expected or decisions.corrected(decision, validation.optimism, options)
+    if _is_worse(observed, expected[term.metric], term):
+        return observed, ""
+    return expected[term.metric], Text("gate.corrected")
+
+
+def _is_worse(observed: Estimate, corrected: Estimate, term: Term) -> bool:
+    """Say whether the uncorrected figure is the harder one to pass: a correction must never help."""
+    a, b = getattr(observed, term.end), getattr(corrected, term.end)
+    return math.isnan(observed.value) or bool(a < b if term.sign[0] == ">" else a > b)
 
 
 def _differences(

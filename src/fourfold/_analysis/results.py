@@ -7,10 +7,11 @@ from fourfold._inputs.labels import Classes
 from fourfold._model.comparison import Comparison, OverallTest
 from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Curve
-from fourfold._model.cutoff import Cutoff, Validation
+from fourfold._model.cutoff import Cutoff
 from fourfold._model.estimate import Estimate
 from fourfold._model.multiclass import Multiclass
 from fourfold._model.probability import Calibration
+from fourfold._model.validation import Validation
 from fourfold._options import Options
 from fourfold._stats.metrics import prevalence_scales
 from fourfold._tables.source import Origin
@@ -32,7 +33,7 @@ class Decision:
     #: Where the cut-off was chosen: on these rows, on the whole table that this group is part of,
     #: on another table, or nowhere because it was fixed in advance.
     chosen_on: Literal["here", "overall", "elsewhere", "fixed"] = "fixed"
-    #: For a cut-off chosen here, its out-of-bag performance, and the same by metric.
+    #: For a cut-off chosen here, its correction for optimism, and the corrected metrics by name.
     validation: Validation | None = None
     expected: dict[str, Estimate] = field(default_factory=dict)
 

@@ -159,9 +159,9 @@ class ClassIntervals:
         weight, _, squares = self.matrices
         filled = weight.nonzero()
 
-        def of_draws(draw: bootstrap.Draw) -> Array:
+        def of_draws(draw: Array) -> Array:
             matrix, values = np.zeros(weight.shape), []
-            for picked in draw.picked:
+            for picked in draw:
                 matrix[filled] = picked
                 values.append(summary(matrix))
             return np.array(values)

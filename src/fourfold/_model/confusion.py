@@ -1,7 +1,7 @@
 """The confusion matrix of two classes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, cast
 
@@ -16,6 +16,7 @@ from fourfold._model.table_intervals import Four, Sampling, TableIntervals
 from fourfold._stats.arrays import Array
 from fourfold._stats.metrics import METRICS, Metric, prevalence_scales
 from fourfold._stats.ranking import Marks, Ranking
+from fourfold._stats.validation import Optimism
 from fourfold._text import Voice
 from fourfold._text.tables import Displayed, Table, number
 
@@ -47,8 +48,11 @@ class Confusion(Displayed):
     threshold: Any = field(default=None, repr=False, compare=False)
     _sampling: Sampling | None = field(default=None, repr=False, compare=False)
 
+    # A table corrected for optimism counts parts of cases.
+    _is_corrected: bool = field(default=False, repr=False, compare=False)
+
     def __post_init__(self) -> None:
-        if self._sampling is None:
+        if self._sampling is None and not self._is_corrected:
             for name in CELLS:
                 object.__setattr__(self, name, checks.whole(name, getattr(self, name)))
 
@@ -64,12 +68,12 @@ class Confusion(Displayed):
     @property
     def n_pos(self) -> int:
         """Return the number of actual positives."""
-        return int(sum((self._sampling.cases if self._sampling else self.cells)[0::2]))
+        return round(sum((self._sampling.cases if self._sampling else self.cells)[0::2]))
 
     @property
     def n_neg(self) -> int:
         """Return the number of actual negatives."""
-        return int(sum((self._sampling.cases if self._sampling else self.cells)[1::2]))
+        return round(sum((self._sampling.cases if self._sampling else self.cells)[1::2]))
 
     @property
     def baseline_accuracy(self) -> float:
@@ -117,6 +121,15 @@ class Confusion(Displayed):
         cases, squares, original = self._sampling or Sampling(self.cells, self.cells)
         sampling = Sampling(cases, _four(scale**2 * squares), original or self._intervals)
         return _table(scale * self.cells, sampling, self.n_dropped, self.threshold)
+
+    def _less(self, optimism: Optimism) -> "Confusion":
+        """Return the table corrected for this optimism. A case weighs what it did in each cell."""
+        cells, sampling = optimism.removed_from(*self.cells), self._sampling
+        if sampling is not None:
+            squares = _four(np.multiply(cells, self._intervals.units))
+            sampling = Sampling(optimism.removed_from(*sampling.cases), squares)
+        tp, fp, fn, tn = cells
+        return replace(self, tp=tp, fp=fp, fn=fn, tn=tn, _sampling=sampling, _is_corrected=True)
 
     @cached_property
     def _intervals(self) -> TableIntervals:

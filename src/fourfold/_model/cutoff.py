@@ -1,4 +1,4 @@
-"""A chosen cut-off, and how it can be expected to do on new cases."""
+"""A cut-off: the rule that chooses it, and the table that it gives."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -8,17 +8,18 @@ import numpy as np
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._inputs.wording import Wording
-from fourfold._model import names, rules
+from fourfold._model import rules
 from fourfold._model.confusion import Confusion, at_mark, matrix_table
 from fourfold._model.curve_intervals import MERGED
 from fourfold._model.estimate import Estimate, Settings, estimates_table
+from fourfold._model.validation import Validation
 from fourfold._stats import bootstrap, cutoffs, validation
-from fourfold._stats.arrays import Array
 from fourfold._stats.cutoffs import Criterion
-from fourfold._stats.metrics import METRICS, prevalence_scales
+from fourfold._stats.metrics import METRICS
 from fourfold._stats.ranking import Marks, Ranking
+from fourfold._stats.validation import Optimism, RepeatedChoice
 from fourfold._text import Text, Voice, numbers
-from fourfold._text.tables import Displayed, Table, score_cell
+from fourfold._text.tables import Displayed, Table
 
 # The targets that order statistics can guarantee, and the class and share that each is about.
 _GUARANTEED = {
@@ -29,7 +30,7 @@ _GUARANTEED = {
 }
 
 
-_SHOWN = [METRICS[name] for name in ("sensitivity", "specificity", "ppv", "npv", "youden")]
+_SHOWN = [METRICS[name] for name in ("sensitivity", "specificity", "ppv", "npv")]
 
 
 class _Search(NamedTuple):
@@ -41,65 +42,6 @@ class _Search(NamedTuple):
     criterion: Criterion | None
     chosen: int
     score: float  # The chosen threshold as it is ranked.
-
-
-@dataclass(frozen=True, kw_only=True)
-class Validation(Displayed):
-    """A cut-off's performance on cases that had no part in choosing it.
-
-    Each metric of a `Confusion` is an attribute: an `Estimate` of its mean over the resamples,
-    whose `low` and `high` are the spread between resamples, not a confidence interval. For
-    `threshold`, the value is the median.
-    """
-
-    threshold: Estimate
-    #: The share of resamples in which some threshold met the target; the rest took the nearest.
-    met: float
-    resamples: int
-    _wording: Wording = field(repr=False, compare=False)
-    _cells: tuple[Array, Array, Array, Array] = field(repr=False, compare=False)
-
-    def __getattr__(self, name: str) -> Estimate:
-        if name not in names.OF_TABLES:
-            raise AttributeError(name)
-        return self.estimate(name)
-
-    def estimate(self, metric: str) -> Estimate:
-        """Return a metric's out-of-bag mean and spread, by name."""
-        found, level, method = (
-            names.find(metric, names.OF_TABLES),
-            self.threshold.level,
-            self.threshold.method,
-        )
-        values = found(*self._cells)
-        if np.isnan(values).all():
-            return Settings(level).without(np.nan, "none_left_out", method)
-        # One resample without a false positive would make the mean of a ratio infinite.
-        mean = found(*map(np.mean, self._cells)) if found.kind == "ratio" else np.nanmean(values)
-        low, high = bootstrap.percentiles(values, level)
-        return Estimate(value=float(mean), low=low, high=high, level=level, method=method)
-
-    def _at_prevalence(self, share: float) -> "Validation":
-        tp, fp, fn, tn = self._cells
-        pos, neg = (
-            np.where(np.isfinite(x), x, np.nan) for x in prevalence_scales(tp + fn, fp + tn, share)
-        )
-        return replace(self, _cells=(tp * pos, fp * neg, fn * pos, tn * neg))
-
-    def _tables(self) -> list[Table]:
-        say = Voice().say
-        table = estimates_table({m.names["en"]: (self.estimate(m.name), m.style) for m in _SHOWN})
-        ends = (self.threshold.value, self.threshold.low, self.threshold.high)
-        threshold = [
-            score_cell(x if x != x else self._wording.words(x) or x, brief=True) for x in ends
-        ]
-        spread = say("words.spread_from", level=numbers.level(self.threshold.level))
-        return [
-            Table(
-                ["", say("words.expected"), spread, say("words.to")],
-                [*table.rows, [say("words.threshold"), *threshold]],
-            )
-        ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,45 +64,63 @@ class Cutoff(Displayed):
     _search: _Search = field(repr=False, compare=False)
 
     def validate(self, *, level: float = 0.95, resamples: int = 1000, seed: int = 0) -> Validation:
-        """Repeat the whole choice in each bootstrap resample, and judge it on the cases left out."""
+        """Correct this cut-off's figures for its having been chosen on the same cases.
+
+        Args:
+            level: The confidence level of the intervals.
+            resamples: How many bootstrap resamples repeat the choice.
+            seed: The seed of those resamples.
+
+        Returns:
+            What this very threshold can be expected to do on new cases. One that was fixed in
+            advance needs no correction, and keeps its figures.
+
+        >>> from fourfold import roc
+        >>> cutoff = roc([1, 0, 1, 1, 0, 0], [6, 5, 4, 3, 2, 1]).cutoff("youden")
+        >>> cutoff.validate().youden.value < cutoff.confusion.youden
+        True
+        """
         settings, search = Settings.checked(level, resamples, seed), self._search
-        found = validation.out_of_bag(
-            search.ranking,
-            search.marks,
-            search.criterion,
-            search.chosen,
-            resamples=settings.resamples,
-            seed=settings.seed,
-        )
-        middle = np.sort(found.thresholds)[(settings.resamples - 1) // 2]
-        ends = (
-            found.thresholds.dtype.type(end) if end == end else end
-            for end in bootstrap.percentiles(found.thresholds, level)
-        )
-        value, low, high = map(search.wording.number, (middle, *ends))
-        threshold = Estimate(
-            value=value,
-            low=low,
-            high=high,
-            level=level,
-            method="out-of-bag" + MERGED * found.merged,
-        )
+        if search.criterion is None:
+            score = search.wording.number(search.score) if search.wording.levels else self.threshold
+            threshold, optimism, met = settings.without(score, "given", "none"), Optimism(), 1.0
+        else:
+            found = validation.choose_again(
+                search.ranking, search.marks, search.criterion, search.chosen,
+                resamples=settings.resamples, seed=settings.seed,
+            )  # fmt: skip
+            threshold = _spread(found, search, settings.level)
+            optimism, met = found.optimism, float(found.met.mean())
         return Validation(
             threshold=threshold,
-            met=float(found.met.mean()),
+            met=met,
             resamples=settings.resamples,
+            optimism=optimism,
+            _table=self.confusion,
             _wording=search.wording,
-            _cells=found.cells,
+            _settings=Settings(settings.level, seed=settings.seed),
         )
 
     def _tables(self) -> list[Table]:
         matrix = matrix_table(self.confusion, Voice())
         title = Voice().say("model.cutoff_title", condition=self.condition, rule=self.rule)
-        rates = {m.names["en"]: (self.confusion.interval(m.name), m.style) for m in _SHOWN[:4]}
+        rates = {m.names["en"]: (self.confusion.interval(m.name), m.style) for m in _SHOWN}
         return [
             replace(matrix, title=title),
             estimates_table(rates, Voice().say("report.this_data")),
         ]
+
+
+def _spread(found: RepeatedChoice, search: _Search, level: float) -> Estimate:
+    """Return the median of the thresholds that the resamples chose, with their central range."""
+    middle = np.sort(found.thresholds)[(found.thresholds.size - 1) // 2]
+    ends = (
+        found.thresholds.dtype.type(end) if end == end else end
+        for end in bootstrap.percentiles(found.thresholds, level)
+    )
+    value, low, high = map(search.wording.number, (middle, *ends))
+    method = "bootstrap" + (MERGED if found.merged else "")
+    return Estimate(value=value, low=low, high=high, level=level, method=method)
 
 
 def choose(

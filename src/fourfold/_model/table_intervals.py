@@ -137,7 +137,7 @@ class TableIntervals:
                     urn._replace(extra=np.full(2, 0.5)) if method == "smoothed-bootstrap" else urn
                 )
             drawn = bootstrap.redraw(
-                urns, lambda pos, neg: np.hstack([pos.picked, neg.picked]),
+                urns, lambda pos, neg: np.hstack([pos, neg]),
                 resamples=settings.resamples, seed=settings.seed, stratified=stratified,
             )  # fmt: skip
             self._draws[key] = drawn.T[[0, 2, 1, 3]]

@@ -21,7 +21,7 @@ from fourfold._model.estimate import Estimate
 from fourfold._model.probability import FIGURES
 from fourfold._text import Text, Voice
 
-FORMAT = 1
+FORMAT = 2
 Data = dict[str, Any]
 
 

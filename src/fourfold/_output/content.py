@@ -270,8 +270,7 @@ class Content:
             ),
         ]
         return Table(
-            header
-            + [self.say("report.expected_spread", level=self.level)] * bool(decision.expected),
+            header + [self.say("report.expected", level=self.level)] * bool(decision.expected),
             rows,
         )
 

@@ -65,7 +65,7 @@ def every_metric(content: Content) -> Table:
         say("office.metric"),
         say("office.method"),
         content.with_interval(say("report.on_this_data")),
-        *[say("report.expected_spread", level=content.level)] * validated,
+        *[say("report.expected", level=content.level)] * validated,
     ]
     return Table(header, rows, say("office.metrics"), 2 + named)
 

@@ -118,9 +118,9 @@ def _cutoffs(content: Content) -> Iterator[Text]:
     if findings.chosen_on is not None and any(way for way, _ in ways):
         yield Text("methods.elsewhere", name=findings.chosen_on.origin.described())
     if validations := [d.validation for d in decisions if d.validation is not None]:
-        yield Text("methods.out_of_bag", resamples=validations[0].resamples, level=content.level)
+        yield Text("methods.optimism", resamples=validations[0].resamples)
         if any(validation.threshold.method.endswith(MERGED) for validation in validations):
-            yield Text("methods.out_of_bag_merged")
+            yield Text("methods.optimism_merged")
 
 
 def _way(content: Content, result: Result) -> Text | None:

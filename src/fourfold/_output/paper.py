@@ -13,7 +13,7 @@ from fourfold._output.content import BRIEF_METRICS, Content, about, rates, span
 from fourfold._text import Text, numbers
 from fourfold._text.tables import Cell, Row, Span, Table, number
 
-MOST_IN_FOOTNOTE = 6  # With more scores, the footnote points to the table of out-of-bag figures.
+MOST_IN_FOOTNOTE = 6  # With more scores, the footnote points to the table of corrected figures.
 CELL_NAMES = tuple(name.upper() for name in CELLS)
 _RATIOS = ("lr_positive", "lr_negative", "odds_ratio")
 _MARKS = {"here": " †", "elsewhere": " ‡"}
@@ -66,7 +66,7 @@ def following(content: Content) -> list[Table]:
 
 
 def supporting(content: Content) -> list[Table]:
-    """Return what backs the main table: the counts, the out-of-bag figures and the other metrics."""
+    """Return what backs the main table: the counts, the corrected figures and the other metrics."""
     if not content.options.scores:
         return []
     usual = ("accuracy", "balanced_accuracy", "youden", "f1", "mcc", "kappa")
@@ -92,7 +92,7 @@ def _measures(content: Content, title: str, names: Sequence[str]) -> Table:
 
 
 def at_cutoffs(content: Content) -> list[Table]:
-    """Return the counts at the cut-offs, and the out-of-bag figures of those that have them."""
+    """Return the counts at the cut-offs, and the corrected figures of those that have them."""
     tables = (table(content) for table in (counts, expected) if content.options.scores)
     return [table for table in tables if table.rows]
 
@@ -157,14 +157,14 @@ def _chosen(content: Content) -> list[Text]:
     if not any(r.decision.chosen_on == "here" for r in content.findings.overall):
         return []
     figures = [
-        content.say("office.out_of_bag_one", score=r.score, **rates(r.decision.expected))
+        content.say("office.corrected_one", score=r.score, **rates(r.decision.expected))
         for r in content.findings.overall
-        if r.decision.expected and numbers.DASH not in rates(r.decision.expected).values()
+        if r.decision.expected
     ]
-    listed = Text("office.out_of_bag", figures=content.say("office.semicolon").join(figures))
+    listed = Text("office.corrected", figures=content.say("office.semicolon").join(figures))
     return [
         Text("office.chosen"),
-        listed if 0 < len(figures) <= MOST_IN_FOOTNOTE else Text("office.out_of_bag_table"),
+        listed if 0 < len(figures) <= MOST_IN_FOOTNOTE else Text("office.corrected_table"),
     ]
 
 
@@ -201,7 +201,7 @@ def counts(content: Content) -> Table:
 
 
 def expected(content: Content) -> Table:
-    """Give the out-of-bag figures of each cut-off that was chosen on these data."""
+    """Give the corrected figures of each cut-off that was chosen on these data."""
     say, names = content.say, (*BRIEF_METRICS, "youden")
     rows: list[Row] = []
     for r in content.findings.overall:

@@ -84,10 +84,8 @@ def _score(content: Content, result: Result) -> Iterator[Text]:
     )
     if decision.chosen_on != "here":
         yield Text(f"prose.chosen_{decision.chosen_on}")
-    elif numbers.DASH in (expected := rates(decision.expected)).values():
-        yield Text("prose.chosen_unjudged")
     else:
-        yield Text("prose.chosen_here", **expected)
+        yield Text("prose.chosen_here", **rates(decision.expected))
     if len(content.options.scores) == 1 or content.options.prevalence is not None:
         yield from _predictive(content, decision)
 

@@ -19,10 +19,15 @@ SOURCES = {
     "DeLong 1988": "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver "
                    "operating characteristic curves: a nonparametric approach. Biometrics 1988;44:837-845.",
     "Efron 1979": "Efron B. Bootstrap methods: another look at the jackknife. Ann Stat 1979;7:1-26.",
+    "Efron 1983": "Efron B. Estimating the error rate of a prediction rule: improvement on cross-validation. "
+                  "J Am Stat Assoc 1983;78:316-331.",
     "Hand 2001": "Hand DJ, Till RJ. A simple generalisation of the area under the ROC curve for multiple class "
                  "classification problems. Mach Learn 2001;45:171-186.",
     "Hanley 1982": "Hanley JA, McNeil BJ. The meaning and use of the area under a receiver operating characteristic "
                    "(ROC) curve. Radiology 1982;143:29-36.",
+    "Harrell 1996": "Harrell FE, Lee KL, Mark DB. Multivariable prognostic models: issues in developing models, "
+                    "evaluating assumptions and adequacy, and measuring and reducing errors. "
+                    "Stat Med 1996;15:361-387.",
     "Holm 1979": "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65-70.",
     "Koopman 1984": "Koopman PAR. Confidence intervals for the ratio of two binomial proportions. "
                     "Biometrics 1984;40:513-517.",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fourfold._stats.arrays import THREAD_WORTHY, Array, in_parallel, increments, running
+from fourfold._stats.arrays import THREAD_WORTHY, Array, in_parallel
 
 _BATCH_VALUES = 1 << 19
 # Picking one case is about this many times cheaper than drawing one cell's count.
@@ -27,7 +27,7 @@ class Urn(NamedTuple):
     def of(cls, weight: Array, squares: Array | None, spare_unit: float = 1.0) -> "Urn":
         """Fill cells from their totals. Unequal weights in a cell become its effective cases."""
         if squares is None:
-            return cls(weight.astype(np.int64))
+            return cls((np.rint(weight) if weight.dtype.kind == "f" else weight).astype(np.int64))
         filled = (weight > 0) & (squares > 0)
         cases = np.where(
             filled, np.maximum(np.rint(weight**2 / np.where(filled, squares, 1)), 1), 0
@@ -41,13 +41,6 @@ class Urn(NamedTuple):
         return picked if self.unit is None else picked * self.unit
 
 
-class Draw(NamedTuple):
-    """A batch of resamples of one urn: a row for each resample, a column for each cell."""
-
-    picked: Array
-    left_out: Array  # The weight of the cases never picked. Empty unless asked for.
-
-
 def redraw(
     urns: Sequence[Urn],
     statistic: Callable[..., Array],
@@ -55,10 +48,10 @@ def redraw(
     resamples: int,
     seed: int,
     stratified: bool,
-    out_of_bag: bool = False,
 ) -> Array:
-    """Return the statistic of each resample. It is given one `Draw`, in weights, for each urn.
+    """Return the statistic of each resample.
 
+    It is given the weights drawn from each urn: a row for each resample, a column for each cell.
     Stratified, each urn keeps its number of cases. Otherwise they are drawn as one, so that their
     totals vary as they do between samples.
     """
@@ -71,7 +64,7 @@ def redraw(
     def batch(start: int) -> Array:
         rng = np.random.default_rng([seed, start])
         rows = min(size, resamples - start)
-        draws = [draw for pool in pools for draw in pool.draw(rng, rows, out_of_bag)]
+        draws = [draw for pool in pools for draw in pool.draw(rng, rows)]
         with np.errstate(divide="ignore", invalid="ignore"):  # A resample can lack a class.
             return statistic(*draws)
 
@@ -95,37 +88,24 @@ class _Pool:
         if self.by_case:
             self.cell_of = np.arange(self.cases.size).repeat(self.cases)
 
-    def draw(self, rng: "np.random.Generator", rows: int, out_of_bag: bool) -> list[Draw]:
-        picked, left_out = (self._pick_cases if self.by_case else self._draw_cells)(
-            rng, rows, out_of_bag
-        )
+    def draw(self, rng: "np.random.Generator", rows: int) -> list[Array]:
+        picked = self._pick_cases(rng, rows) if self.by_case else self._draw_cells(rng, rows)
         draws, start = [], 0
         for urn in self.urns:
-            cells = slice(start, start := start + urn.cases.size)
-            spared = urn.weigh(left_out[:, cells]) if out_of_bag else left_out
-            draws.append(Draw(urn.weigh(picked[:, cells]), spared))
+            end = start + urn.cases.size
+            draws.append(urn.weigh(picked[:, start:end]))
+            start = end
         return draws
 
-    def _pick_cases(
-        self, rng: "np.random.Generator", rows: int, out_of_bag: bool
-    ) -> tuple[Array, Array]:
+    def _pick_cases(self, rng: "np.random.Generator", rows: int) -> Array:
         chosen = _uniform_indexes(rng, rows, self.size)
-        picked = _count_rows(self.cell_of.take(chosen), self.cases.size)
-        if not out_of_bag:
-            return picked, np.empty(0)
-        never = running(_count_rows(chosen, self.size) == 0)
-        return picked, increments(never.take(self.cases.cumsum(), axis=1))
+        return _count_rows(self.cell_of.take(chosen), self.cases.size)
 
-    def _draw_cells(
-        self, rng: "np.random.Generator", rows: int, out_of_bag: bool
-    ) -> tuple[Array, Array]:
+    def _draw_cells(self, rng: "np.random.Generator", rows: int) -> Array:
         shares = self.shares[self.filled]
         picked = np.zeros((rows, self.cases.size), np.int64)
-        picked[:, self.filled] = drawn = rng.multinomial(self.size, shares / shares.sum(), rows)
-        left_out = np.zeros_like(picked) if out_of_bag else np.empty(0)
-        if out_of_bag:
-            left_out[:, self.filled] = never_picked(shares, drawn, rng)
-        return picked.astype(float) if self.size >= 2**30 else picked, left_out
+        picked[:, self.filled] = rng.multinomial(self.size, shares / shares.sum(), rows)
+        return picked.astype(float) if self.size >= 2**30 else picked
 
 
 def _uniform_indexes(rng: "np.random.Generator", rows: int, size: int) -> Array:
@@ -145,21 +125,6 @@ def _count_rows(index: Array, width: int) -> Array:
     if rows > 1:
         index += np.arange(0, rows * width, width)[:, None]
     return np.bincount(index.ravel(), minlength=rows * width).reshape(rows, width)
-
-
-def never_picked(cases: Array, picks: Array, rng: "np.random.Generator") -> Array:
-    """Draw how many of a cell's c cases are missed by its d picks.
-
-    The draw is normal, with the mean c (1 - 1/c)^d and the variance of the true distribution, and
-    is rounded at random to keep that mean.
-    """
-    c = np.maximum(cases, 2.0)
-    mean = c * np.exp(picks * np.log1p(-1 / c))
-    # E[X (X - 1)] / mean^2, less 1, in a form that keeps its digits in large cells.
-    pairs = np.expm1(np.log1p(-1 / c) + picks * np.log1p(-np.minimum((c - 1) ** -2, 1 - 1e-16)))
-    noise = np.sqrt(np.maximum(mean + mean**2 * pairs, 0)) * rng.standard_normal(picks.shape)
-    drawn = np.floor(mean + noise + rng.random(picks.shape))
-    return np.asarray(np.clip(drawn, np.maximum(cases - picks, 0), cases - (picks > 0)))
 
 
 def percentiles(values: Array, level: float) -> tuple[float, float]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fourfold._stats.arrays import Array, increments, running
-from fourfold._stats.bootstrap import Draw, Urn, redraw
+from fourfold._stats.bootstrap import Urn, redraw
 from fourfold._stats.ranking import Marks, Ranking, Steps
 
 # A default interval merges a curve's steps beyond this many, so its cost does not grow with the rows.
@@ -47,8 +47,8 @@ class Cells(NamedTuple):
     ) -> Array:
         """Return a statistic of the steps of each resample."""
 
-        def of_draws(pos: Draw, neg: Draw) -> Array:
-            return statistic(self.layout.steps(pos.picked, neg.picked))
+        def of_draws(pos: Array, neg: Array) -> Array:
+            return statistic(self.layout.steps(pos, neg))
 
         return redraw(
             [self.pos, self.neg], of_draws, resamples=resamples, seed=seed, stratified=stratified

@@ -11,7 +11,7 @@ import numpy as np
 
 from fourfold._stats import areas, delong
 from fourfold._stats.arrays import Array, divide, dot, increments
-from fourfold._stats.bootstrap import Draw, Urn, redraw
+from fourfold._stats.bootstrap import Urn, redraw
 from fourfold._stats.class_tables import mean_of
 from fourfold._stats.paired import Subjects
 from fourfold._stats.ranking import Ranking, Steps
@@ -227,8 +227,8 @@ class ScoredRows:
             counts = picked[picked > 0]
             return statistic(ScoredRows(self.actual[rows], columns, counts, weights, self.higher))
 
-        def of_draws(draw: Draw) -> Array:
-            return np.array([of_counts(picked) for picked in draw.picked])
+        def of_draws(draw: Array) -> Array:
+            return np.array([of_counts(picked) for picked in draw])
 
         urn = Urn(np.ones_like(order) if self.counts is None else self.counts.take(order))
         return redraw([urn], of_draws, resamples=resamples, seed=seed, stratified=False)

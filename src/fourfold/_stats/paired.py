@@ -6,7 +6,7 @@ import numpy as np
 
 from fourfold._stats import areas, delong
 from fourfold._stats.arrays import Array, in_parallel, opens_run, split
-from fourfold._stats.bootstrap import Draw, Urn, redraw
+from fourfold._stats.bootstrap import Urn, redraw
 from fourfold._stats.cells import Layout
 from fourfold._stats.ranking import Ranking, Steps
 from fourfold._stats.tally import by_class, ordered_tally
@@ -63,10 +63,8 @@ class Subjects:
         )
         layouts = [_layout(*pair) for pair in zip(pos_slots, neg_slots, strict=True)]
 
-        def of_draws(pos: Draw, neg: Draw) -> Array:
-            return np.hstack(
-                [statistic(layout.steps(pos.picked, neg.picked)) for layout in layouts]
-            )
+        def of_draws(pos: Array, neg: Array) -> Array:
+            return np.hstack([statistic(layout.steps(pos, neg)) for layout in layouts])
 
         observed = np.array([statistic(ranking.corner_steps) for ranking, _ in ranked])
         return observed, redraw(

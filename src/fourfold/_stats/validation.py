@@ -1,67 +1,84 @@
-"""How a chosen cut-off does on cases that had no part in choosing it."""
+"""How much a cut-off flatters itself on the cases that chose it.
+
+Each resample chooses again. Its optimism is the sensitivity (or specificity) of its threshold in
+the resample, less that of the same threshold in the whole sample.
+
+Sources: Efron (1983), JASA 78:316-331; Harrell, Lee and Mark (1996), Stat Med 15:361-387.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from fourfold._stats.arrays import Array
-from fourfold._stats.bootstrap import Draw, redraw
 from fourfold._stats.cells import cells_of, thinned
 from fourfold._stats.cutoffs import Criterion
-from fourfold._stats.ranking import Marks, Ranking
+from fourfold._stats.ranking import Marks, Ranking, Steps
 
 # Beyond this many candidates, the search in each resample keeps only some of them.
 MOST_CANDIDATES = 1000
 
 
-class OutOfBag(NamedTuple):
-    """For each resample: its threshold, whether that met the target, and tp, fp, fn, tn out of bag."""
+class Optimism(NamedTuple):
+    """How far a table's sensitivity and specificity stand above what its cut-off gives in truth."""
+
+    sensitivity: float = 0.0
+    specificity: float = 0.0
+
+    def removed_from(
+        self, tp: float, fp: float, fn: float, tn: float
+    ) -> tuple[float, float, float, float]:
+        """Return the corrected table, which keeps the total of each class.
+
+        >>> Optimism(0.1, 0.05).removed_from(40, 10, 10, 90)
+        (35.0, 15.0, 15.0, 85.0)
+        """
+        missed = min(self.sensitivity * (tp + fn), tp)
+        alarms = min(self.specificity * (fp + tn), tn)
+        return tp - missed, fp + alarms, fn + missed, tn - alarms
+
+
+class RepeatedChoice(NamedTuple):
+    """What the resamples chose, and the mean optimism of their choices."""
 
     thresholds: Array
-    met: Array
-    cells: tuple[Array, Array, Array, Array]
-    merged: bool
+    met: Array  # Whether each resample had a threshold that met the target.
+    optimism: Optimism
+    merged: bool  # Whether the search kept only some of the candidates.
 
 
-def out_of_bag(
-    ranking: Ranking,
-    marks: Marks,
-    criterion: Criterion | None,
-    chosen: int,
-    *,
-    resamples: int,
-    seed: int,
-) -> OutOfBag:
-    """Repeat the choice among `marks` in each resample, and judge it on the cases left out.
-
-    `chosen` is the mark that the whole sample chose. Without a criterion it is the only one.
-    """
+def choose_again(
+    ranking: Ranking, marks: Marks, criterion: Criterion, chosen: int, *, resamples: int, seed: int
+) -> RepeatedChoice:
+    """Repeat the choice among `marks` in each resample. The whole sample chose the mark `chosen`."""
     merged = marks.thresholds.size > MOST_CANDIDATES
     if merged:
         marks = thinned(marks, ranking.steps(marks), near=chosen)
     many_weights = ranking.weighted and ranking.neg.scores.size > 5 * MOST_CANDIDATES
     cells = cells_of(ranking, marks, merged or many_weights)
-    layout = cells.layout
+    whole_tpr, whole_fpr = _rates(cells.observed())
 
-    def judge(pos: Draw, neg: Draw) -> Array:
-        rows = np.arange(len(pos.picked))
-        index, met = np.zeros_like(rows), np.ones_like(rows)
-        if criterion is not None:
-            # A score that a resample lacks never wins, except the first, which stands for its strictest.
-            index, met = criterion.choose(layout.steps(pos.picked, neg.picked))
-        outside = layout.steps(pos.left_out, neg.left_out)
-        tp, fp = outside.tp[rows, index], outside.fp[rows, index]
-        return np.column_stack(
-            [index, met, tp, fp, outside.positives[:, 0] - tp, outside.negatives[:, 0] - fp]
-        )
+    def judge(steps: Steps) -> Array:
+        # A score that a resample lacks never wins, except the first, which stands for its strictest.
+        index, met = criterion.choose(steps)
+        rows = np.arange(index.size)
+        tpr = steps.tp[rows, index] / steps.positives[:, 0]
+        fpr = steps.fp[rows, index] / steps.negatives[:, 0]
+        return np.column_stack([index, met, tpr - whole_tpr[index], whole_fpr[index] - fpr])
 
-    stratified = criterion is None or not criterion.metric.by_prevalence
-    index, met, tp, fp, fn, tn = redraw(
-        [cells.pos, cells.neg],
-        judge,
-        resamples=resamples,
-        seed=seed,
-        stratified=stratified,
-        out_of_bag=True,
+    stratified = not criterion.metric.by_prevalence
+    index, met, *gains = cells.resample(
+        judge, resamples=resamples, seed=seed, stratified=stratified
     ).T
-    return OutOfBag(marks.thresholds[index.astype(int)], met > 0, (tp, fp, fn, tn), merged)
+    optimism = Optimism(*map(_mean_gain, gains))
+    return RepeatedChoice(marks.thresholds[index.astype(int)], met > 0, optimism, merged)
+
+
+def _rates(steps: Steps) -> tuple[Array, Array]:
+    return (steps.tp / steps.positives)[0], (steps.fp / steps.negatives)[0]
+
+
+def _mean_gain(gains: Array) -> float:
+    """Average over the resamples that held the class. A mean below zero is resampling noise."""
+    defined = gains[~np.isnan(gains)]
+    return max(float(defined.mean()), 0.0) if defined.size else 0.0

@@ -1,0 +1,86 @@
+"""What a chosen cut-off can be expected to do on new cases."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from fourfold._inputs.wording import Wording
+from fourfold._model import names
+from fourfold._model.confusion import Confusion
+from fourfold._model.estimate import Estimate, Settings, estimates_table
+from fourfold._stats.metrics import METRICS
+from fourfold._stats.validation import Optimism
+from fourfold._text import Voice, numbers
+from fourfold._text.tables import Displayed, Table, score_cell
+
+_SHOWN = [METRICS[name] for name in ("sensitivity", "specificity", "ppv", "npv", "youden")]
+
+
+def spanning(corrected: Estimate, observed: Estimate) -> Estimate:
+    """Widen a corrected figure's interval to take in the uncorrected one's.
+
+    The correction is itself uncertain, and an interval that is only shifted misses too often.
+    """
+    corrected = replace(corrected, method=f"corrected {corrected.method}")
+    if math.isnan(corrected.low) or math.isnan(observed.low):
+        return corrected
+    return replace(
+        corrected, low=min(corrected.low, observed.low), high=max(corrected.high, observed.high)
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Validation(Displayed):
+    """A cut-off's figures, corrected for the optimism of choosing it on the same cases.
+
+    Each metric of a `Confusion` is an attribute: an `Estimate` from the one corrected table.
+
+    Attributes:
+        threshold: The median of the thresholds that the resamples chose. Its `low` and `high` are
+            their spread, not a confidence interval.
+        met: The share of resamples in which some threshold met the target. The rest took the nearest.
+        resamples: How many resamples repeated the choice.
+        optimism: What was taken off the sensitivity and off the specificity.
+    """
+
+    threshold: Estimate
+    met: float
+    resamples: int
+    optimism: Optimism = field(repr=False)
+    _table: Confusion = field(repr=False, compare=False)
+    _wording: Wording = field(repr=False, compare=False)
+    _settings: Settings = field(repr=False, compare=False)
+
+    def __getattr__(self, name: str) -> Estimate:
+        if name not in names.OF_TABLES:
+            raise AttributeError(name)
+        return self.estimate(name)
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        """Return the corrected table. Its cells need not be whole."""
+        return self._table._less(self.optimism)
+
+    def estimate(self, metric: str) -> Estimate:
+        """Return a corrected metric by name, such as ``"fbeta:beta=2"``."""
+        corrected, observed = (
+            table.interval(metric, None, *self._settings) for table in (self.confusion, self._table)
+        )
+        return spanning(corrected, observed)
+
+    def _tables(self) -> list[Table]:
+        say = Voice().say
+        rows = {metric.names["en"]: (self.estimate(metric.name), metric.style) for metric in _SHOWN}
+        table = estimates_table(rows, say("words.expected"))
+        if math.isnan(self.threshold.low):
+            return [table]
+        low, high = (
+            score_cell(self._wording.words(end) or end, brief=True).text
+            for end in (self.threshold.low, self.threshold.high)
+        )
+        level = numbers.level(self.threshold.level)
+        return [
+            replace(
+                table, footnotes=[say("page.threshold_spread", level=level, low=low, high=high)]
+            )
+        ]
