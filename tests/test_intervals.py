@@ -90,17 +90,36 @@ def test_delong_and_hanley_intervals():
     )
 
 
-def test_the_default_solves_its_stated_equation():
+def test_newcombes_interval_solves_its_stated_equation():
     area, m, n = RATINGS.auc, 51, 58
 
     def assumed(t):
         mean = (m + n) / 2 - 1
         return t * (1 - t) * (1 + mean * (1 - t) / (2 - t) + mean * t / (1 + t)) / (m * n)
 
-    k = 2 * m * (1 - area)
-    r = (k * RATINGS.auc_se**2 / assumed(area) + 3) / (k + 3)
-    for end in ends(RATINGS.interval()):
-        assert (area - end) ** 2 == pytest.approx(Z**2 * r * assumed(end))
+    for end in ends(RATINGS.interval("auc", "newcombe")):
+        assert (area - end) ** 2 == pytest.approx(Z**2 * assumed(end))
+
+
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+@pytest.mark.parametrize("given_as", ["rows", "counts", "weights"])
+def test_the_default_follows_the_rule_of_five(direction, given_as):
+    rng, seen = np.random.default_rng(0), set()
+    for _ in range(200):
+        counts = [rng.multinomial(rng.integers(4, 40), rng.dirichlet([0.6] * 4)) for _ in range(2)]
+        labels, scores, times = np.repeat([1, 0], 4), np.tile(range(4), 2), np.ravel(counts)
+        if given_as == "counts":
+            curve = ff.roc(labels, scores, direction=direction, counts=times)
+        else:
+            weights = np.full(times.sum(), 0.3) if given_as == "weights" else None
+            curve = ff.roc(
+                labels.repeat(times), scores.repeat(times), direction=direction, weights=weights
+            )
+        bearing = 2 * min(map(sum, counts)) * min(curve.auc, 1 - curve.auc)
+        holds = round(bearing, 9) >= 5, all(side.sum() - side.max() >= 5 for side in counts)
+        seen.add(holds)
+        assert curve.interval() == curve.interval("auc", "delong" if all(holds) else "newcombe")
+    assert len(seen) == 4
 
 
 @given(samples(least=2))
@@ -110,7 +129,7 @@ def test_the_default_has_width_inside_the_unit_interval(sample):
     assert found.low < found.high
 
 
-@pytest.mark.parametrize("method", ["newcombe-delong", "delong", "hanley", "bootstrap"])
+@pytest.mark.parametrize("method", ["newcombe-delong", "newcombe", "delong", "hanley", "bootstrap"])
 @given(samples(least=3), st.sampled_from([0.8, 0.95]))
 def test_the_p_value_agrees_with_the_interval(method, sample, level):
     found = ff.roc(*sample).interval("auc", method, level, resamples=199)

@@ -75,14 +75,10 @@ def test_the_correction_is_described_wherever_it_was_made(kind):
     assert ("corrected for optimism (Efron 1983" in methods(report(kind))) == validated
 
 
-def test_the_default_interval_cites_both_parts_and_owns_the_blend():
-    for part in (
-        "Stat Med 2006;25:559-573",
-        "Biometrics 1988;44:837-845",
-        "blend is fourfold's own",
-    ):
-        assert part in methods(report("one"))
-    assert "Newcombe" not in methods(report("independent"))
+def test_the_methods_name_the_auc_interval_that_was_used():
+    assert "Biometrics 1988;44:837-845" in methods(report("one"))
+    assert "Newcombe" not in methods(report("one"))
+    assert "or Newcombe's score method (Newcombe 2006) where" in methods(report("small_groups"))
 
 
 def test_merged_steps_are_named_on_large_data():

@@ -40,7 +40,7 @@ Interval = Annotated[
     Names,
     _option(
         "METHOD",
-        "Use this method wherever it applies: delong, hanley or bootstrap for the AUC, "
+        "Use this method wherever it applies: delong, newcombe, hanley or bootstrap for the AUC, "
         "exact for proportions, log for ratios.",
     ),
 ]

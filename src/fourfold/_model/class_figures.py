@@ -50,7 +50,7 @@ class Figure(NamedTuple):
         if self.how == "top" or self.name == "accuracy":
             return "wilson", "exact", "bootstrap"
         if self.metric.name == "auc":
-            return "newcombe-delong", "delong", "bootstrap"
+            return "newcombe-delong", "delong", "newcombe", "bootstrap"
         closed = not self.needs_scores or self.metric.name == "average_precision"
         return ("linearised", "bootstrap") if closed else ("bootstrap",)
 

@@ -74,6 +74,8 @@ class ClassIntervals:
         if not math.isfinite(value):
             reason = "infinite" if value == value else "undefined"
             return without(value, reason if self.occurs.sum() > 1 else "alone", method, settings)
+        if method == "newcombe-delong":
+            method = "delong" if self._delong_holds(figure, value) else "newcombe"
         if method == "bootstrap":
             bounds = bootstrap.percentiles(self._resampled(figure, settings), settings.level)
         elif figure.needs_scores:
@@ -127,24 +129,30 @@ class ClassIntervals:
         low, high = proportions.wilson(min(max((value - floor) / width, 0), 1), trials, level)
         return floor + width * low, floor + width * high
 
+    def _delong_holds(self, figure: Figure, value: float) -> bool:
+        """Apply the rule of five to a mean of AUCs. One class whose score varies is enough."""
+        rows = self.scored(figure.name)
+        each = _size_of_two_classes(figure, rows)
+        return area_intervals.delong_holds(value, each, each) and any(
+            rows.ranking(index).varies_in(area_intervals.ENOUGH_CASES) for index in rows.judged
+        )
+
     def _by_influence(
         self, figure: Figure, value: float, method: str, level: float
     ) -> tuple[float, float]:
         rows, is_auc = self.scored(figure.name), figure.metric.name == "auc"
+        if method == "newcombe":
+            each = _size_of_two_classes(figure, rows)
+            return area_intervals.newcombe(value, each, each, level)[:2]
         if figure.how.endswith("ovo"):
             influence = rows.influence_on_pairs(figure.how == "weighted_ovo")
         else:
             on_metric = class_scores.on_auc if is_auc else class_scores.on_average_precision
             influence = rows.influence(cast(CurveMetric, figure.metric), on_metric, figure.how)
         variance = rows.variance(influence)
-        # As many cases as would give a plain mean the precision of this mean over classes.
-        size = 1 / dot(rows.shares(figure.how not in ("macro", "ovo")) ** 2, 1 / rows.sizes)
         if method == "delong":
             return area_intervals.wald(value, variance, level)[:2] if variance else (value, value)
-        if is_auc:
-            # Two classes of this size would give one AUC the precision of the mean of K.
-            each = 2 * size * (1 - 1 / len(rows.judged)) ** 2
-            return area_intervals.newcombe_delong(value, variance, each, each, level)[:2]
+        size = _size_of_mean(figure, rows)
         # One imagined error keeps the interval open around a perfect result.
         trials = (value * (1 - value) + 1 / size) / (variance + 1 / size**2)
         return area_intervals.logit(value, trials, level)
@@ -174,6 +182,17 @@ def _of_scores(figure: Figure, rows: ScoredRows) -> float:
     if figure.how.endswith("ovo"):
         return rows.one_against_one(figure.how == "weighted_ovo")
     return rows.average(cast(CurveMetric, figure.metric), figure.how)
+
+
+def _size_of_mean(figure: Figure, rows: ScoredRows) -> float:
+    """Return as many cases as would give a plain mean the precision of this mean over classes."""
+    shares = rows.shares(weighted=figure.how not in ("macro", "ovo"))
+    return float(1 / dot(shares**2, 1 / rows.sizes))
+
+
+def _size_of_two_classes(figure: Figure, rows: ScoredRows) -> float:
+    """Return the size at which two classes would give one AUC the precision of this mean of AUCs."""
+    return 2 * _size_of_mean(figure, rows) * (1 - 1 / len(rows.judged)) ** 2
 
 
 def without(value: float, reason: str, method: str, settings: Settings) -> Estimate:

@@ -198,11 +198,12 @@ class Curve(Displayed):
     ) -> Estimate:
         """Return a metric of the whole curve with its confidence interval.
 
-        The AUC takes ``"newcombe-delong"`` (the default), ``"delong"``, ``"hanley"`` or
-        ``"bootstrap"``, and its estimate carries `p`, the P value against 0.5.
+        The AUC takes ``"delong"``, ``"newcombe"``, ``"hanley"`` or ``"bootstrap"``. The default,
+        ``"newcombe-delong"``, is DeLong's interval where enough cases bear on it and Newcombe's
+        elsewhere. The estimate names the one used, and carries `p`, the P value against 0.5.
 
         >>> print(roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.6, 0.4]).interval("auc"))
-        1.000 (0.439 to 1.000, newcombe-delong)
+        1.000 (0.439 to 1.000, newcombe)
         """
         settings = Settings.checked(level, resamples, seed)
         return self._intervals.estimate(names.find(metric, names.OF_CURVES), method, settings)

@@ -31,9 +31,22 @@ class CurveIntervals:
         return self._values[metric.name]
 
     @cached_property
+    def class_variances(self) -> tuple[float, float]:
+        """Return the positives' and the negatives' terms of DeLong's variance."""
+        return delong.class_variances(self.ranking)
+
+    @property
     def auc_variance(self) -> float:
         """Return DeLong's variance."""
-        return delong.auc_variance(self.ranking)
+        return sum(self.class_variances)
+
+    @cached_property
+    def delong_holds(self) -> bool:
+        """Say whether the rule of five lets DeLong's variance stand."""
+        area, (m, n) = self.value(CURVE_METRICS["auc"]), self.ranking.effective_sizes()
+        return area_intervals.delong_holds(area, m, n) and self.ranking.varies_in(
+            area_intervals.ENOUGH_CASES
+        )
 
     def estimate(self, metric: CurveMetric, method: str | None, settings: Settings) -> Estimate:
         """Return a metric with its interval."""
@@ -41,6 +54,8 @@ class CurveIntervals:
         if metric.name == "gini":
             area = self.estimate(CURVE_METRICS["auc"], method, settings)
             return replace(area, value=value, low=2 * area.low - 1, high=2 * area.high - 1)
+        if method == "newcombe-delong":
+            method = "delong" if self.delong_holds else "newcombe"
         m, n = self.ranking.effective_sizes()
         if min(m, n) < 1 + 1e-9:
             return settings.without(value, "one_case", method, tested=metric.name == "auc")
@@ -53,10 +68,8 @@ class CurveIntervals:
             return settings.estimate(
                 value, area_intervals.logit(value, size, settings.level), method
             )
-        if method == "newcombe-delong":
-            low, high, p = area_intervals.newcombe_delong(
-                value, self.auc_variance, m, n, settings.level
-            )
+        if method == "newcombe":
+            low, high, p = area_intervals.newcombe(value, m, n, settings.level)
         else:
             variance = (
                 self.auc_variance

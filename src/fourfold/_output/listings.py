@@ -58,7 +58,7 @@ def every_metric(content: Content) -> Table:
             *(paper.styled(r.decision.expected, [name]) if name in r.decision.expected else blank),
         ]
         for r in results
-        for name, estimate in _estimates(r)
+        for name, estimate in (r.metrics | r.decision.metrics).items()
     ]
     header = [
         *[say("report.score")] * named,
@@ -68,13 +68,6 @@ def every_metric(content: Content) -> Table:
         *[say("report.expected", level=content.level)] * validated,
     ]
     return Table(header, rows, say("office.metrics"), 2 + named)
-
-
-def _estimates(result: Result) -> Iterator[tuple[str, Estimate]]:
-    for name, estimate in (result.metrics | result.decision.metrics).items():
-        yield name, estimate
-        if name == "auc" and result.delong is not None and estimate.method != "delong":
-            yield name, result.delong
 
 
 def every_group(content: Content) -> Table:

@@ -1,8 +1,8 @@
 """The methods paragraphs. Each sentence is there because some result says that it was made that way."""
 
 from collections.abc import Iterable, Iterator
-from importlib.metadata import version
 
+from fourfold import __version__
 from fourfold._analysis.results import ClassResults, Findings, Result
 from fourfold._analysis.scores import FEW_CASES
 from fourfold._model import class_figures, rules
@@ -32,7 +32,7 @@ def paragraphs(content: Content) -> list[str]:
 
 def _data(content: Content) -> Iterator[Text]:
     findings, options, account = content.findings, content.options, content.findings.account
-    yield Text("methods.software", version=version("fourfold"))
+    yield Text("methods.software", version=__version__)
     yield Text("methods.level", level=content.level)
     if column := options.counts or options.total:
         yield Text("methods.counted", column=column)
@@ -80,11 +80,10 @@ def _curves(content: Content) -> Iterator[Text]:
     yield Text("methods.auc")
     if options.lower:
         yield Text("methods.lower", scores=options.lower)
-    yield Text(f"methods.auc_{methods['auc']}")
+    used = {e.method for name, e in _estimates(content.findings) if name == "auc"} - {"none"}
+    yield Text(f"methods.auc_{used.pop() if len(used) == 1 else 'newcombe-delong'}")
     if results:
         yield Text("methods.auc_p")
-    if results and methods["auc"] != "delong":
-        yield Text("methods.auc_plain")
     if any(result.metrics["auc"].reason is None for result in results):
         yield Text(f"methods.grades_{options.grades}")
     yield Text("methods.average_precision")
@@ -204,9 +203,7 @@ def _pooled(content: Content) -> Iterator[Text]:
         yield Text("methods.pooled_precision")
     if any(about(name).style == "ratio" for name in linearised):
         yield Text("methods.pooled_ratios")
-    for method in sorted(
-        {method for method, _ in made} & {"newcombe-delong", "delong", "bootstrap"}
-    ):
+    for method in sorted({method for method, _ in made} & {"newcombe", "delong", "bootstrap"}):
         yield Text(
             f"methods.pooled_{method}",
             resamples=content.options.resamples,

@@ -225,16 +225,16 @@ def expected(content: Content) -> Table:
 
 
 def areas(content: Content) -> Table:
-    """Give each score's grade, its plain DeLong interval and the other metrics of its curve."""
+    """Give each score's grade and the other metrics of its curve."""
     say, results = content.say, content.findings.overall
     names = [name for name in results[0].metrics if name != "auc"]
     rows: list[Row] = [
-        [content.name(r), say(r.grade), span(r.delong), *styled(r.metrics, names)]
+        [content.name(r), say(r.grade), *styled(r.metrics, names)]
         for r in results
-        if r.grade is not None and r.delong is not None
+        if r.grade is not None
     ]
     header = [
-        *map(say, ("report.score", "office.grade", "office.delong")),
+        *map(say, ("report.score", "office.grade")),
         *map(content.metric_name, names),
     ]
     return Table(header, rows, say("office.areas_title", level=content.level), 2)

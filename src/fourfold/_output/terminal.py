@@ -150,8 +150,6 @@ def _panel(content: Content, result: Result) -> Iterator[tuple[tuple[int, str, s
         (5, "  " + say("report.against_chance"), ""),
         p_text(auc.p if auc.p is not None else float("nan")),
     )
-    if result.delong is not None and auc.method != "delong":
-        yield (6, "  " + say("report.plain_delong"), ""), span(result.delong).text
     for place, name in enumerate([name for name in result.metrics if name != "auc"], 10):
         yield (place, content.metric_name(name), ""), span(result.metrics[name]).text
     yield (100, "", ""), ""

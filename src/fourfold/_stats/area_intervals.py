@@ -5,6 +5,8 @@ import math
 from fourfold._stats.distributions import boundary, critical, two_sided_p
 from fourfold._stats.proportions import wilson
 
+ENOUGH_CASES = 5
+
 
 def hanley_variance(area: float, m: float, n: float) -> float:
     """Return the variance of the AUC if the scores were exponential.
@@ -29,31 +31,35 @@ def wald(area: float, variance: float, level: float) -> tuple[float, float, floa
     return max(area - reach, 0.0), min(area + reach, 1.0), two_sided_p((area - 0.5) / se)
 
 
-def newcombe_delong(
-    area: float, variance: float, m: float, n: float, level: float
-) -> tuple[float, float, float]:
-    """Return every true AUC t with (A - t)^2 <= z^2 r V(t), and the P value of t = 0.5.
+def delong_holds(area: float, m: float, n: float) -> bool:
+    """Say whether enough cases bear on the AUC for the normal approximation.
 
-    V is Hanley and McNeil's variance with both sizes in the bracket set to their mean (Newcombe
-    2006, Stat Med 25:559-573). It holds up on few cases but assumes a shape. DeLong's `variance`
-    assumes none but collapses near an AUC of 1. So r moves from 1 to their ratio q as the cases
-    that bear on it, k, grow. This blend is fourfold's own::
+    As with chi-squared and Fisher's test, the line is drawn at five::
 
-        r = (k q + 3) / (k + 3),  q = variance / V(A),  k = 2 min(m, n) min(A, 1 - A)
+        2 min(m, n) min(A, 1 - A) >= 5
+
+    >>> delong_holds(0.9, 25, 100), delong_holds(0.95, 25, 100)
+    (True, False)
     """
-    mean = (m + n) / 2
+    return 2 * min(m, n) * min(area, 1 - area) >= ENOUGH_CASES - 1e-9
 
-    def assumed(t: float) -> float:
+
+def newcombe(area: float, m: float, n: float, level: float) -> tuple[float, float, float]:
+    """Return every true AUC t with (A - t)^2 <= z^2 V(t), and the P value of t = 0.5.
+
+    V is Hanley and McNeil's variance with both sizes in the bracket set to their mean. It assumes
+    a shape for the scores, but holds up on few cases and near an AUC of 1, where DeLong's variance
+    collapses. Source: Newcombe (2006), Stat Med 25:559-573, method 5.
+    """
+    mean, limit = (m + n) / 2, critical(level) ** 2
+
+    def variance(t: float) -> float:
         return t * (1 - t) * _hanley_factor(t, mean, mean) / (m * n)
 
-    k = 2 * min(m, n) * min(area, 1 - area)
-    r = (k * variance / assumed(area) + 3) / (k + 3) if variance > 0 and k > 0 else 1.0
-    scale = critical(level) ** 2 * r
-
     def accepts(t: float) -> bool:
-        return (area - t) ** 2 <= scale * assumed(t)
+        return (area - t) ** 2 <= limit * variance(t)
 
-    p = two_sided_p((area - 0.5) / math.sqrt(r * assumed(0.5)))
+    p = two_sided_p((area - 0.5) / math.sqrt(variance(0.5)))
     return boundary(accepts, area, 0.0), boundary(accepts, area, 1.0), p
 
 

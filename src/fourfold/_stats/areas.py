@@ -173,7 +173,7 @@ class CurveMetric(About):
         return self.formula(steps, **self.parameters)
 
 
-_AUC_METHODS = ("newcombe-delong", "delong", "hanley", "bootstrap")
+_AUC_METHODS = ("newcombe-delong", "delong", "newcombe", "hanley", "bootstrap")
 _RESAMPLED = ("smoothed-bootstrap", "bootstrap")
 
 # fmt: off

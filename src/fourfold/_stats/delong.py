@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fourfold._stats import areas
-from fourfold._stats.arrays import Array, dot, in_parallel, increments, lagged
+from fourfold._stats.arrays import Array, divide, dot, in_parallel, increments, lagged
 from fourfold._stats.ranking import Ranking, Steps
 
 _BLOCK = 1 << 15
@@ -24,8 +24,8 @@ def unbiased(spread: Array | float, total: float, size: float) -> Array | float:
     return spread / total**2 * size / (size - 1) if size > 1 + 1e-9 else spread * math.nan
 
 
-def auc_variance(ranking: Ranking) -> float:
-    """Return DeLong's variance of the AUC: var(positives' placements) / m + var(negatives') / n."""
+def class_variances(ranking: Ranking) -> tuple[float, float]:
+    """Return the two terms of DeLong's variance: var(positives' placements) / m, and var(negatives') / n."""
     steps = ranking.corner_steps
     squares = ranking.steps(ranking.corners, "squares") if ranking.weighted else steps
     area, p, n = areas.auc(steps), steps.positives, steps.negatives
@@ -46,8 +46,23 @@ def auc_variance(ranking: Ranking) -> float:
     of_pos, of_neg = map(sum, zip(*parts, strict=True))
     of_neg += (squares.negatives - squares.fp[-1]) * (1 - area) ** 2
     m_size, n_size = ranking.effective_sizes()
-    variance = float(unbiased(of_pos, p, m_size) + unbiased(of_neg, n, n_size))
-    return 0.0 if variance < 1e-28 else variance  # What rounded weights leave of no variance.
+    terms = float(unbiased(of_pos, p, m_size)), float(unbiased(of_neg, n, n_size))
+    return (0.0, 0.0) if sum(terms) < 1e-28 else terms  # What rounded weights leave of no variance.
+
+
+def pooled_variances(terms: Array, sizes: Array) -> tuple[Array, float]:
+    """Return the variance of each sample's AUC if all share one spread, and its degrees of freedom.
+
+    `terms` holds each sample's `class_variances` in a row, and `sizes` its effective cases. Each
+    class's placements are pooled within samples, as in an analysis of variance. A small or a
+    perfect sample has little variance of its own, and would otherwise pass for an exact one.
+    """
+    freedom = np.maximum(sizes - 1, 0)
+    squares = np.nan_to_num(terms) * sizes * freedom  # A class of one case adds nothing.
+    spread = divide(squares.sum(axis=0), freedom.sum(axis=0))
+    parts = spread * (1 / sizes).sum(axis=0)
+    satterthwaite = divide(parts.sum() ** 2, divide(parts**2, freedom.sum(axis=0)).sum())
+    return (spread / sizes).sum(axis=1), float(satterthwaite)
 
 
 def placements(ranking: Ranking) -> tuple[Array, Array]:

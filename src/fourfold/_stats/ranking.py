@@ -75,6 +75,25 @@ class Ranking:
         (p, n), (p2, n2) = self.totals(), self.totals("squares")
         return p * p / p2, n * n / n2
 
+    def varies_in(self, cases: int) -> bool:
+        """Say whether each class has so many effective cases away from its commonest score.
+
+        Were there fewer, that score would be among the class's first few, so only those are tried.
+        """
+        classes = zip(
+            (self.pos, self.neg), self._running_totals("weight"), self.totals(), self.effective_sizes(),
+            strict=True,
+        )  # fmt: skip
+        for tally, totals, total, size in classes:
+            needed = cases * total / size * (1 - 1e-9)
+            first = cases if totals is None else int(totals.searchsorted(needed))
+            tried = self.strictest_first(self.strictest_first(tally.scores)[:first])
+            before, through = self._reach(np.ascontiguousarray(tried), tally)
+            tied = through - before if totals is None else totals[through] - totals[before]
+            if total - tied.max() < needed:
+                return False
+        return True
+
     @cached_property
     def corners(self) -> Marks:
         """Mark the positives' distinct scores: all that areas and their variances need."""

@@ -141,10 +141,6 @@ def _detail(content: Content, result: Result) -> list[Table]:
     """Return a score's metrics with their intervals: of its curve, and at its cut-off."""
     say, decision = content.say, result.decision
     rows: list[Row] = [[content.metric_name(name), span(e)] for name, e in result.metrics.items()]
-    if result.delong is not None and result.metrics["auc"].method != "delong":
-        rows.insert(
-            1, [content.voice.join(["AUC", say("report.plain_delong")]), span(result.delong)]
-        )
     header = ["", content.with_interval(say("words.value"))]
     footnotes = []
     if decision.validation is not None and result.curve is not None:
