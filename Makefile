@@ -23,6 +23,7 @@ bench: $(VENV)/.group-peers
 
 coverage: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.coverage $(ONLY)
+	$(if $(ONLY),,$(BIN)/python -m benchmarks.false_alarms)
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

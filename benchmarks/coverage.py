@@ -44,16 +44,20 @@ class Tally:
     """Collects hits by figure and setting. A sample with no interval counts as a miss."""
 
     def __init__(self):
-        self.hits, self.methods = defaultdict(lambda: defaultdict(list)), {}
+        self.hits, self.methods = defaultdict(lambda: defaultdict(list)), defaultdict(set)
 
     def add(self, figure, setting, estimate, truth):
         if estimate.value == estimate.value:
             self.hits[figure][setting].append(estimate.low <= truth <= estimate.high)
-            self.methods.setdefault(figure, estimate.method.split(",")[0])
+            self.methods[figure].add(estimate.method.split(",")[0])
 
     def rows(self):
         for figure, settings in self.hits.items():
-            yield figure, self.methods[figure], [np.mean(hits) for hits in settings.values()]
+            yield (
+                figure,
+                " or ".join(sorted(self.methods[figure])),
+                [np.mean(hits) for hits in settings.values()],
+            )
 
 
 def auc():
@@ -279,8 +283,27 @@ def guarantees():
         yield "Recall target met on new data", f"confidence={confidence}", held
 
 
+def corrections():
+    """The corrected figures of a cut-off that was chosen on the same cases, against that cut-off's truth."""
+    tally, rng = Tally(), np.random.default_rng(8)
+    for setting in itertools.product(
+        ["binormal", "five ratings"], [0.6, 0.85], ["youden", "recall>=0.9"], [(20, 40), (100, 300)]
+    ):
+        shape, area, rule, size = setting
+        labels = np.repeat([True, False], size)
+        true = population(shape, area, labels.mean(), rng)
+        for _ in range(500):
+            cutoff = ff.roc(labels, draw(shape, area, labels, rng)).cutoff(rule)
+            found, truth = cutoff.validate(resamples=300), true.at(cutoff.threshold)
+            for name in ("sensitivity", "specificity"):
+                figure = "Sensitivity, specificity at a chosen cut-off"
+                tally.add(figure, (setting, name), found.estimate(name), truth.value(name))
+    return tally.rows()
+
+
 TOPICS = {
-    f.__name__: f for f in (auc, curves, tables, weights, differences, probabilities, guarantees)
+    f.__name__: f
+    for f in (auc, curves, tables, weights, differences, probabilities, corrections, guarantees)
 } | {"classes": coverage_classes.rows}
 
 if __name__ == "__main__":

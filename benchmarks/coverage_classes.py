@@ -33,7 +33,7 @@ def draw(rng, cases, shares, gap, weighted):
 def rows(samples=300):
     """Yield each figure, its default method, and its coverage in each setting."""
     rng = np.random.default_rng(0)
-    held, methods = np.zeros((len(FIGURES), len(SETTINGS))), {}
+    held, methods = np.zeros((len(FIGURES), len(SETTINGS))), {name: set() for name in FIGURES}
     for column, (cases, *setting) in enumerate(SETTINGS):
         population = draw(rng, POPULATION, *setting)
         for _ in range(samples):
@@ -41,9 +41,9 @@ def rows(samples=300):
             for row, name in enumerate(FIGURES):
                 found = sample.interval(name)
                 held[row, column] += found.low <= population.value(name) <= found.high
-                methods[name] = found.method
+                methods[name].add(found.method)
     for name, coverages in zip(FIGURES, held / samples, strict=True):
-        yield name, methods[name], coverages.tolist()
+        yield name, " or ".join(sorted(methods[name])), coverages.tolist()
 
 
 if __name__ == "__main__":

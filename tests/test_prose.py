@@ -35,9 +35,9 @@ def test_every_kind_of_report_is_put_in_whole_sentences(kind, lang):
 # Each phrase, and the only kinds of report in whose methods it may stand.
 APPLIES = {
     "Holm": {"three", "extreme", "odd"},
-    "DeLong's test for correlated": {"two", "three", "gappy", "extreme", "odd"},
+    "DeLong's test for correlated": {"two", "three", "gappy", "odd"},
     "rows that have both": {"gappy"},
-    "paired bootstrap": {"gappy"},
+    "paired bootstrap": {"gappy", "extreme"},
     "McClish": {"gappy"},
     "nothing was imputed": {"gappy"},
     "different subjects": {"independent"},

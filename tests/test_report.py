@@ -14,6 +14,8 @@ from typer.main import get_command
 
 import fourfold as ff
 from fourfold._cli.commands import app
+from fourfold._model.comparison import independent_by_pooling
+from fourfold._model.estimate import Settings
 from fourfold._text.tables import width
 
 
@@ -181,10 +183,57 @@ def test_groups_get_the_overall_cutoff_and_are_tested_against_each_other(shell, 
     for group, curve in zip(groups, curves, strict=True):
         assert group["metrics"]["auc"]["value"] == curve.auc
         assert group["cutoff"]["fp"] == curve.at(whole["cutoff"]["threshold"]).fp
-    assert found["comparisons"][0]["p"] == pytest.approx(ff.compare_independent(*curves[:2]).p)
-    aucs, precision = np.array([(curve.auc, curve.auc_se**-2) for curve in curves]).T
-    spread = (precision * (aucs - np.average(aucs, weights=precision)) ** 2).sum()
-    assert found["overall_tests"][0]["p"] == pytest.approx(stats.chi2.sf(spread, 2))
+    sizes = np.array([(curve.n_pos, curve.n_neg) for curve in curves])
+    squares = np.zeros(2)
+    for group in groups:
+        y, a = (column.to_numpy() for column in STUDY.filter(site=group["group"]["site"])["y", "a"])
+        wins = (np.sign(a[y][:, None] - a[~y]) + 1) / 2
+        squares += [((wins.mean(axis) - wins.mean()) ** 2).sum() for axis in (1, 0)]
+    freedom = (sizes - 1).sum(axis=0)
+    variances, parts = (
+        (squares / freedom / sizes).sum(axis=1),
+        (squares / freedom / sizes).sum(axis=0),
+    )
+    aucs, pooled = np.array([c.auc for c in curves]), parts.sum() ** 2 / (parts**2 / freedom).sum()
+    spread = ((aucs - np.average(aucs, weights=1 / variances)) ** 2 / variances).sum()
+    assert found["overall_tests"][0]["p"] == pytest.approx(stats.f.sf(spread / 2, 2, pooled))
+    t = abs(aucs[0] - aucs[1]) / math.sqrt(variances[0] + variances[1])
+    pair, *_ = independent_by_pooling(dict(zip("xyz", curves, strict=True)), Settings())
+    assert pair.p == pytest.approx(2 * stats.t.sf(t, pooled))
+
+
+def grouped(shifts, n_pos, n_neg, seed):
+    y = np.tile(np.repeat([True, False], [n_pos, n_neg]), len(shifts))
+    group = np.arange(len(shifts)).repeat(n_pos + n_neg)
+    s = np.random.default_rng(seed).standard_normal(y.size) + y * np.take(shifts, group)
+    return ff.evaluate(
+        {"y": y, "s": s, "g": group}, label="y", scores="s", by="g", cutoff=0, resamples=1
+    )
+
+
+def test_groups_with_enough_cases_are_paired_as_proc_pairs_them():
+    report = grouped([0.8, 1, 1.2], 60, 60, seed=0)
+    curves = [result.curve for result in report.results[1:]]
+    assert report.comparisons[0].p == ff.compare_independent(*curves[:2]).p
+
+
+def test_small_groups_of_one_population_are_seldom_called_different():
+    found = [grouped([0.5] * 8, 5, 60, seed).to_dict() for seed in range(60)]
+    assert sum(data["overall_tests"][0]["p"] < 0.05 for data in found) <= 6
+    assert sum(min(c["p_adjusted"] for c in data["comparisons"]) < 0.05 for data in found) <= 6
+
+
+def test_a_perfect_group_counts_in_the_test_of_groups():
+    (test,) = grouped([0.4, 0.4, 20], 40, 40, seed=0).to_dict()["overall_tests"]
+    assert (test["df"], test["p"] < 1e-5) == (2, True)
+    assert grouped([20] * 3, 40, 40, seed=0).to_dict()["overall_tests"][0]["p"] == 1
+
+
+def test_the_bootstrap_reaches_every_comparison():
+    report = ff.evaluate(
+        STUDY, label="y", scores=["a", "c"], by="site", interval="bootstrap", resamples=100
+    )
+    assert {pair.difference.method for pair in report.comparisons} == {"bootstrap"}
 
 
 def test_small_blank_and_one_class_groups_are_marked(shell):

@@ -243,6 +243,11 @@ class Options:
         """Return the first interval method asked for that is among these."""
         return next((method for method in self.interval if method in allowed), None)
 
+    @property
+    def comparison_method(self) -> str | None:
+        """Return the method that comparisons must use: the bootstrap if the AUC's interval does."""
+        return "bootstrap" if self.method(CURVE_METRICS["auc"].methods) == "bootstrap" else None
+
 
 def _pairs(option: str, given: Mapping[Any, Any] | Sequence[str]) -> list[tuple[Any, Any]]:
     """Read a mapping, or texts of the form ``NAME=VALUE``."""

@@ -8,7 +8,7 @@ from fourfold._model import comparison
 from fourfold._model.compare import compare_curves
 from fourfold._model.comparison import Comparison, Comparisons
 from fourfold._model.curve import Curve
-from fourfold._options import Options
+from fourfold._model.estimate import Settings
 from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 from fourfold._tables.evidence import Evidence
 
@@ -22,6 +22,7 @@ def families(evidence: Evidence, results: Mapping[str, Sequence[Result]]) -> tup
     `results` holds each score's results in the order of the slices.
     """
     options, slices = evidence.plan.options, [None, *evidence.plan.groups]
+    method, settings = options.comparison_method, options.settings
     asked = (metric for metric in options.extra_metrics if isinstance(metric, CurveMetric))
     metrics = {metric.name: metric for metric in (CURVE_METRICS["auc"], *asked)}
     of_scores: list[Family | None] = []
@@ -29,14 +30,15 @@ def families(evidence: Evidence, results: Mapping[str, Sequence[Result]]) -> tup
         if options.independent:
             for index, group in enumerate(slices):
                 curves = {score: found[index].curve for score, found in results.items()}
-                of_scores.append(_independent(curves, metric, options, group=group))
+                of_scores.append(of_independent(curves, metric, method, settings, group=group))
         else:
             of_scores += _paired(evidence, metric, slices)
     of_groups = [
-        _independent(
+        of_independent(
             {group_name(r.group or {}): r.curve for r in found[1:]},
             metrics["auc"],
-            options,
+            method,
+            settings,
             score=score,
         )
         for score, found in results.items()
@@ -75,25 +77,30 @@ def _paired(
     return found
 
 
-def _independent(
+def of_independent(
     curves: Mapping[str, Curve | None],
     metric: CurveMetric,
-    options: Options,
+    method: str | None,
+    settings: Settings,
     group: Group | None = None,
     score: str | None = None,
 ) -> Family | None:
+    """Compare curves of different subjects: one score's groups, or scores within one group."""
     usable = {name: curve for name, curve in curves.items() if curve is not None}
     if len(usable) < 2:
         return None
-    listed = score is None or len(usable) <= MOST_PAIRED_GROUPS
-    pairs = [
-        compare_curves((a, b), usable[a], usable[b], metric, None, options.settings)
-        for a, b in combinations(usable if listed else (), 2)
-    ]
-    varied = [curve for curve in usable.values() if curve.auc_se > 0]
-    overall = (
-        comparison.independent_overall(varied) if len(varied) > 2 and metric.name == "auc" else None
-    )
+    if score is not None and len(usable) > MOST_PAIRED_GROUPS:
+        pairs = []
+    elif metric.name == "auc" and method is None and _needs_pooling(list(usable.values())):
+        pairs = comparison.independent_by_pooling(usable, settings)
+    else:
+        pairs = [
+            compare_curves((a, b), usable[a], usable[b], metric, method, settings)
+            for a, b in combinations(usable, 2)
+        ]
+    overall = None
+    if len(usable) > 2 and metric.name == "auc":
+        overall = comparison.independent_overall(list(usable.values()))
     return Family(
         metric=metric.name,
         pairs=comparison.with_holm(pairs),
@@ -101,3 +108,11 @@ def _independent(
         group=group,
         score=score,
     )
+
+
+def _needs_pooling(curves: Sequence[Curve]) -> bool:
+    """Say whether, among several samples, one has too little variance of its own to be tested on.
+
+    Among many pairs, such a sample would nearly always yield a false alarm.
+    """
+    return len(curves) > 2 and not all(curve._intervals.delong_holds for curve in curves)

@@ -1,7 +1,7 @@
 """Whether one score beats another: the results, and the tests that make them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -10,7 +10,7 @@ import numpy as np
 from fourfold._model.curve import Curve
 from fourfold._model.estimate import Estimate, Settings
 from fourfold._model.names import OF_CURVES, find
-from fourfold._stats import bootstrap, hypotheses
+from fourfold._stats import bootstrap, delong, hypotheses
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array
 from fourfold._stats.distributions import critical, two_sided_p
@@ -62,6 +62,7 @@ class Comparisons(OverallTest, Displayed):
     def _tables(self) -> list[Table]:
         title = Voice().say(
             "model.overall",
+            metric=find(self.pairs[0].metric, OF_CURVES),
             statistic=numbers.fixed(self.statistic, 2),
             df=self.df,
             p=p_text(self.p),
@@ -127,15 +128,16 @@ def _by_variance(
     variance: float,
     settings: Settings,
     df: float = math.inf,
+    method: str = "delong",
     **about: object,
 ) -> Comparison:
     gap = float(values[0] - values[1])
     if not variance > 0:
-        difference = settings.without(gap, "no_variance" if variance == 0 else "one_case", "delong")
+        difference = settings.without(gap, "no_variance" if variance == 0 else "one_case", method)
         return _comparison(names, values, difference, math.nan, math.nan, metric="auc", **about)
     se = math.sqrt(variance)
     reach = critical(settings.level, df) * se
-    difference = settings.estimate(gap, (gap - reach, gap + reach), "delong")
+    difference = settings.estimate(gap, (gap - reach, gap + reach), method)
     return _comparison(
         names, values, difference, gap / se, two_sided_p(gap / se, df), metric="auc", df=df, **about
     )
@@ -231,8 +233,33 @@ def independent_by_delong(
     return _by_variance(names, (a.auc, b.auc), sum(variances), settings, df, paired=False, n=n)
 
 
+def _pooled_variances(curves: Sequence[Curve]) -> tuple[Array, float]:
+    terms = np.array([curve._intervals.class_variances for curve in curves])
+    sizes = np.array([curve._ranking.effective_sizes() for curve in curves], float)
+    return delong.pooled_variances(terms, sizes)
+
+
 def independent_overall(curves: Sequence[Curve]) -> OverallTest:
-    """Test that the AUCs of separate samples, each with two cases or more in a class, are equal."""
-    aucs, variances = np.array([(curve.auc, curve._intervals.auc_variance) for curve in curves]).T
-    statistic, df, p = hypotheses.all_equal_independent(aucs, variances)
+    """Test that the AUCs of separate samples are equal, on the variance pooled within them."""
+    aucs = np.array([curve.auc for curve in curves])
+    statistic, df, p = hypotheses.all_equal_pooled(aucs, *_pooled_variances(curves))
     return OverallTest(statistic=statistic, df=df, p=p)
+
+
+def independent_by_pooling(curves: Mapping[str, Curve], settings: Settings) -> list[Comparison]:
+    """Compare each pair of separate samples' AUCs by a t test on the variance pooled within them all."""
+    names, samples = list(curves), list(curves.values())
+    variances, freedom = _pooled_variances(samples)
+    return [
+        _by_variance(
+            (names[a], names[b]),
+            (samples[a].auc, samples[b].auc),
+            variances[a] + variances[b],
+            settings,
+            freedom,
+            method="pooled-delong",
+            paired=False,
+            n=sum(samples[i].n_pos + samples[i].n_neg for i in (a, b)),
+        )
+        for a, b in combinations(range(len(names)), 2)
+    ]

@@ -228,6 +228,7 @@ class Content:
         return [
             self.say(
                 "office.overall" if self.typeset else "model.overall",
+                metric=about(family.metric),
                 statistic=numbers.fixed(test.statistic, 2),
                 df=test.df,
                 p=p_text(test.p),

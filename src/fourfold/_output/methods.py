@@ -230,7 +230,9 @@ def _comparisons(content: Content) -> Iterator[Text]:
     ):
         yield Text("methods.shared_rows")
     if any(family.overall for family in of_scores):
-        yield Text("methods.overall_scores")
+        yield Text(
+            "methods.overall_independent" if options.independent else "methods.overall_scores"
+        )
     if options.by:
         yield Text("methods.groups", by=options.by)
     if options.by and options.scores:
@@ -239,10 +241,10 @@ def _comparisons(content: Content) -> Iterator[Text]:
         p.too_small for p in _class_parts(findings)[1:]
     ):
         yield Text("methods.groups_small", least=FEW_CASES)
-    if any(family.pairs for family in of_groups):
-        yield Text("methods.groups_delong")
+    for method in dict.fromkeys(f.pairs[0].difference.method for f in of_groups if f.pairs):
+        yield Text(f"methods.groups_{method}")
     if any(family.overall for family in of_groups):
-        yield Text("methods.overall_groups")
+        yield Text("methods.overall_independent")
     if any(len(family.pairs) > 1 for family in findings.families):
         yield Text("methods.holm")
     if findings.families:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 SOURCES = {
     "Bamber 1975": "Bamber D. The area above the ordinal dominance graph and the area below the receiver operating "
                    "characteristic graph. J Math Psychol 1975;12:387-415.",
+    "Bartlett 1938": "Bartlett MS. Further aspects of the theory of multiple regression. "
+                     "Proc Camb Philos Soc 1938;34:33-40.",
     "Boyd 2013": "Boyd K, Eng KH, Page CD. Area under the precision-recall curve: point estimates and confidence "
                  "intervals. ECML PKDD 2013, LNCS 8190:451-466.",
     "Brier 1950": "Brier GW. Verification of forecasts expressed in terms of probability. "

@@ -37,16 +37,21 @@ def all_equal(values: Array, covariance: Array) -> tuple[float, int, float]:
     return statistic, rank, chi_squared_p(statistic, rank)
 
 
-def all_equal_independent(values: Array, variances: Array) -> tuple[float, int, float]:
-    """Test that independent estimates have one true value. This is `all_equal` without the matrix."""
-    exact = variances == 0
-    if np.ptp(values[exact] if exact.any() else [0]) > 1e-12:
-        return math.nan, 0, math.nan
-    precision = 1 / variances[~exact]
-    centre = values[exact][0] if exact.any() else np.average(values, weights=precision)
-    statistic = float((precision * (values[~exact] - centre) ** 2).sum())
-    rank = precision.size - (not exact.any())
-    return statistic, rank, chi_squared_p(statistic, rank)
+def all_equal_pooled(values: Array, variances: Array, freedom: float) -> tuple[float, int, float]:
+    """Test that independent estimates have one true value: chi-squared, its degrees of freedom, and P.
+
+    The variances share one estimate of spread, which has `freedom` degrees of freedom. Bartlett's
+    (1938) correction allows for that estimate's error, and fades as the samples grow::
+
+        Q = sum((value - weighted mean)^2 / variance)
+        chi-squared = (freedom + df / 2 - 1) log(1 + Q / freedom)
+    """
+    df = values.size - 1
+    if not (variances > 0).all():
+        return (0.0, df, 1.0) if np.ptp(values) < 1e-12 else (math.nan, df, math.nan)
+    spread = ((values - np.average(values, weights=1 / variances)) ** 2 / variances).sum()
+    statistic = (freedom + df / 2 - 1) * math.log1p(spread / freedom)
+    return statistic, df, chi_squared_p(statistic, df)
 
 
 def holm(p: Array) -> Array:

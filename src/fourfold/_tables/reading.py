@@ -119,7 +119,9 @@ class Rows(Evidence):
             )
             both = part.actual.any() and not part.actual.all()
             found.append(
-                compare_subjects(subjects, columns, higher, metric, None, options.settings)
+                compare_subjects(
+                    subjects, columns, higher, metric, options.comparison_method, options.settings
+                )
                 if both
                 else None
             )
