@@ -229,3 +229,23 @@ def test_a_rule_that_depends_on_prevalence_is_validated_with_varying_class_total
     # With 50 of each class, flagging all the positives flags exactly half.
     found = ff.Curve.from_counts([1, 2], [0, 50], [50, 0]).cutoff("flagged<=0.5").validate()
     assert 0.4 < found.met < 0.7
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float16])
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+def test_a_threshold_calls_the_same_cases_in_either_precision(kind, direction):
+    scores = (np.arange(1, 40) / 10).astype(kind)
+    reaches = np.greater_equal if direction == "higher" else np.less_equal
+    for edge in scores[1:-1]:
+        curve = ff.roc(reaches(scores, edge), scores, direction=direction)
+        typed = float(str(edge))
+        for rule in ("youden", typed, typed + 1e-9, typed - 1e-9):
+            cutoff = curve.cutoff(rule)
+            flagged = cutoff.confusion.tp + cutoff.confusion.fp
+            for threshold in (
+                cutoff.threshold,
+                float(cutoff.condition.split()[-1]),
+                cutoff.between[0],
+            ):
+                assert reaches(scores.astype(float), threshold).sum() == flagged
+                assert reaches(scores, kind(threshold)).sum() == flagged

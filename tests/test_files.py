@@ -231,7 +231,7 @@ def test_a_frame_keeps_its_types_and_its_ordered_categories():
         r["cutoff"]
         for r in ff.evaluate(frame, label="y", scores=["grade", "small"]).to_dict()["results"]
     )
-    assert (grade["threshold"], grade["threshold_text"], small["threshold"]) == (2, "b", 0.7)
+    assert (grade["threshold"], grade["threshold_text"], small["threshold"]) == (2, "b", 0.69999998)
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,8 @@ def stops_of(curve: Curve, cutoff: Cutoff) -> Stops:
     stored = np.union1d(spread, list(chosen.values()))
     found = ranking.steps(ranking.marks(ranking.strictest_first(stored))).cells()
     cells = np.array([ranking.strictest_first(counts) for counts in found], float)
-    scores, own = list(map(curve._wording.number, stored)), cutoff._search.score
+    wording, own = curve._wording, cutoff._search.score
+    scores = [wording.number(wording.for_either_precision(x, ranking.higher)) for x in stored]
     start = sum(score < own for score in stored.tolist())
     extra = own not in stored[start : start + 1].tolist()
     if extra:  # It was fixed in advance, or chosen by a rule of its own.

@@ -51,7 +51,10 @@ def threshold_table(curve: Curve, decision: Decision, most: int) -> Thresholds:
     ]
     pos, neg = decision.class_scales
     restated = tp * pos, fp * neg, fn * pos, tn * neg
-    shown = [wording.words(x) or wording.number(x) for x in (*stricter, *looser)]
+    shown = [
+        wording.words(x) or wording.number(wording.for_either_precision(x, ranking.higher))
+        for x in (*stricter, *looser)
+    ]
     shown.insert(len(stricter), wording.words(score) or cutoff.threshold)
     columns = {
         "threshold": shown,

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from itertools import count
 from numbers import Real
 from typing import Any
 
@@ -28,6 +30,24 @@ class Wording:
         if isinstance(score, np.float32 | np.float16):
             return float(str(score)) + 0.0
         return (score.item() if isinstance(score, np.generic) else score) + 0  # type: ignore[no-any-return]
+
+    def for_either_precision(self, score: Any, higher: bool) -> Any:
+        """Return a threshold that calls this score positive in its own type and as a float64.
+
+        The float32 that prints as 0.7 is a little less than 0.7, so ``float(score) >= 0.7`` fails.
+
+        >>> PLAIN.for_either_precision(np.float32(0.7), True), PLAIN.for_either_precision(np.float32(0.7), False)
+        (0.69999998, 0.7)
+        """
+        if not isinstance(score, np.float32 | np.float16) or not math.isfinite(score):
+            return score
+        exact, shortest = float(score), self.number(score)
+        if shortest <= exact if higher else shortest >= exact:
+            return shortest
+        loosening = ROUND_FLOOR if higher else ROUND_CEILING
+        tries = (float(Context(digits, loosening).plus(Decimal(exact))) for digits in count(1))
+        with np.errstate(over="ignore"):
+            return next(number for number in tries if score.dtype.type(number) == score)
 
     def shown(self, score: Any) -> Any:
         """Return a ranked score as the user gave it: a rating's level, or the number."""

@@ -157,31 +157,47 @@ def choose(
             )  # fmt: skip
     chosen = marks.thresholds[best[0]]
     search = _Search(ranking, wording, marks, criterion, int(best[0]), chosen.item())
-    ties = tuple(map(wording.shown, marks.thresholds[best]))
+    ties = tuple(
+        wording.shown(wording.for_either_precision(tie, ranking.higher))
+        for tie in marks.thresholds[best]
+    )
+    threshold = wording.for_either_precision(chosen, ranking.higher)
     return _cutoff(
-        search, chosen, rule.text, ties=ties, confidence=confidence, nobody_is_better=nobody
+        search, threshold, rule.text, ties=ties, confidence=confidence, nobody_is_better=nobody
     )
 
 
 def fixed_at(ranking: Ranking, wording: Wording, score: float, rule: str) -> Cutoff:
     """Apply a threshold that these cases had no part in choosing. The ranking may lack a class."""
+    mark = ranking.mark(score)
+    threshold = _in_either_precision(ranking, wording, mark, score)
+    search = _Search(ranking, wording, mark, None, 0, score)
+    return _cutoff(search, threshold, rule, ties=(wording.shown(threshold),))
+
+
+def _in_either_precision(ranking: Ranking, wording: Wording, mark: Marks, score: float) -> Any:
+    """Write a fixed threshold as it was given, unless precision would decide a score beside it."""
     dtype = ranking.pos.scores.dtype
+    if dtype not in (np.float32, np.float16):
+        return score
     with np.errstate(over="ignore"):
-        typed = (
-            dtype.type(score)
-            if dtype.kind == "f" and abs(score) < 1e308 and float(dtype.type(score)) == score
-            else score
-        )
-    search = _Search(ranking, wording, ranking.mark(score), None, 0, score)
-    return _cutoff(search, typed, rule, ties=(wording.shown(typed),))
+        narrow = dtype.type(score)
+    called, spared = ranking.around(mark.pos_through[0], mark.neg_through[0])
+    if narrow == called and float(narrow) == score:
+        return wording.for_either_precision(narrow, ranking.higher)
+    if narrow == spared:
+        stricter = np.nextafter(narrow, dtype.type(np.inf if ranking.higher else -np.inf))
+        return wording.for_either_precision(stricter, ranking.higher)
+    return narrow if float(narrow) == score else score
 
 
 def _cutoff(search: _Search, score: Any, rule: str, **more: Any) -> Cutoff:
     ranking, wording = search.ranking, search.wording
     mark = search.marks.take(slice(search.chosen, search.chosen + 1))
+    last, first = ranking.around(mark.pos_through[0], mark.neg_through[0])
     called, spared = (
-        None if s is None else wording.shown(s)
-        for s in ranking.around(mark.pos_through[0], mark.neg_through[0])
+        None if end is None else wording.shown(end)
+        for end in (wording.for_either_precision(last, ranking.higher), first)
     )
     return Cutoff(
         rule=rule,
