@@ -489,3 +489,32 @@ def test_missing_values_fail_the_gate_unless_they_may_be_dropped(shell):
 )
 def test_terms_that_cannot_be_checked(shell, args, term, message):
     assert message in shell.refusal(*args, "--require", term)
+
+
+def test_net_benefit_is_that_of_a_sample_with_the_given_prevalence():
+    rare = STUDY.with_columns(w=pl.when("y").then(1.0).otherwise(20.0))
+    curve = ff.roc(rare["y"], rare["risk"], weights=rare["w"])
+    report = ff.evaluate(
+        STUDY, label="y", scores="risk", probability="risk", prevalence=curve.prevalence
+    )
+    rows = report.to_dict()["results"][0]["net_benefit"]
+    assert rows == [pytest.approx(row) for row in curve.net_benefit().to_dicts()]
+
+
+@pytest.mark.parametrize("memory", [2, 1e-9])
+def test_a_group_of_one_class_has_its_losses(shell, memory):
+    name = shell.write("y,p,g\n1,0.9,a\n0,0.4,a\n0,0.1,b\n0,0.3,b\n1,0.5,c\n")
+    report = ff.evaluate(name, label="y", scores="p", probability="p", by="g", memory=memory)
+    *_, negatives, lone = (result["metrics"] for result in report.to_dict()["results"])
+    assert negatives["brier"]["value"] == pytest.approx(0.05)
+    assert (lone["log_loss"]["value"], lone["slope"]["value"]) == (pytest.approx(math.log(2)), None)
+    assert outcomes("brier[g=b]<0.1", report=report) == {"p, g=b": True}
+
+
+def test_rounding_outside_the_unit_interval_is_forgiven_and_percentages_are_named():
+    found = ff.roc([1, 1, 0, 0], [1 + 2e-7, 0.5, 0.5, -1e-9]).calibration()
+    assert (found.brier.value, found.log_loss.value) == pytest.approx((0.125, math.log(2) / 2))
+    with pytest.raises(ff.InputError, match="percentages"):
+        ff.roc([1, 0], [85, 12]).calibration()
+    with pytest.raises(ff.InputError, match="run from 0 to 1"):
+        ff.roc([1, 0], [0.5, -0.01]).calibration()

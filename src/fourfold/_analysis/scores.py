@@ -94,6 +94,10 @@ def results_of(evidence: Evidence, score: str, elsewhere: Cutoff | None) -> list
             else None
         )
         results.append(_result(score, group, own, part, dropped, options))
+        if own is None and score in options.probability and any(counted.ranking.totals()):
+            losses = counted.coarse.loss_sums if counted.coarse else None
+            found = probability.calibrate(counted.ranking, 10, options.settings, losses)
+            results[-1] = replace(results[-1], calibration=found)
     return results
 
 
@@ -144,7 +148,7 @@ def _result(
         directed_ks=intervals.largest_gap(float(areas.gaps(ranking.corner_steps)[0]), settings),
         gains=None if bands is None else gains.gains_columns(ranking, curve._wording, bands),
         calibration=curve.calibration(level=options.level) if is_probability else None,
-        net_benefit=probability.benefit_columns(ranking, curve._wording, None)
+        net_benefit=probability.benefit_columns(ranking, curve._wording, None, options.prevalence)
         if is_probability and group is None
         else None,
     )

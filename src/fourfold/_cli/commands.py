@@ -25,7 +25,7 @@ def _option(metavar: str | None, text: str, *flags: str) -> Any:
 
 
 Prevalence = Annotated[
-    float | None, _option("P", "Restate PPV and NPV at this prevalence, such as 0.01.")
+    float | None, _option("P", "Restate PPV, NPV and net benefit at this prevalence, such as 0.01.")
 ]
 Metrics = Annotated[
     Names,

@@ -296,10 +296,24 @@ class Curve(Displayed):
             self._ranking, bins, settings, self._coarse.loss_sums if self._coarse else None
         )
 
-    def net_benefit(self, thresholds: Any = None) -> "pl.DataFrame":
-        """Return the decision curve of probabilities, by default at 1%, 2%, ... 99%."""
+    def net_benefit(
+        self, thresholds: Any = None, *, prevalence: float | None = None
+    ) -> "pl.DataFrame":
+        """Return the decision curve of probabilities.
+
+        Args:
+            thresholds: The risks at which one would act. By default 1%, 2%, ... 99%.
+            prevalence: The share of positives where the model will be used, if not this sample's.
+
+        Returns:
+            A frame of `threshold`, the model's `net_benefit`, and that of `treat_all`.
+        """
         probability.require_probabilities(self._ranking, self._wording)
-        return _frame(probability.benefit_columns(self._ranking, self._wording, thresholds))
+        if prevalence is not None:
+            prevalence = checks.between("prevalence", prevalence)
+        return _frame(
+            probability.benefit_columns(self._ranking, self._wording, thresholds, prevalence)
+        )
 
     def __repr__(self) -> str:
         return f"Curve(n_pos={self.n_pos}, n_neg={self.n_neg}, direction={self.direction!r}, auc={self.auc:.3f})"

@@ -12,6 +12,7 @@ from fourfold._model.estimate import Estimate, Settings, estimates_table
 from fourfold._stats import bands, calibration, proportions
 from fourfold._stats.arrays import Array, divide, increments, running
 from fourfold._stats.distributions import critical
+from fourfold._stats.metrics import prevalence_scales
 from fourfold._stats.ranking import Ranking
 from fourfold._text import Voice
 from fourfold._text.tables import Displayed, Table
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 FIGURES = ("brier", "log_loss", "intercept", "slope")
 RISKS = tuple(percent / 100 for percent in range(1, 100))  # Of a decision curve, by default.
+_ROUNDING = 1e-5  # A probability this far outside 0 to 1 was put there by rounding.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,10 +56,18 @@ def require_probabilities(ranking: Ranking, wording: Wording, name: str = "score
     """Refuse scores that cannot be chances of the positive class."""
     if not ranking.higher or wording.levels:
         raise InputError("model.probability_direction", name=name)
-    for tally in (ranking.pos, ranking.neg):
-        for score in (*tally.scores[:1], *tally.scores[-1:]):
-            if not 0 <= score <= 1:
-                raise InputError("model.probability_range", name=name, value=wording.text(score))
+    ends = [
+        end
+        for tally in (ranking.pos, ranking.neg)
+        for end in (*tally.scores[:1], *tally.scores[-1:])
+    ]
+    lowest, highest = min(ends), max(ends)
+    slack = max(_ROUNDING, np.finfo(lowest.dtype).eps) if lowest.dtype.kind == "f" else 0
+    if lowest < -slack:
+        raise InputError("model.probability_range", name=name, value=wording.text(lowest))
+    if float(highest) > 1 + slack:
+        key = "model.probability_percent" if highest <= 100 else "model.probability_range"
+        raise InputError(key, name=name, value=wording.text(highest))
 
 
 def calibrate(
@@ -83,7 +93,7 @@ def calibrate(
 def _loss(sums: Array, ceiling: float, settings: Settings) -> Estimate:
     """Give a mean loss its interval on the log scale, which suits its long right tail."""
     mean, variance, _ = calibration.mean_loss(sums)
-    if not variance > 0:
+    if not variance > 0 or not mean > 0:
         return settings.without(
             mean, "certain_and_wrong" if math.isinf(mean) else "no_variance", "log"
         )
@@ -117,7 +127,7 @@ def _curve(ranking: Ranking, bins: int, level: float) -> dict[str, list[float]]:
     ).T
     columns = {
         "cases": cases,
-        "predicted": expected / cases,
+        "predicted": np.clip(expected / cases, 0, 1),
         "observed": observed,
         "low": low,
         "high": high,
@@ -125,7 +135,9 @@ def _curve(ranking: Ranking, bins: int, level: float) -> dict[str, list[float]]:
     return {name: values[::-1].tolist() for name, values in columns.items()}
 
 
-def benefit_columns(ranking: Ranking, wording: Wording, thresholds: Any) -> dict[str, list[float]]:
+def benefit_columns(
+    ranking: Ranking, wording: Wording, thresholds: Any, prevalence: float | None = None
+) -> dict[str, list[float]]:
     """Return the decision curve: the net benefit of the model and of treating all, by threshold."""
     risks = np.array(RISKS) if thresholds is None else np.atleast_1d(np.asarray(thresholds, float))
     if risks.ndim != 1 or not ((risks >= 0) & (risks < 1)).all():
@@ -134,8 +146,11 @@ def benefit_columns(ranking: Ranking, wording: Wording, thresholds: Any) -> dict
     tp, fp, _, _ = ranking.steps(ranking.mark(*scores)).cells()
     positives, negatives = ranking.totals()
     total = positives + negatives
+    pos, neg = (1, 1) if prevalence is None else prevalence_scales(positives, negatives, prevalence)
     return {
         "threshold": risks.tolist(),
-        "net_benefit": calibration.net_benefit(tp, fp, total, risks).tolist(),
-        "treat_all": calibration.net_benefit(positives, negatives, total, risks).tolist(),
+        "net_benefit": calibration.net_benefit(pos * tp, neg * fp, total, risks).tolist(),
+        "treat_all": calibration.net_benefit(
+            pos * positives, neg * negatives, total, risks
+        ).tolist(),
     }

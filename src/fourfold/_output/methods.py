@@ -256,3 +256,5 @@ def _probabilities(content: Content) -> Iterator[Text]:
         yield Text("methods.losses", scores=content.options.probability)
         yield Text("methods.calibration")
         yield Text("methods.net_benefit")
+        if (given := content.options.prevalence) is not None:
+            yield Text("methods.net_benefit_given", prevalence=numbers.percent(given))

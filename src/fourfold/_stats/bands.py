@@ -28,14 +28,14 @@ def equal_shares(ranking: Ranking, bands: int) -> Array:
         return twice
 
     ends = []
-    for tally in (ranking.pos, ranking.neg):
+    for tally in (tally for tally in (ranking.pos, ranking.neg) if tally.scores.size):
         scores = ranking.strictest_first(tally.scores)
         inside = np.zeros(bands, np.intp)
         for power in reversed(range(scores.size.bit_length())):
             trial = np.minimum(inside + (1 << power), scores.size)
             inside = np.where(twice_midpoint(scores[trial - 1]) <= edges, trial, inside)
         ends.append((scores[inside - 1], inside > 0))
-    (pos_end, has_pos), (neg_end, has_neg) = ends
+    (pos_end, has_pos), (neg_end, has_neg) = ends[0], ends[-1]  # One class alone serves as both.
     looser = (np.minimum if ranking.higher else np.maximum)(pos_end, neg_end)
     last = np.where(has_pos & has_neg, looser, np.where(has_pos, pos_end, neg_end))
     return ranking.strictest_first(np.unique(last[has_pos | has_neg]))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fourfold._stats.arrays import Array, Numbers, dot, in_parallel
+from fourfold._stats.delong import unbiased
 from fourfold._stats.tally import Tally
 
 _BLOCK = 1 << 15
@@ -37,7 +38,9 @@ def _summed(
         block = tally.part(slice(start, start + _BLOCK))
         weight, squares = (block.amounts(what).astype(float) for what in ("weight", "squares"))
         with np.errstate(invalid="ignore", over="ignore"):
-            return np.asarray(terms(block.scores.astype(float), positive, weight, squares))
+            return np.asarray(
+                terms(np.clip(block.scores.astype(float), 0, 1), positive, weight, squares)
+            )
 
     jobs = [
         (side, at)
@@ -62,11 +65,8 @@ def mean_loss(sums: Array) -> tuple[float, float, float]:
     w, wx, w2, w2x, w2xx = map(float, sums)
     mean, size = wx / w, w * w / w2
     spread = w2xx - 2 * mean * w2x + mean * mean * w2
-    return (
-        mean,
-        max(spread, 0) / w**2 * size / (size - 1) if math.isfinite(mean) else math.nan,
-        size,
-    )
+    variance = float(unbiased(max(spread, 0), w, size)) if math.isfinite(mean) else math.nan
+    return mean, variance, size
 
 
 class Fit(NamedTuple):

@@ -63,7 +63,9 @@ def decision(
         ranking, wording = series.curve._ranking, series.curve._wording
         probability.require_probabilities(ranking, wording)
         known = series.result.net_benefit if series.result and thresholds is None else None
-        tables.append(known or probability.benefit_columns(ranking, wording, thresholds))
+        tables.append(
+            known or probability.benefit_columns(ranking, wording, thresholds, _prevalence(series))
+        )
     chart, risks = Chart(ax, lang), np.array(tables[0]["threshold"])
     for index, (series, table) in enumerate(zip(found, tables, strict=True)):
         label = chart.name(series.name, 22) or chart.say("model")
@@ -73,7 +75,7 @@ def decision(
     chart.guide([0, 1], [0, 0], chart.say("treat_none"), linestyle="-")
     useful = risks[np.max([table["net_benefit"] for table in tables], axis=0) > 0]
     last = min(1.25 * useful.max(initial=0.08), 1) if thresholds is None else risks.max() or 1
-    top = max(series.curve.prevalence for series in found)
+    top = max(map(_prevalence, found))
     chart.ax.set(xlim=(0, last), ylim=(-0.2 * top, 1.25 * top), box_aspect=1)
     chart.few_ticks(chart.ax.xaxis)
     chart.few_ticks(chart.ax.yaxis)
@@ -86,3 +88,8 @@ def _probabilities(curves: Any) -> list[Series]:
     """Of a report that declares some of its scores probabilities, take just those."""
     found = several(curves)
     return leaders([s for s in found if s.result and s.result.calibration] or found)[0]
+
+
+def _prevalence(series: Series) -> float:
+    """Return the prevalence that a report was given, or else the sample's."""
+    return series.result.decision.prevalence if series.result else series.curve.prevalence
