@@ -518,3 +518,20 @@ def test_rounding_outside_the_unit_interval_is_forgiven_and_percentages_are_name
         ff.roc([1, 0], [85, 12]).calibration()
     with pytest.raises(ff.InputError, match="run from 0 to 1"):
         ff.roc([1, 0], [0.5, -0.01]).calibration()
+
+
+@pytest.mark.parametrize(
+    ("values", "options"),
+    [
+        (("absent", "present"), {"order": {"s": ["absent", "present"]}}),
+        ((0, 1), {}),
+        ((1, 0), {"lower": "s"}),
+    ],
+)
+@pytest.mark.parametrize("found", [9, 1], ids=["useful", "inverted"])
+def test_a_score_of_two_values_is_a_fixed_call(values, options, found):
+    no, yes = values
+    table = {"y": [1] * 12 + [0] * 12, "s": [yes] * found + [no] * (20 - found) + [yes] * 4}
+    cutoff = ff.evaluate(table, label="y", scores="s", **options).to_dict()["results"][0]["cutoff"]
+    assert (cutoff["chosen_on"], cutoff["tp"], cutoff["fp"]) == ("fixed", found, 4)
+    assert "expected" not in cutoff

@@ -2,6 +2,9 @@
 
 import math
 from dataclasses import replace
+from typing import cast
+
+import numpy as np
 
 from fourfold._analysis import decisions
 from fourfold._analysis.results import Decision, Group, Result
@@ -44,8 +47,23 @@ def whole_curve(evidence: Evidence, score: str, counted: Counted) -> Curve:
     )
 
 
+def yes_or_no(curve: Curve) -> np.generic | None:
+    """Return the value that means yes, if a score has only two. It is then a call, with nothing to choose."""
+    ranking = curve._ranking
+    if len(curve._wording.levels) == 2:
+        return np.int32(2 if ranking.higher else 1)
+    lowest = min(ranking.pos.scores[0], ranking.neg.scores[0])
+    highest = max(ranking.pos.scores[-1], ranking.neg.scores[-1])
+    for scores in (ranking.pos.scores, ranking.neg.scores):
+        if scores.searchsorted(lowest, "right") != scores.searchsorted(highest):
+            return None
+    return cast(np.generic, highest if ranking.higher else lowest)
+
+
 def cutoff_of(curve: Curve, score: str, options: Options) -> Cutoff:
     """Apply a score's rule. An error names the score."""
+    if options.rules[score] == "youden" and (call := yes_or_no(curve)) is not None:
+        return fixed_at(curve._ranking, curve._wording, call.item(), curve._wording.text(call))
     try:
         return choose(
             curve._ranking,
@@ -73,9 +91,9 @@ def results_of(evidence: Evidence, score: str, elsewhere: Cutoff | None) -> list
         cutoff = fixed_at(
             evidence.exact_at(score, threshold, {0: whole})[0], wording, threshold, elsewhere.rule
         )
-        decision = decisions.of_cutoff(
-            replace(cutoff, confidence=elsewhere.confidence), "elsewhere", options
-        )
+        cutoff = replace(cutoff, confidence=elsewhere.confidence)
+        was_fixed = elsewhere._search.criterion is None
+        decision = decisions.of_cutoff(cutoff, "fixed" if was_fixed else "elsewhere", options)
     elif (cutoff := cutoff_of(curve, score, options))._search.criterion is None:
         decision = decisions.of_cutoff(cutoff, "fixed", options)
     else:
