@@ -171,7 +171,7 @@ def test_influence_is_the_slope_in_a_rows_weight(how):
 @pytest.mark.parametrize("power", [0, 1, 2])
 def test_kappas_variance_agrees_with_statsmodels(power):
     matrix = 1000 * of(*sample()).matrix
-    kappa = class_tables.WeightedKappa(power) if power else class_tables.KAPPA
+    kappa = class_tables.WeightedKappa(power, np.arange(4.0)) if power else class_tables.KAPPA
     theirs = cohens_kappa(matrix, wt=[None, "linear", "quadratic"][power])
     found = class_tables.linearised(kappa, matrix, matrix)
     assert found == pytest.approx((theirs.kappa, theirs.var_kappa), rel=1e-3)
@@ -304,3 +304,42 @@ def test_refusals(given, options, words):
 def test_questions_without_an_answer(ask, words):
     with pytest.raises(ff.InputError, match=words):
         ask(ff.multiclass(list("abc"), list("abb")))
+
+
+def test_weighted_kappa_takes_a_stated_or_numeric_order_and_guesses_none():
+    rng = np.random.default_rng(3)
+    a, b = rng.choice([0, 2, 11], (2, 200))
+    b[:120] = a[:120]
+    by_value = sk.cohen_kappa_score(a, b, labels=range(12), weights="linear")
+    in_steps = sk.cohen_kappa_score(a, b, weights="linear")
+    words = [pd.Series(x).map({0: "mild", 2: "bad", 11: "grave"}) for x in (a, b)]
+    order = ["mild", "bad", "grave"]
+    ordered = [x.astype(pd.CategoricalDtype(order, ordered=True)) for x in words]
+    for columns, classes, expected in [
+        ((a, b), None, by_value),
+        ((a.astype(str), b.astype(str)), None, by_value),
+        (words, order, in_steps),
+        (ordered, None, in_steps),
+    ]:
+        assert ff.multiclass(*columns, classes=classes).weighted_kappa("linear") == pytest.approx(
+            expected
+        )
+        if classes is None:
+            report = ff.evaluate(dict(zip("ab", columns, strict=True)), label="a", predicted="b")
+            assert report.check("linear_kappa>0")[0].value == pytest.approx(expected)
+    for columns in (words, [x.astype("category") for x in words]):
+        with pytest.raises(ff.InputError, match="needs classes in order"):
+            ff.multiclass(*columns).interval("quadratic_kappa")
+
+
+def test_ordered_categories_keep_their_order_as_classes_and_as_groups():
+    stages = pd.Categorical(
+        ["late", "early", "middle"] * 2, ["early", "middle", "late"], ordered=True
+    )
+    frame = pd.DataFrame({"y": stages, "p": stages[::-1], "g": stages})
+    data = ff.evaluate(frame, label="y", predicted="p", by="g").to_dict()
+    assert (
+        data["classes"]
+        == [r["group"]["g"] for r in data["results"][1:]]
+        == ["early", "middle", "late"]
+    )

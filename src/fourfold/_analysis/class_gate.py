@@ -25,9 +25,6 @@ def subjects(
     figure = class_figures.find(metric)
     if figure.needs_scores and not whole.model.has_scores:
         raise InputError("classes.no_class_scores", name=metric)
-    is_ordered = whole.model.has_scores or multiclass.is_graded(whole.model)
-    if figure.how in ("linear", "quadratic") and not is_ordered:
-        raise InputError("gate.unordered", name=metric)
     is_prefixed = class_figures.is_prefixed(metric)
     for part in (whole, *whole.groups):
         everything = covers(options.predicted or "", part.group)

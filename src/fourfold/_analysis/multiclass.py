@@ -54,9 +54,7 @@ def results_of(evidence: Evidence) -> ClassResults:
         if group is None:
             _check_rows(part, plan)
         if part.actual.size:
-            found.append(
-                _results(_model(part, plan, evidence.dropped(None, index)), group, options)
-            )
+            found.append(_results(_model(part, plan, evidence.dropped(None, index)), group, plan))
     return replace(found[0], groups=tuple(found[1:]))
 
 
@@ -99,7 +97,7 @@ def _model(part: Part, plan: Plan, dropped: int) -> Multiclass:
     scores = [None if column is None else part.scores[column].values for column in columns]
     rows = classes.ClassRows(
         plan.class_names, part.actual, part.predicted, scores if column_of else None,
-        part.counts, part.weights, dropped,
+        part.counts, part.weights, dropped, plan.grades,
     )  # fmt: skip
     return Multiclass(rows, wordings=[plan.wordings.get(name or "", PLAIN) for name in columns])
 
@@ -116,14 +114,10 @@ def _methods(metric: Metric | CurveMetric) -> tuple[str, ...]:
     return METHODS[metric.kind] if isinstance(metric, Metric) else metric.methods
 
 
-def is_graded(model: Multiclass) -> bool:
-    """Say whether the classes are numbers in order, so that some errors are larger than others."""
-    keys = [key for key in map(label_key, model.classes) if isinstance(key, int | float)]
-    return 2 < len(keys) == len(model.classes) and sorted(keys) in (keys, keys[::-1])
-
-
-def _figures(model: Multiclass, options: Options) -> list[Figure]:
-    wanted = [*class_figures.WHOLE, *("linear_kappa", "quadratic_kappa") * is_graded(model)]
+def _figures(model: Multiclass, plan: Plan) -> list[Figure]:
+    options, wanted = plan.options, list(class_figures.WHOLE)
+    if plan.is_graded and len(model.classes) > 2:
+        wanted += ["linear_kappa", "quadratic_kappa"]
     wanted += _AVERAGED
     if model.has_scores:
         wanted += [*_OF_SCORES, *(f"top_{k}" for k in (2, 5) if k < len(options.class_columns))]
@@ -153,7 +147,8 @@ def of_class(
     )
 
 
-def _results(model: Multiclass, group: Group | None, options: Options) -> ClassResults:
+def _results(model: Multiclass, group: Group | None, plan: Plan) -> ClassResults:
+    options = plan.options
     metrics = class_metrics(options)
     per_class = tuple(
         ClassResult(
@@ -166,7 +161,7 @@ def _results(model: Multiclass, group: Group | None, options: Options) -> ClassR
     )
     return ClassResults(
         model=model,
-        metrics={f.name: of_all(model, f, options) for f in _figures(model, options)},
+        metrics={f.name: of_all(model, f, options) for f in _figures(model, plan)},
         per_class=per_class,
         group=group,
         too_small=any(0 < one.n < FEW_CASES for one in per_class),

@@ -28,6 +28,7 @@ class ClassRows(NamedTuple):
     counts: Array | None
     weights: Array | None
     dropped: int
+    grades: Array | None  # Each class's place on a scale, if they have an order.
 
 
 def check_number(classes: Sequence[Any], name: str) -> None:
@@ -45,6 +46,25 @@ def check_shared(actual: Sequence[Any], predicted: Sequence[Any]) -> None:
     fractions = [label for label in predicted if isinstance(label_key(label), float)]
     if fractions and not any(isinstance(label_key(label), float) for label in actual):
         raise InputError("classes.fractions", found=fractions)
+
+
+def as_numbers(classes: Sequence[Any]) -> Array | None:
+    """Return the classes' values, if each is a different number or is written as one.
+
+    >>> as_numbers(["10", 2, "0.5"]), as_numbers(["1", "high"])
+    (array([10. ,  2. ,  0.5]), None)
+    """
+    keys = {label_key(label): None for label in classes}
+    if len(keys) < len(classes) or any(isinstance(key, str) for key in keys):
+        return None
+    return np.array(list(keys), float)
+
+
+def grades_of(classes: Sequence[Any], stated: bool) -> Array | None:
+    """Place the classes on a scale: in steps if their order was `stated`, or else by value."""
+    return (
+        np.arange(len(classes), dtype=float) if stated or len(classes) == 2 else as_numbers(classes)
+    )
 
 
 def finder(classes: Sequence[Any]) -> Callable[[Any], int | None]:
@@ -100,6 +120,8 @@ def _in_order(found: list[Any], labels: Vector) -> list[Any]:
     if labels.declared and labels.levels is not None:
         place = {level: index for index, level in enumerate(labels.levels)}
         return sorted(found, key=lambda label: place.get(label, len(place)))
+    if (values := as_numbers(found)) is not None:
+        return [found[index] for index in values.argsort()]
     try:
         return sorted(found)
     except TypeError:
@@ -166,7 +188,9 @@ def read_classes(
     levels: dict[str, list[Any]] = {name: distinct for name, (_, distinct) in coded.items()}
     if not named and levels["labels"] != names:
         raise InputError("classes.unnamed", found=levels["labels"])
+    stated = classes is not None
     classes = _settle(levels, found["labels"], names, classes)
+    stated = stated or (found["labels"].ordered and classes == list(found["labels"].levels or ()))
     check_number(classes, " and ".join(levels))
     place = {label: index for index, label in enumerate(classes)}
     codes = {
@@ -185,7 +209,7 @@ def read_classes(
             raise InputError("classes.no_column", labels=lacking, columns=names)
     return ClassRows(
         tuple(classes), codes["labels"], codes.get("predicted"), table, counts, weights,
-        aligned.dropped,
+        aligned.dropped, grades_of(classes, stated),
     )  # fmt: skip
 
 

@@ -17,12 +17,8 @@ from fourfold._stats.class_tables import Pooled, WeightedKappa
 from fourfold._stats.metrics import METRICS, Metric
 from fourfold._text import Text
 
-_OF_MATRIX: dict[str, Pooled | WeightedKappa] = {
-    "kappa": class_tables.KAPPA,
-    "mcc": class_tables.MCC,
-    "linear_kappa": WeightedKappa(1),
-    "quadratic_kappa": WeightedKappa(2),
-}
+_OF_MATRIX = {"kappa": class_tables.KAPPA, "mcc": class_tables.MCC}
+_KAPPA_POWERS = {"linear": 1, "quadratic": 2}
 
 
 class Matrices(NamedTuple):
@@ -41,8 +37,8 @@ class Matrices(NamedTuple):
 class ClassIntervals:
     """Makes the figures of one set of rows, and keeps their values."""
 
-    def __init__(self, matrices: Matrices, scored: ScoredRows | None) -> None:
-        self.matrices, self._scored = matrices, scored
+    def __init__(self, matrices: Matrices, scored: ScoredRows | None, grades: Array | None) -> None:
+        self.matrices, self._scored, self.grades = matrices, scored, grades
         self.cells = class_tables.against_rest(matrices.weight)
         self.occurs = np.asarray(matrices.cases.any(axis=1))
         self._values: dict[str, float] = {}
@@ -101,6 +97,10 @@ class ClassIntervals:
     def _summary(self, figure: Figure) -> Pooled | WeightedKappa:
         if figure.name in _OF_MATRIX:
             return _OF_MATRIX[figure.name]
+        if figure.how in _KAPPA_POWERS:
+            if self.grades is None:
+                raise InputError("classes.no_order", name=figure.name)
+            return WeightedKappa(_KAPPA_POWERS[figure.how], self.grades)
         metric, how = cast(Metric, figure.metric), figure.how
         if figure.name == "balanced_accuracy":
             metric, how = METRICS["sensitivity"], "macro"

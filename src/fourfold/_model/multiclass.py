@@ -76,6 +76,7 @@ class Multiclass(Displayed):
         self._intervals = ClassIntervals(
             matrices,
             ScoredRows(actual, rows.scores, counts, weights, higher) if rows.scores else None,
+            rows.grades,
         )
         self._wordings = wordings
 
@@ -128,7 +129,11 @@ class Multiclass(Displayed):
         return self.value("macro_average_precision")
 
     def weighted_kappa(self, weights: Literal["linear", "quadratic"]) -> float:
-        """Return kappa for ordered classes, where an error costs its distance in `classes`, or its square."""
+        """Return kappa for ordered classes, where an error costs its distance, or the square of that.
+
+        Classes that were listed, or are ordered categories, lie one step apart in that order.
+        Otherwise they must be numbers, and lie as far apart as those do.
+        """
         return self.value(checks.one_of("weights", weights, ("linear", "quadratic")) + "_kappa")
 
     def top_k_accuracy(self, k: int) -> float:

@@ -135,7 +135,7 @@ def averaged(metric: Metric, how: str, kept: Array) -> Pooled:
 
 
 class WeightedKappa(NamedTuple):
-    """Kappa in which an error costs its distance in the order of classes, to this power.
+    """Kappa in which an error costs the distance between its classes' grades, to this power.
 
     ::
 
@@ -143,13 +143,11 @@ class WeightedKappa(NamedTuple):
     """
 
     power: int
-
-    def _costs(self, classes: int) -> Array:
-        steps = np.abs(np.arange(1.0 - classes, classes)) ** self.power
-        return np.lib.stride_tricks.sliding_window_view(steps, classes)[::-1]
+    grades: Array
 
     def _parts(self, matrix: Array) -> tuple[Array, float, Array, float]:
-        costs, actual = self._costs(len(matrix)), matrix.sum(axis=1)
+        costs = np.abs(np.subtract.outer(self.grades, self.grades)) ** self.power
+        actual = matrix.sum(axis=1)
         by_row = np.einsum("ij,j", costs, matrix.sum(axis=0, dtype=float))
         return costs, np.einsum("ij,ij", costs, matrix), by_row, np.einsum("i,i", by_row, actual)
 

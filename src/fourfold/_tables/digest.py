@@ -50,6 +50,9 @@ def digest(batch: Batch, options: Options, styles: Mapping[str, str]) -> tuple[D
             (~batch.empty).arg_true().to_numpy().astype(np.int64) + batch.first_row,
         )
     survey = Survey(rows=cells.height)
+    for name in (*options.label_columns, *options.by):
+        if isinstance(kind := cells[name].dtype, pl.Enum):
+            survey.orders[name] = kind.categories.to_list()
     labels = {
         name: _coded(cells[name], MOST_LABELS, "tables.many_labels")
         for name in options.label_columns

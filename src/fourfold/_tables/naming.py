@@ -29,7 +29,7 @@ NO_LABEL, OTHER_LABEL, TOTAL_ROW = -1, -2, -3
 
 
 def classes_of(
-    census: Mapping[Any, Seen], options: Options, origin: Origin
+    census: Mapping[Any, Seen], options: Options, origin: Origin, order: Sequence[str]
 ) -> tuple[Classes, tuple[Any, ...], dict[Hashable, int]]:
     """Return the two classes or, with more, their names; and the class of each label's key."""
     name = options.label
@@ -56,7 +56,8 @@ def classes_of(
                     value=level,
                 )
         named = {
-            label_key(level): first.get(label_key(level), level) for level in options.class_columns
+            label_key(level): first.get(label_key(level), level)
+            for level in (*order, *options.class_columns)
         }
         every = named | dict(sorted(first.items(), key=lambda item: _natural(item[1])))
         return (
@@ -85,7 +86,9 @@ def classes_of(
 
 
 def groups_of(
-    census: Mapping[tuple[Any, ...], Seen], columns: Sequence[str]
+    census: Mapping[tuple[Any, ...], Seen],
+    columns: Sequence[str],
+    orders: Mapping[str, Sequence[str]],
 ) -> tuple[list[dict[str, str | None]], dict[Hashable, int]]:
     """Return the groups in their natural order, and the place of each group's key."""
     if len(census) > MOST_GROUPS:
@@ -97,9 +100,13 @@ def groups_of(
                 key,
                 None if value is None else re.sub(r"^(-?\d+)\.0$", r"\1", str(value).strip()),
             )
+    places = [{name_key(x): i for i, x in enumerate(orders.get(by, ()))} for by in columns]
     keys = sorted(
         {group_key(group) for group in census},
-        key=lambda key: [_natural(part) for part in key],
+        key=lambda key: [
+            (place.get(part or "", len(place)), _natural(part))
+            for place, part in zip(places, key, strict=True)
+        ],
     )
     names = [
         {by: words[part] for by, words, part in zip(columns, spelled, key, strict=True)}

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from fourfold._errors import InputError
+from fourfold._inputs.classes import as_numbers, grades_of
 from fourfold._inputs.keys import label_key, name_key
 from fourfold._inputs.rows import relabel
 from fourfold._inputs.vectors import Vector
@@ -48,7 +49,16 @@ class Plan:
     def _settle(self, survey: Survey) -> None:
         options, origin = self.options, self.origin
         self._check_blanks(survey)
-        self.classes, self.class_names, self._class_of = classes_of(survey.labels, options, origin)
+        order = survey.orders.get(options.label or "", [])
+        self.classes, self.class_names, self._class_of = classes_of(
+            survey.labels, options, origin, order
+        )
+        #: Whether the classes are grades, so that some errors are larger than others.
+        self.is_graded = (
+            len(order) == len(self.class_names) or as_numbers(self.class_names) is not None
+        )
+        is_listed = bool(options.class_columns) and not self.is_graded
+        self.grades = grades_of(self.class_names, len(order) == len(self.class_names) or is_listed)
         self.wordings = {
             n: styles.check(n, column, options.decimal, origin)
             for n, column in survey.numbers.items()
@@ -61,7 +71,7 @@ class Plan:
             n: sum(seen.times for seen in c.limits.values()) for n, c in survey.numbers.items()
         }
         self._check_amounts(survey)
-        self.groups, self._group_of = groups_of(survey.groups, options.by)
+        self.groups, self._group_of = groups_of(survey.groups, options.by, survey.orders)
         self.group_rows = [0] * len(self.groups)
         for group, seen in survey.groups.items():
             self.group_rows[self._group_of[group_key(group)]] += seen.times

@@ -64,10 +64,13 @@ class Survey:
     blanks: dict[str, Seen] = field(default_factory=dict)
     groups: dict[tuple[Any, ...], Seen] = field(default_factory=dict)
     numbers: dict[str, NumberSurvey] = field(default_factory=dict)
+    #: The categories of each label or group column that has ordered ones.
+    orders: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, other: "Survey") -> "Survey":
         """Take in another part's survey."""
         self.rows += other.rows
+        self.orders |= other.orders
         for name in ("labels", "blanks", "groups"):
             add_up(getattr(self, name), getattr(other, name))
         for name, column in other.numbers.items():

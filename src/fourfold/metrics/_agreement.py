@@ -125,7 +125,10 @@ def cohen_kappa_score(
     else:
         matrix = rows.matrix(labels)
         _warn_if_alone(len(matrix))
-        kappa = class_tables.WeightedKappa(_POWERS[weights]) if weights else class_tables.KAPPA
+        steps = np.arange(len(matrix), dtype=float)
+        kappa = (
+            class_tables.WeightedKappa(_POWERS[weights], steps) if weights else class_tables.KAPPA
+        )
         value = kappa(matrix)
     if math.isfinite(value):
         return value
