@@ -57,6 +57,7 @@ class Options:
     resamples: int = 2000
     seed: int = 0
     grades: Literal["standard", "fine"] = "standard"
+    require: Sequence[str] = ()
     # How to read the file, and how to write the answer.
     sheet: str | None = None
     encoding: str | None = None
@@ -75,7 +76,7 @@ class Options:
     settings: Settings = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        for name in ("scores", "by", "metrics", "interval", "na"):
+        for name in ("scores", "by", "metrics", "interval", "na", "require"):
             self._set(name, tuple(dict.fromkeys(map(str, listed(getattr(self, name))))))
         for name in ("label", "predicted", "counts", "weights", "events", "total", "sheet"):
             self._set(name, None if getattr(self, name) is None else str(getattr(self, name)))

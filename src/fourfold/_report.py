@@ -9,7 +9,7 @@ from typing import Any, Concatenate, ParamSpec
 
 from fourfold._analysis import gate
 from fourfold._analysis.analyse import analyse
-from fourfold._analysis.results import Findings, Result
+from fourfold._analysis.results import Checks, Findings, Result
 from fourfold._errors import InputError, RequirementError
 from fourfold._inputs import checks
 from fourfold._inputs.labels import listed
@@ -56,6 +56,11 @@ class Report:
         """Return the notes, in the report's language."""
         return [self._voice.say(note) for note in self._findings.notes]
 
+    @property
+    def passed(self) -> bool:
+        """Say whether every term given with `require` holds. With none given, it does."""
+        return not self._findings.checks.failed
+
     def to_dict(self) -> dict[str, Any]:
         """Return everything as plain data that `json.dumps` writes as strict JSON."""
         return as_json.to_dict(self._findings, self._voice)
@@ -64,13 +69,16 @@ class Report:
         """Write the report in the format that the suffix names, and return the file's full path."""
         return files.save(self._findings, self._voice, path)
 
-    def check(self, *terms: str) -> tuple[gate.Check, ...]:
-        """Hold terms such as ``"auc>=0.9"`` against every score and group, and return each outcome."""
+    def check(self, *terms: str) -> Checks:
+        """Hold terms such as ``"auc>=0.9"`` against every score and group, and return each outcome.
+
+        The outcomes are true together only if all pass, so ``assert report.check(...)`` is a gate.
+        """
         return gate.check(
             self._findings, [gate.parse(term) for given in terms for term in listed(given)]
         )
 
-    def require(self, *terms: str) -> tuple[gate.Check, ...]:
+    def require(self, *terms: str) -> Checks:
         """Do as `check` does, but raise `RequirementError` if anything fails."""
         checked = self.check(*terms)
         if failed := [self._voice.say(one.message) for one in checked if not one.passed]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from fourfold._analysis import comparisons, decisions, multiclass, scores
+from fourfold._analysis import comparisons, decisions, gate, multiclass, scores
 from fourfold._analysis.loading import load
 from fourfold._analysis.notes import notes_on
 from fourfold._analysis.results import Account, Findings, Group, Result
@@ -15,12 +15,14 @@ from fourfold._options import Options
 from fourfold._progress import announce
 from fourfold._tables.evidence import Evidence
 from fourfold._tables.part import REASONS
+from fourfold._tables.plan import Plan
 from fourfold._text import Text
 
 
 def analyse(data: Any, options: Options) -> Findings:
     """Work out everything that a report of this table shows."""
     options.check_columns()
+    options = _with_required_metrics(options)
     _check_rules(options)
     multiclass.check_class_scores(options)
     evidence = load(data, options)
@@ -33,17 +35,29 @@ def analyse(data: Any, options: Options) -> Findings:
         findings = replace(findings, results=_of_predictions(evidence))
     else:
         findings = _of_scores(evidence, findings)
-    return replace(findings, notes=notes_on(findings, evidence.plan))
+    return _concluded(findings, evidence.plan)
 
 
 def of_counts(table: Confusion, options: Options) -> Findings:
     """Work out everything that a report of four counts shows."""
+    options = _with_required_metrics(options)
     if not any(table.cells):
         raise InputError("report.no_cases")
     if options.prevalence is not None:
         table.at_prevalence(options.prevalence)  # Refuses a table that lacks a class.
     findings = Findings(options=options, results=(_of_table(table, None, 0, options),))
-    return replace(findings, notes=notes_on(findings, None))
+    return _concluded(findings, None)
+
+
+def _with_required_metrics(options: Options) -> Options:
+    """Add the metrics that the requirements need, and that a report has only on request."""
+    needed = [gate.parse(text).extra_metric(options) for text in options.require]
+    return replace(options, metrics=[*options.metrics, *filter(None, needed)])
+
+
+def _concluded(findings: Findings, plan: Plan | None) -> Findings:
+    checks = gate.check(findings, map(gate.parse, findings.options.require))
+    return replace(findings, notes=notes_on(findings, plan), checks=checks)
 
 
 def _check_rules(options: Options) -> None:

@@ -3,13 +3,21 @@
 import math
 import operator
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from fourfold._analysis import class_gate, decisions
 from fourfold._analysis.class_gate import Subject
-from fourfold._analysis.results import ClassResults, Findings, Group, Result, group_name
+from fourfold._analysis.results import (
+    Check,
+    Checks,
+    ClassResults,
+    Findings,
+    Group,
+    Result,
+    group_name,
+)
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._inputs.keys import name_key
@@ -39,35 +47,28 @@ class Term:
     sign: str
     bound: float
 
-    @property
-    def extra_metric(self) -> str | None:
-        """Return the metric if a report has it only on request."""
-        if class_figures.is_prefixed(self.metric):
+    def extra_metric(self, options: Options) -> str | None:
+        """Return the metric if this report would have it only on request."""
+        if class_figures.is_prefixed(self.metric) or self.metric in FIGURES:
             return None
-        is_difference = (
-            self.scope is not None and "-" in self.scope and self.metric in names.OF_CURVES
-        )
+        if isinstance(names.find(self.metric, names.OF_EITHER), Metric):
+            return self.metric if self.metric.startswith("fbeta") else None
+        is_compared = self.metric != "auc" and self.difference(options.scores) is not None
         return (
-            self.metric
-            if ":" in self.metric
-            or self.metric == "fbeta"
-            or (is_difference and self.metric != "auc")
-            else None
+            self.metric if options.score_columns and (":" in self.metric or is_compared) else None
         )
 
-
-@dataclass(frozen=True, kw_only=True)
-class Check:
-    """A requirement held against one score and group: the value found, and whether it passed."""
-
-    term: str
-    subject: str
-    value: float
-    passed: bool
-    message: Text
-
-    def __str__(self) -> str:
-        return str(self.message)
+    def difference(self, scores: Sequence[str]) -> tuple[str, str] | None:
+        """Return the two scores of a scope such as ``new - old``. A score's own name is no difference."""
+        scope = f"{self.scope or ''},".strip()
+        if any(scope.startswith(f"{score},") for score in scores):
+            return None
+        key = name_key(scope)
+        for a in (a for a in scores if key.startswith(name_key(a))):
+            for b in scores:
+                if a != b and key.startswith(name_key(f"{a} - {b},")):
+                    return a, b
+        return None
 
 
 def parse(text: str) -> Term:
@@ -98,7 +99,7 @@ def parse(text: str) -> Term:
     )
 
 
-def check(findings: Findings, terms: Iterable[Term]) -> tuple[Check, ...]:
+def check(findings: Findings, terms: Iterable[Term]) -> Checks:
     """Hold each term against everything that it covers. Missing values fail, unless they may be dropped."""
     found = [one for term in terms for one in _check(findings, term)]
     if found and findings.account is not None and findings.options.missing != "drop":
@@ -115,7 +116,7 @@ def check(findings: Findings, terms: Iterable[Term]) -> tuple[Check, ...]:
                 found.append(
                     Check(term="missing", subject=score, value=count, passed=False, message=message)
                 )
-    return tuple(found)
+    return Checks(found)
 
 
 def _of_classes(findings: Findings, whole: ClassResults, term: Term) -> list[Subject]:
@@ -131,11 +132,14 @@ def _of_two_classes(findings: Findings, term: Term) -> list[Subject]:
     if class_figures.is_prefixed(term.metric):
         raise InputError("gate.many_classes", given=term.text)
     overall = {result.score: result for result in findings.overall}
-    subjects: list[Subject] = [
-        (r.score or "", r.group, *_figure(r, overall[r.score], term, findings.options))
-        for r in findings.results
-        if _covers(term.scope, r.score or "", r.group)
-    ] or list(_differences(findings, term))
+    if (pair := term.difference(findings.options.scores)) is not None:
+        subjects = list(_differences(findings, term, *pair))
+    else:
+        subjects = [
+            (r.score or "", r.group, *_figure(r, overall[r.score], term, findings.options))
+            for r in findings.results
+            if _covers(term.scope, r.score or "", r.group)
+        ]
     subjects = (
         [subject for subject in subjects if subject[2] is not None]
         if term.metric in FIGURES
@@ -227,32 +231,20 @@ def _is_worse(observed: Estimate, corrected: Estimate, term: Term) -> bool:
     return math.isnan(observed.value) or bool(a < b if term.sign[0] == ">" else a > b)
 
 
-def _differences(
-    findings: Findings, term: Term
-) -> Iterator[tuple[str, Group | None, Estimate | None, str]]:
-    """Find the differences that a scope such as ``new - old`` names, in either order."""
-    scores, scope = findings.options.scores, name_key(term.scope)
-    for a, b in ((a, b) for a in scores if scope.startswith(name_key(a)) for b in scores if a != b):
-        families = [f for f in findings.families if f.score is None and f.metric == term.metric]
-        pairs = {
-            (group_name(f.group or {}), p.a, p.b): p.difference
-            for f in families
-            for p in f.pairs
-            if {p.a, p.b} == {a, b}
-        }
-        undefined = findings.options.settings.without(math.nan, "one_case", "none")
-        compared = term.metric in (
-            "auc",
-            *(metric.name for metric in findings.options.extra_metrics),
-        )
-        for group in (
-            r.group
-            for r in findings.results
-            if r.score == a and _covers(term.scope, f"{a} - {b}", r.group)
-        ):
-            key = group_name(group or {})
-            if (turned := pairs.get((key, b, a))) is not None:
-                pairs[key, a, b] = replace(
-                    turned, value=-turned.value, low=-turned.high, high=-turned.low
-                )
-            yield f"{a} - {b}", group, pairs.get((key, a, b), undefined) if compared else None, ""
+def _differences(findings: Findings, term: Term, a: str, b: str) -> Iterator[Subject]:
+    """Yield `a` minus `b` wherever the term covers it, in whichever order the report has them."""
+    found = {}
+    for family in findings.families:
+        for pair in family.pairs if family.score is None and family.metric == term.metric else ():
+            gap, where = pair.difference, group_name(family.group or {})
+            if (pair.a, pair.b) == (a, b):
+                found[where] = gap
+            elif (pair.b, pair.a) == (a, b):
+                found[where] = replace(gap, value=-gap.value, low=-gap.high, high=-gap.low)
+    undefined = findings.options.settings.without(math.nan, "one_case", "none")
+    extra = (m.name for m in findings.options.extra_metrics if not isinstance(m, Metric))
+    is_compared = term.metric in ("auc", *extra)
+    for group in (result.group for result in findings.results if result.score == a):
+        if _covers(term.scope, f"{a} - {b}", group):
+            estimate = found.get(group_name(group or {}), undefined) if is_compared else None
+            yield f"{a} - {b}", group, estimate, ""

@@ -129,6 +129,35 @@ class Account:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Check:
+    """A requirement held against one score and group. It is true if it passed."""
+
+    term: str
+    subject: str
+    value: float
+    passed: bool
+    message: Text
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+
+class Checks(tuple[Check, ...]):
+    """The outcomes of a gate. It is true if something was checked and everything passed."""
+
+    def __bool__(self) -> bool:
+        return len(self) > 0 and all(self)
+
+    @property
+    def failed(self) -> list[Check]:
+        """Return the checks that did not pass."""
+        return [check for check in self if not check.passed]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Findings:
     """Everything in a report."""
 
@@ -144,6 +173,8 @@ class Findings:
     chosen_on: Account | None = None
     #: For many classes, in place of `results`.
     multiclass: ClassResults | None = None
+    #: The outcomes of the requirements that came with the options.
+    checks: Checks = field(default_factory=Checks)
 
     @property
     def overall(self) -> list[Result]:

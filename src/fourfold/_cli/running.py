@@ -30,7 +30,7 @@ def _speaking(lang: Any) -> Iterator[Voice]:
 
 def run_report(params: Mapping[str, Any], is_demo: bool = False) -> None:
     """Report on a file or on four counts. The demo credits its data, and leaves a page."""
-    from fourfold._analysis import analyse, gate
+    from fourfold._analysis import analyse
     from fourfold._cli import demo
     from fourfold._model.confusion import CELLS, Confusion
     from fourfold._options import Options
@@ -40,11 +40,6 @@ def run_report(params: Mapping[str, Any], is_demo: bool = False) -> None:
     file, targets, as_data = given.pop("file", None), given.pop("out", ()), given.pop("json")
     counts = {name: given.pop(name) for name in CELLS if name in given}
     with _speaking(given["lang"]) as voice:
-        terms = [gate.parse(text) for text in given.pop("require", ())]
-        given["metrics"] = [
-            *given.get("metrics", ()),
-            *filter(None, (term.extra_metric for term in terms)),
-        ]
         options = Options(**given)
         for target in targets:
             files.check_target(
@@ -56,24 +51,10 @@ def run_report(params: Mapping[str, Any], is_demo: bool = False) -> None:
                 if counts
                 else analyse.analyse(file, options)
             )
-            checked = gate.check(findings, terms)
             saved = demo.credited(findings) if is_demo else findings
             written = [files.save(saved, voice, target) for target in targets]
     if as_data:
-        outcomes = [
-            {
-                "term": c.term,
-                "subject": c.subject,
-                "value": as_json.plain(c.value),
-                "passed": c.passed,
-            }
-            for c in checked
-        ]
-        sys.stdout.write(
-            as_json.dumps(
-                as_json.to_dict(findings, voice) | ({"requirements": outcomes} if terms else {})
-            )
-        )
+        sys.stdout.write(as_json.dumps(as_json.to_dict(findings, voice), ascii_only=True))
     else:
         screen.show(terminal.lines(findings, voice, screen.columns()))
         if is_demo:
@@ -83,7 +64,7 @@ def run_report(params: Mapping[str, Any], is_demo: bool = False) -> None:
         demo.leave_page(saved, voice)
     for path in written:
         print(voice.say("files.written", path=str(path)), file=sys.stderr)
-    _verdict([voice.say(c.message) for c in checked if not c.passed], len(checked), voice)
+    _verdict([voice.say(c.message) for c in findings.checks.failed], len(findings.checks), voice)
 
 
 def _verdict(failed: Sequence[str], checked: int, voice: Voice) -> None:

@@ -32,9 +32,9 @@ def plain(value: Any) -> Any:
     return value if value is None or isinstance(value, int | float | str) else str(value)
 
 
-def dumps(data: Data) -> str:
-    """Write data as JSON text."""
-    return json.dumps(data, ensure_ascii=False, allow_nan=False, indent=2) + "\n"
+def dumps(data: Data, ascii_only: bool = False) -> str:
+    """Write data as JSON text. In ASCII, it reads the same whatever encoding a caller assumes."""
+    return json.dumps(data, ensure_ascii=ascii_only, allow_nan=False, indent=2) + "\n"
 
 
 def render(findings: Findings, voice: Voice) -> bytes:
@@ -45,6 +45,12 @@ def render(findings: Findings, voice: Voice) -> bytes:
 def to_dict(findings: Findings, voice: Voice) -> Data:
     """Return everything in a report."""
     data: Data = {"format": FORMAT}
+    if findings.options.require:
+        data["passed"] = bool(findings.checks)
+        data["requirements"] = [
+            {"term": c.term, "subject": c.subject, "value": plain(c.value), "passed": c.passed}
+            for c in findings.checks
+        ]
     if findings.account is not None:
         data["input"] = _account(findings.account, voice)
     if findings.chosen_on is not None:

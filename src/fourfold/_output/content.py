@@ -32,6 +32,7 @@ TABLE_METRICS = (
     "lr_negative",
 )
 BRIEF_METRICS = TABLE_METRICS[:4]
+MOST_CHECKS = 20
 _GAINS = {
     "cases": "count", "share": "percent", "positives": "count", "rate": "percent", "lift": "ratio",
     "sensitivity": "percent", "fpr": "percent", "ks": "fixed",
@@ -175,6 +176,26 @@ class Content:
                     "report.classes", label=self.options.label, positive=positive, negative=negative
                 )
             )
+        return lines
+
+    def checks(self) -> list[str]:
+        """Give the gate's outcome and then each check, failures first."""
+        checks, failed = self.findings.checks, self.findings.checks.failed
+        if not self.options.require:
+            return []
+        lines = [
+            self.say(
+                "gate.outcome_failed" if failed else "gate.outcome_passed",
+                failed=len(failed),
+                count=len(checks),
+            )
+        ]
+        for check in sorted(checks, key=bool)[:MOST_CHECKS]:
+            lines.append(
+                self.say("gate.one_passed" if check else "gate.one_failed", check=check.message)
+            )
+        if len(checks) > MOST_CHECKS:
+            lines.append(self.say("gate.more", count=len(checks) - MOST_CHECKS))
         return lines
 
     def _rows(self, account: Account) -> Iterator[str]:

@@ -23,7 +23,7 @@ def html(findings: Findings, voice: Voice) -> str:
     )
     folded = "".join(table.head(MOST_ROWS, voice).html() for table in paper.supporting(content))
     return in_notebook(
-        _paragraphs(prose.answer(content))
+        _paragraphs([*content.checks(), *prose.answer(content)])
         + "".join(table.head(MOST_ROWS, voice).html() for table in tables[:MOST_TABLES])
         + f"<ul>{asides}</ul>"
         + _details(voice.say("office.supplement"), folded)

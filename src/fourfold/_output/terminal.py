@@ -25,7 +25,11 @@ class Line(NamedTuple):
 def lines(findings: Findings, voice: Voice, columns: int = 100) -> list[Line]:
     """Lay a report out for a screen this many columns wide."""
     content = Content(findings, voice)
-    blocks = [_paragraphs(content.accounting(), columns), *_main(content, columns)]
+    blocks = [
+        _paragraphs(content.checks(), columns),
+        _paragraphs(content.accounting(), columns),
+        *_main(content, columns),
+    ]
     probabilities = [result for result in findings.results if result.calibration is not None]
     tables = [content.calibration(probabilities)] if probabilities else []
     tables += [

@@ -24,6 +24,7 @@ def render(findings: Findings, voice: Voice) -> bytes:
         if (hidden := len(tables) - MOST_TABLES) > 0:
             document.paragraph(voice.say("office.more_tables", count=hidden), "Table Note")
 
+    document.section("page.checks", content.checks())
     accounting = content.accounting()
     document.section("office.data", [voice.say("prose.space").join(accounting)] * bool(accounting))
     document.section("office.results", prose.answer(content))

@@ -50,7 +50,7 @@ def _section(content: Content, key: str, texts: list[str]) -> list[Block]:
 
 def _summary(content: Content) -> Iterator[Block]:
     yield "title", paper.title(content)
-    yield from (("text", text) for text in prose.answer(content))
+    yield from (("text", text) for text in (*content.checks(), *prose.answer(content)))
     tables = paper.leading(content, MOST_CLASSES)[: 1 if content.findings.multiclass else None]
     tables += [paper.areas(content)] if content.options.scores else []
     asides = [

@@ -43,6 +43,7 @@ def sections(content: Content, easel: Easel) -> list[Section]:
     else:
         middle = _of_scores(content, easel)
     found = [
+        Section("checks", [Block("paragraphs", content.checks())]),
         Section("answer", [Block("paragraphs", prose.answer(content))]),
         *middle,
         Section("notes", [Block("bullets", content.notes())]),
