@@ -1,11 +1,17 @@
 """No gate passes a model that it should stop, and only a failed gate looks like one."""
 
+import io
+import os
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from report_kinds import patients
 
 import fourfold as ff
+from fourfold._cli import commands, main
 
 TABLE = patients()
 
@@ -51,3 +57,43 @@ def test_json_on_standard_output_is_ascii(shell):
     text = shell.text("table", "--tp=0", "--fp=0", "--fn=3", "--tn=4", "--lang=zh", "--json")
     assert text.isascii()
     assert "\\u6ca1" in text
+
+
+COUNTS = [sys.executable, "-m", "fourfold", "table", "--tp=5", "--fp=1", "--fn=3", "--tn=4"]
+
+
+def test_an_office_lock_file_is_bad_input(shell):
+    args = "report", "~$book.xlsx", "--label=y", "--score=s", "--out=~$r.txt"
+    assert "no file" in shell.refusal(*args)
+    shell.write(b"\x05owner   ", "~$book.xlsx")
+    assert '"book.xlsx"' in shell.refusal(*args)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_no_failed_gate():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(COUNTS, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+
+
+def test_a_closed_pipe_is_no_failed_gate():
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(COUNTS, stdout=writing, stderr=subprocess.PIPE, text=True)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (2, "")
+
+
+def test_a_crash_is_no_failed_gate():
+    code = "from fourfold._cli import main, running; running.run_report = None; main()"
+    done = subprocess.run([sys.executable, "-c", code, *COUNTS[3:]], capture_output=True, text=True)
+    assert (done.returncode, "TypeError" in done.stderr) == (2, True)
+
+
+def test_arguments_are_never_patterns_on_windows(monkeypatch):
+    given = {}
+    monkeypatch.setattr(commands, "app", lambda **keywords: given.update(keywords))
+    monkeypatch.setattr(sys, "stdout", io.StringIO())
+    monkeypatch.setattr(sys, "stderr", io.StringIO())
+    main()
+    assert given["windows_expand_args"] is False

@@ -1,7 +1,13 @@
 """The command line: options to calls, and errors to exit codes."""
 
 import io
+import os
 import sys
+from contextlib import suppress
+from typing import NoReturn
+
+# Only a failed gate exits with 1, so that a pipeline can tell a bad model from a broken run.
+FAILED_GATE, CANNOT_RUN = 1, 2
 
 
 def main() -> None:
@@ -9,6 +15,28 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    from fourfold._cli.commands import app
+    try:
+        from fourfold._cli.commands import app
 
-    app(prog_name="fourfold")
+        # On Windows, Typer would take r[1].json for a pattern that matches r1.json.
+        app(prog_name="fourfold", windows_expand_args=False)
+    except SystemExit as ending:
+        if isinstance(ending.__context__, BrokenPipeError):  # Typer would exit with 1.
+            _give_up("")
+        raise
+    except (OSError, MemoryError) as error:
+        _give_up(f"fourfold: {str(error) or type(error).__name__}\n")
+    except KeyboardInterrupt:
+        raise
+    except BaseException:  # A panic in a compiled library is no Exception.
+        import traceback
+
+        _give_up(traceback.format_exc())
+
+
+def _give_up(message: str) -> NoReturn:
+    """End at once: flushing a stream that has failed would fail again, and change the exit code."""
+    with suppress(OSError):
+        sys.stderr.write(message)
+        sys.stderr.flush()
+    os._exit(CANNOT_RUN)

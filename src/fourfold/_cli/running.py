@@ -3,17 +3,14 @@
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import typer
 
-from fourfold._cli import screen
+from fourfold._cli import CANNOT_RUN, FAILED_GATE, screen
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._text import LANGUAGES, Voice
-
-FAILED_GATE, BAD_INPUT = 1, 2
 
 
 @contextmanager
@@ -25,7 +22,7 @@ def _speaking(lang: Any) -> Iterator[Voice]:
         yield voice
     except InputError as error:
         print(voice.say("report.error", problem=error.text), file=sys.stderr)
-        raise typer.Exit(BAD_INPUT) from None
+        raise typer.Exit(CANNOT_RUN) from None
 
 
 def run_report(params: Mapping[str, Any], is_demo: bool = False) -> None:
@@ -43,7 +40,7 @@ def run_report(params: Mapping[str, Any], is_demo: bool = False) -> None:
         options = Options(**given)
         for target in targets:
             files.check_target(
-                target, [Path(path).expanduser() for path in (file, options.choose_on) if path]
+                target, [checks.path(path) for path in (file, options.choose_on) if path]
             )
         with screen.progress(voice):
             findings = (

@@ -1,7 +1,9 @@
 """Checks of single arguments."""
 
+import os
 from collections.abc import Collection
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from fourfold._errors import InputError
@@ -46,3 +48,8 @@ def whole(name: str, given: Any, least: int = 0, most: int = 2**53) -> int:
 def is_higher(direction: object) -> bool:
     """Say whether higher scores point to the positive class."""
     return direction == "higher" or one_of("direction", direction, ("higher", "lower")) == "higher"
+
+
+def path(given: str | os.PathLike[str]) -> Path:
+    """Return a path with ``~`` for the home folder expanded. A name such as ``~$data.xlsx`` is kept."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111 (Path.expanduser raises on such a name.)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fourfold._analysis.results import Findings
 from fourfold._errors import InputError
+from fourfold._inputs import checks
 from fourfold._progress import announce
 from fourfold._text import Text, Voice
 
@@ -25,7 +26,7 @@ FORMATS = {
 
 def check_target(given: str | os.PathLike[str], inputs: Iterable[Path]) -> Path:
     """Return where to write, or refuse a file that is an input or that cannot be written."""
-    path = Path(given).expanduser()
+    path = checks.path(given)
     if path.suffix.lower() not in FORMATS:
         raise InputError("files.suffix", name=str(given), allowed=", ".join(FORMATS))
     try:

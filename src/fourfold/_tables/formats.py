@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from fourfold._errors import InputError
+from fourfold._inputs import checks
 from fourfold._options import Options
 from fourfold._tables.source import Origin, Source
 from fourfold._text import Text
@@ -27,7 +28,7 @@ def open_source(data: object, options: Options) -> Source:
         from fourfold._tables.frames import Frame
 
         return Frame(data, options.columns)
-    path = Path(data).expanduser()
+    path = checks.path(data)
     try:
         return _open_path(path, options)
     except FileNotFoundError:
@@ -51,6 +52,12 @@ def _open_path(path: Path, options: Options) -> Source:
             start = file.read(4)
     if not start:
         raise InputError("tables.empty", name=origin.name)
+    if (
+        path.name.startswith("~$")
+        and start not in _WORKBOOK_STARTS
+        and suffix in _WORKBOOK_SUFFIXES
+    ):
+        raise InputError("tables.lock_file", name=path.name, meant=path.name[2:])
     if start in _WORKBOOK_STARTS or suffix in _WORKBOOK_SUFFIXES:
         from fourfold._tables.workbooks import Workbook
 
