@@ -101,6 +101,10 @@ class Options:
     def _set(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave another table's rows out of a pickle: they are private, and may be a Spark frame."""
+        return self.__dict__ | {"choose_on": None}
+
     def _known(self, name: object) -> str | None:
         alike = (score for score in self.scores if name_key(score) == name_key(name))
         return str(name) if str(name) in self.scores else next(alike, None)

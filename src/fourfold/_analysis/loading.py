@@ -1,7 +1,10 @@
 """Which way a table is read: into memory, in passes over a large file, or on Spark."""
 
+import os
+from functools import cache
 from typing import Any
 
+from fourfold._errors import InputError
 from fourfold._inputs.vectors import library
 from fourfold._options import Options
 from fourfold._tables.evidence import Evidence
@@ -14,6 +17,7 @@ _PER_ROW, _PER_SCORE = 16, 36
 
 def load(data: Any, options: Options) -> Evidence:
     """Read a table. A file whose scores would not fit in `options.memory` is counted in passes."""
+    _refuse_after_fork()
     if library(data) == "pyspark":
         from fourfold._scale.bounded import Bounded
         from fourfold._scale.spark import SparkPasses
@@ -27,3 +31,15 @@ def load(data: Any, options: Options) -> Evidence:
     from fourfold._scale.passes import FilePasses
 
     return Bounded(FilePasses(source), options)
+
+
+@cache
+def _first_reader() -> int:
+    """Return the process that first read a table. A forked child inherits the answer."""
+    return os.getpid()
+
+
+def _refuse_after_fork() -> None:
+    """Polars' threads do not survive a fork, and a child would wait for them for ever."""
+    if _first_reader() != os.getpid():
+        raise InputError("report.forked")

@@ -5,8 +5,8 @@ NaN), the successes and trials of a proportion, and exact comparison in whole nu
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 import numpy as np
 
@@ -29,6 +29,19 @@ class About:
     by_prevalence: bool = False  # Whether it changes with the share of positives.
     style: str = "fixed"  # How it is written: a key of `_text.numbers.STYLES`.
     parameters: Mapping[str, Numbers] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle by name, since a formula is a lambda."""
+        return _unpickled, (self.name, self.names, self.parameters)
+
+
+def _unpickled(name: str, names: Mapping[str, str], parameters: Mapping[str, Numbers]) -> About:
+    from fourfold._stats.areas import CURVE_METRICS
+
+    registered = {**METRICS, **CURVE_METRICS, "closest": CLOSEST, "cost": COST}
+    return replace(
+        registered[name.partition(":")[0]], name=name, names=names, parameters=parameters
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
