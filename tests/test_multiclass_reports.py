@@ -105,8 +105,8 @@ def test_what_a_requirement_covers(shell, table, term, subjects):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ([*CALLED, "--prevalence", "0.1"], "--prevalence does not apply"),
-        ([*CALLED, "--grades", "fine"], "--grades does not apply"),
+        ([*CALLED, "--prevalence", "0.1"], "--prevalence would have no effect"),
+        ([*CALLED, "--grades", "fine"], "cannot be used with --grades"),
         ([*CALLED, "--interval", "delong"], "--interval delong"),
         ([*CALLED, "--metric", "ks"], "--class-score"),
         ([*CALLED, "--require", "macro_auc>=0.5"], "--class-score"),

@@ -259,7 +259,7 @@ def test_a_cutoff_chosen_on_another_table(shell, args):
     ][0]["cutoff"]
     assert (cutoff["threshold"], cutoff["chosen_on"]) == (expected, "elsewhere")
     assert cutoff["tp"] == ff.roc(STUDY["y"], STUDY["a"]).at(expected).tp
-    assert "the very table" in shell.refusal(*args, "--choose-on", "./" + args[1])
+    assert "the very cases" in shell.refusal(*args, "--choose-on", "./" + args[1])
 
 
 def test_another_prevalence_restates_both_columns(shell, args):

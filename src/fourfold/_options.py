@@ -1,7 +1,7 @@
 """What a report is asked for. One object carries every option to wherever it is used."""
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -14,7 +14,7 @@ from fourfold._model.estimate import Settings
 from fourfold._model.table_intervals import METHODS
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.metrics import About
-from fourfold._text import LANGUAGES, Language
+from fourfold._text import LANGUAGES, Language, Text
 
 _INTERVALS = dict.fromkeys(
     (*CURVE_METRICS["auc"].methods, *METHODS["proportion"], *METHODS["ratio"])
@@ -190,7 +190,16 @@ class Options:
             raise InputError("options.events_total")
         if not grouped and self.label is None:
             raise InputError("options.no_label")
-        of_scores = ("scores", "cutoff", "confidence", "choose_on", "bands", "independent")
+        of_scores = (
+            "scores",
+            "cutoff",
+            "confidence",
+            "choose_on",
+            "bands",
+            "independent",
+            "grades",
+            "memory",
+        )
         clashes = {
             "events": ("label", "counts", "positive", "negative", "predicted", "class_scores"),
             "predicted": of_scores,
@@ -199,21 +208,34 @@ class Options:
         for name, others in clashes.items():
             for other in others:
                 if self._given(name) and self._given(other):
-                    a, b = (
-                        checks.option(option.replace("scores", "score")) for option in (name, other)
-                    )
-                    raise InputError("options.clash", a=a, b=b)
+                    raise InputError("options.clash", a=checks.option(name), b=checks.option(other))
+        if self.choose_sheet is not None and self.choose_on is None:
+            raise InputError(
+                "options.needs", a=checks.option("choose_sheet"), b=checks.option("choose_on")
+            )
+        if self.independent and len(self.scores) < 2:
+            raise InputError("options.independent")
         for name in self.number_columns:
             if name in (self.label, self.predicted):
                 raise InputError("options.two_roles", name=name)
 
     def _given(self, name: str) -> bool:
-        value = getattr(self, name)
-        return (
-            value is not None
-            and value is not False
-            and not (isinstance(value, tuple | list | dict) and not value)
-        )
+        value, default = getattr(self, name), getattr(Options, name)
+        if isinstance(value, tuple | list | dict):
+            return bool(value)
+        return value is not None if default is None else bool(value != default)
+
+    def refuse(self, names: Iterable[str], why: Text) -> None:
+        """Refuse any of these options, which would otherwise be ignored."""
+        for name in filter(self._given, names):
+            raise InputError("options.unused", option=checks.option(name), why=why)
+
+    def check_intervals(self, methods_of_each_figure: Iterable[Sequence[str]]) -> None:
+        """Refuse an interval method that no figure of the report would use."""
+        used = set(map(self.method, methods_of_each_figure))
+        for method in self.interval:
+            if method not in used:
+                raise InputError("options.interval", method=method)
 
     @property
     def label_columns(self) -> tuple[str, ...]:

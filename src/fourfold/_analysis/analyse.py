@@ -1,7 +1,10 @@
 """From a table and options to findings."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from fourfold._analysis import comparisons, decisions, gate, multiclass, scores
 from fourfold._analysis.loading import load
@@ -13,9 +16,12 @@ from fourfold._model.confusion import Confusion
 from fourfold._model.cutoff import Cutoff
 from fourfold._options import Options
 from fourfold._progress import announce
+from fourfold._stats.areas import CurveMetric
+from fourfold._stats.ranking import Ranking
 from fourfold._tables.evidence import Evidence
 from fourfold._tables.part import REASONS
 from fourfold._tables.plan import Plan
+from fourfold._tables.source import Origin
 from fourfold._text import Text
 
 
@@ -25,13 +31,18 @@ def analyse(data: Any, options: Options) -> Findings:
     options = _with_required_metrics(options)
     _check_rules(options)
     multiclass.check_class_scores(options)
+    if options.scores:
+        _check_figures(options)
     evidence = load(data, options)
+    if options.choose_on is None:
+        _check_encoding(options, evidence.plan.origin)
     findings = Findings(
         options=options, results=(), account=_account(evidence), classes=evidence.plan.classes
     )
     if evidence.plan.class_names:
         findings = replace(findings, classes=None, multiclass=multiclass.results_of(evidence))
     elif options.predicted is not None:
+        _check_figures(options)
         findings = replace(findings, results=_of_predictions(evidence))
     else:
         findings = _of_scores(evidence, findings)
@@ -41,6 +52,7 @@ def analyse(data: Any, options: Options) -> Findings:
 def of_counts(table: Confusion, options: Options) -> Findings:
     """Work out everything that a report of four counts shows."""
     options = _with_required_metrics(options)
+    _check_figures(options)
     if not any(table.cells):
         raise InputError("report.no_cases")
     if options.prevalence is not None:
@@ -70,6 +82,25 @@ def _check_rules(options: Options) -> None:
                 raise
 
 
+def _check_figures(options: Options) -> None:
+    """Refuse a metric or an interval method that a report of two classes has no use for."""
+    methods: list[Sequence[str]] = [
+        decisions.methods_of(m, options) for m in decisions.table_metrics(options)
+    ]
+    if options.scores:
+        methods += [metric.methods for metric in scores.curve_metrics(options)]
+    else:
+        for metric in options.extra_metrics:
+            if isinstance(metric, CurveMetric):
+                raise InputError("options.curve_metric", name=metric.name)
+    options.check_intervals(methods)
+
+
+def _check_encoding(options: Options, *origins: Origin) -> None:
+    if not any(origin.encoding for origin in origins):
+        options.refuse(["encoding"], Text("options.why_not_text"))
+
+
 def _of_scores(evidence: Evidence, findings: Findings) -> Findings:
     options, found = findings.options, {}
     cutoffs, other = _chosen_elsewhere(evidence) if options.choose_on is not None else ({}, None)
@@ -84,24 +115,32 @@ def _of_scores(evidence: Evidence, findings: Findings) -> Findings:
 
 
 def _chosen_elsewhere(evidence: Evidence) -> tuple[dict[str, Cutoff], Account]:
-    options, here = evidence.plan.options, evidence.plan.origin
+    options = evidence.plan.options
     other = load(
-        options.choose_on, replace(options, by=(), sheet=options.choose_sheet, choose_on=None)
+        options.choose_on, replace(options, by=(), sheet=options.choose_sheet), "choose_sheet"
     )
-    there = other.plan.origin
-    if (
-        here.paths
-        and there.paths
-        and here.paths[0].samefile(there.paths[0])
-        and here.sheet == there.sheet
-    ):
-        raise InputError("report.same_table")
+    _check_encoding(options, evidence.plan.origin, other.plan.origin)
     curves = {
         score: scores.whole_curve(other, score, other.counted(score)[0]) for score in options.scores
     }
-    return {
-        score: scores.cutoff_of(curve, score, options) for score, curve in curves.items()
-    }, _account(other)
+    cutoffs = {score: scores.cutoff_of(curve, score, options) for score, curve in curves.items()}
+    chosen = [score for score, cutoff in cutoffs.items() if cutoff._search.criterion is not None]
+    if not chosen:
+        options.refuse(["choose_on"], Text("options.why_fixed"))
+    here, there = _account(evidence), _account(other)
+    if here.usable == there.usable and all(
+        _same_cases(curves[score]._ranking, evidence.counted(score)[0].ranking) for score in chosen
+    ):
+        raise InputError("report.same_table")
+    return cutoffs, there
+
+
+def _same_cases(a: Ranking, b: Ranking) -> bool:
+    """Say whether two rankings put the same numbers of cases in the same order."""
+    first, second = (ranking.steps(ranking.corners, "cases") for ranking in (a, b))
+    return all(map(np.array_equal, first, second)) and np.allclose(
+        a.corners.thresholds, b.corners.thresholds, rtol=1e-6, atol=0
+    )
 
 
 def _of_predictions(evidence: Evidence) -> tuple[Result, ...]:

@@ -23,6 +23,13 @@ def table_metrics(options: Options) -> list[Metric]:
     return [*(metric for metric in METRICS.values() if not metric.parameters), *extra]
 
 
+def methods_of(metric: Metric, options: Options, restated: bool = False) -> list[str]:
+    """Return the interval methods that a report lets a metric have."""
+    methods = METHODS["ratio" if restated else metric.kind]
+    # In a report of scores, asking for the bootstrap means the curve's figures.
+    return [method for method in methods if not (options.scores and method == "bootstrap")]
+
+
 def of_table(table: Confusion, options: Options) -> Decision:
     """Describe a table that no search on these rows has flattered."""
     restate = options.prevalence is not None and 0 < table.prevalence < 1
@@ -30,12 +37,7 @@ def of_table(table: Confusion, options: Options) -> Decision:
     metrics = {}
     for metric in table_metrics(options):
         carried = restate and metric.name in PREDICTIVE
-        # In a report of scores, asking for the bootstrap means the AUC's.
-        allowed = [
-            m
-            for m in METHODS["ratio" if carried else metric.kind]
-            if not (options.scores and m == "bootstrap")
-        ]
+        allowed = methods_of(metric, options, carried)
         metrics[metric.name] = (restated if carried else table)._intervals.estimate(
             metric, options.method(allowed), options.settings
         )

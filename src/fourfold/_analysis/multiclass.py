@@ -9,7 +9,7 @@ import numpy as np
 from fourfold._analysis.results import ClassResult, ClassResults, Group
 from fourfold._analysis.scores import FEW_CASES
 from fourfold._errors import InputError
-from fourfold._inputs import checks, classes
+from fourfold._inputs import classes
 from fourfold._inputs.keys import label_key
 from fourfold._inputs.labels import listed
 from fourfold._inputs.wording import PLAIN
@@ -61,16 +61,12 @@ def results_of(evidence: Evidence) -> ClassResults:
 def _check_options(plan: Plan) -> None:
     """Refuse what would otherwise be ignored."""
     options, count = plan.options, len(plan.class_names)
-    for name, usual in (("prevalence", None), ("choose_sheet", None), ("grades", "standard")):
-        if getattr(options, name) != usual:
-            raise InputError("classes.option", option=checks.option(name), count=count)
+    options.refuse(["prevalence"], Text("options.why_classes", count=count))
     for metric in options.extra_metrics:
         if isinstance(metric, CurveMetric) and not options.class_columns:
             raise InputError("classes.no_class_scores", name=metric.name)
-    usable = {method for metric in class_metrics(options) for method in _methods(metric)}
-    for method in options.interval:
-        if method not in usable:
-            raise InputError("classes.interval", method=method)
+    figures = _figures(plan)
+    options.check_intervals([*map(_methods, class_metrics(options)), *(f.methods for f in figures)])
     if count * len(plan.groups) > MOST_CLASS_GROUPS:
         raise InputError(
             "classes.many_groups", count=count, groups=len(plan.groups), limit=MOST_CLASS_GROUPS
@@ -114,12 +110,12 @@ def _methods(metric: Metric | CurveMetric) -> tuple[str, ...]:
     return METHODS[metric.kind] if isinstance(metric, Metric) else metric.methods
 
 
-def _figures(model: Multiclass, plan: Plan) -> list[Figure]:
+def _figures(plan: Plan) -> list[Figure]:
     options, wanted = plan.options, list(class_figures.WHOLE)
-    if plan.is_graded and len(model.classes) > 2:
+    if plan.is_graded and len(plan.class_names) > 2:
         wanted += ["linear_kappa", "quadratic_kappa"]
     wanted += _AVERAGED
-    if model.has_scores:
+    if options.class_columns:
         wanted += [*_OF_SCORES, *(f"top_{k}" for k in (2, 5) if k < len(options.class_columns))]
     wanted += [f"{how}_{m.name}" for m in options.extra_metrics for how in ("macro", "weighted")]
     return list(map(class_figures.find, dict.fromkeys(wanted)))
@@ -161,7 +157,7 @@ def _results(model: Multiclass, group: Group | None, plan: Plan) -> ClassResults
     )
     return ClassResults(
         model=model,
-        metrics={f.name: of_all(model, f, options) for f in _figures(model, plan)},
+        metrics={f.name: of_all(model, f, options) for f in _figures(plan)},
         per_class=per_class,
         group=group,
         too_small=any(0 < one.n < FEW_CASES for one in per_class),

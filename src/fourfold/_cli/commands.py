@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from fourfold import __version__
 
@@ -18,6 +19,21 @@ app = typer.Typer(
 
 Name = str | None
 Names = list[str] | None
+
+
+class _Command(TyperCommand):
+    """A command that notes a single-valued option given twice, of which Typer would keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        ctx.meta["repeated"] = [
+            option.opts[0]
+            for option in given
+            if given.count(option) > 1
+            and not option.multiple
+            and not getattr(option, "is_flag", False)
+        ]
+        return super().parse_args(ctx, args)
 
 
 def _option(metavar: str | None, text: str, *flags: str) -> Any:
@@ -84,7 +100,7 @@ def _before(
     pass
 
 
-@app.command()
+@app.command(cls=_Command)
 def report(
     context: typer.Context,
     file: Annotated[
@@ -190,10 +206,10 @@ def report(
     """
     from fourfold._cli.running import run_report
 
-    run_report(context.params)
+    run_report(context.params, context.meta["repeated"])
 
 
-@app.command()
+@app.command(cls=_Command)
 def table(
     context: typer.Context,
     tp: Annotated[int, _option("N", "True positives.")],
@@ -214,10 +230,10 @@ def table(
     """Evaluate a fourfold table from its four counts."""
     from fourfold._cli.running import run_report
 
-    run_report(context.params)
+    run_report(context.params, context.meta["repeated"])
 
 
-@app.command()
+@app.command(cls=_Command)
 def size(
     context: typer.Context,
     auc: Annotated[float, _option("A", "The AUC that you expect.")],
@@ -232,10 +248,10 @@ def size(
     """Work out how many cases a study needs."""
     from fourfold._cli.running import run_size
 
-    run_size(context.params)
+    run_size(context.params, context.meta["repeated"])
 
 
-@app.command()
+@app.command(cls=_Command)
 def demo(context: typer.Context, lang: Lang = "en", out: Out = None, json: Json = False) -> None:
     """Report on the Wisconsin breast cancer data, which comes with fourfold.
 
@@ -249,4 +265,4 @@ def demo(context: typer.Context, lang: Lang = "en", out: Out = None, json: Json 
         "positive": "malignant",
         "scores": ["mean_radius", "worst_concave_points", "mean_texture"],
     }
-    run_report(example | context.params, is_demo=True)
+    run_report(example | context.params, context.meta["repeated"], is_demo=True)

@@ -14,18 +14,20 @@ from fourfold._text import LANGUAGES, Voice
 
 
 @contextmanager
-def _speaking(lang: Any) -> Iterator[Voice]:
+def _speaking(lang: Any, repeated: Sequence[str]) -> Iterator[Voice]:
     """Word bad input for the shell, and end with its exit code."""
     voice = Voice(lang if lang in LANGUAGES else "en", shell=True)
     try:
         checks.one_of("lang", lang, LANGUAGES)
+        for flag in repeated:
+            raise InputError("options.twice", option=flag)
         yield voice
     except InputError as error:
         print(voice.say("report.error", problem=error.text), file=sys.stderr)
         raise typer.Exit(CANNOT_RUN) from None
 
 
-def run_report(params: Mapping[str, Any], is_demo: bool = False) -> None:
+def run_report(params: Mapping[str, Any], repeated: Sequence[str], is_demo: bool = False) -> None:
     """Report on a file or on four counts. The demo credits its data, and leaves a page."""
     from fourfold._analysis import analyse
     from fourfold._cli import demo
@@ -36,7 +38,7 @@ def run_report(params: Mapping[str, Any], is_demo: bool = False) -> None:
     given = {name: value for name, value in params.items() if value is not None}
     file, targets, as_data = given.pop("file", None), given.pop("out", ()), given.pop("json")
     counts = {name: given.pop(name) for name in CELLS if name in given}
-    with _speaking(given["lang"]) as voice:
+    with _speaking(given["lang"], repeated) as voice:
         options = Options(**given)
         for target in targets:
             files.check_target(
@@ -72,14 +74,14 @@ def _verdict(failed: Sequence[str], checked: int, voice: Voice) -> None:
         print(voice.say("gate.passed", count=checked), file=sys.stderr)
 
 
-def run_size(params: Mapping[str, Any]) -> None:
+def run_size(params: Mapping[str, Any], repeated: Sequence[str]) -> None:
     """Print the cases that a study needs."""
     import json
 
     from fourfold._model.study import sample_size
 
     asked = {name: params[name] for name in ("auc", "power", "ratio", "alpha")}
-    with _speaking(params["lang"]) as voice:
+    with _speaking(params["lang"], repeated) as voice:
         size = sample_size(**asked)
     found = {**asked, "n_pos": size.n_pos, "n_neg": size.n_neg, "n": size.n_pos + size.n_neg}
     print(

@@ -32,6 +32,8 @@ _SPARE = 2  # Columns read beyond the header's, to notice rows with too many cel
 class Delimited(Source):
     """Every cell is read as text, so no type is guessed from the first rows."""
 
+    can_stream = True
+
     def __init__(self, text: TextFile, origin: Origin, names: Sequence[str]) -> None:
         self.text, self.names = text, names
         lines = list(islice(io.StringIO(text.head.replace("\0", "")), 5 * HEADER_ROWS))

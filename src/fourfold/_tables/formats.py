@@ -62,8 +62,6 @@ def _open_path(path: Path, options: Options) -> Source:
         from fourfold._tables.workbooks import Workbook
 
         return Workbook(opener, origin, options.columns, options.sheet)
-    if options.sheet is not None:
-        raise InputError("tables.not_a_workbook", name=origin.name)
     if start == b"PAR1" or suffix in PARQUET_SUFFIXES:
         from fourfold._tables.parquet import Parquet
 

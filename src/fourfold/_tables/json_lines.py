@@ -18,6 +18,8 @@ _NOT_JSON = re.compile(rb'(?<!\\)(":\s*)(NaN|-?Infinity)(?=\s*[,}])')
 class JsonLines(Source):
     """Values are read as text, so no type is guessed from the first records."""
 
+    can_stream = True
+
     def __init__(self, text: TextFile, origin: Origin, names: Sequence[str]) -> None:
         self.text, self.origin = text, replace(origin, place="tables.at_record")
         keys = list(dict.fromkeys(key for record in self._records(text.head, 1) for key in record))

@@ -66,6 +66,7 @@ class NumberReader:
             )
         else:
             found = self._text(_as_text(cells), style)
+            self.survey.has_text = True
         values = found.values.view(np.uint8) if found.values.dtype == bool else found.values
         missing = found.missing
         if missing is not None:

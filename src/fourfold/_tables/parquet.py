@@ -19,6 +19,8 @@ FEWEST_ROWS = 100_000  # In a batch, however many columns it has.
 class Parquet(Source):
     """Each part is opened by itself, so that a damaged one can be named."""
 
+    can_stream = True
+
     def __init__(
         self,
         opener: Callable[[], BinaryIO],

@@ -48,6 +48,8 @@ class Plan:
 
     def _settle(self, survey: Survey) -> None:
         options, origin = self.options, self.origin
+        if options.choose_on is None and not any(c.has_text for c in survey.numbers.values()):
+            options.refuse(["decimal"], Text("options.why_no_numbers"))
         self._check_blanks(survey)
         order = survey.orders.get(options.label or "", [])
         self.classes, self.class_names, self._class_of = classes_of(

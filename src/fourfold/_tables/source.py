@@ -54,6 +54,8 @@ class Source(ABC):
     """A table that can be read, from the start, any number of times."""
 
     origin: Origin
+    #: Whether it is read a part at a time, so that it need not fit in memory.
+    can_stream = False
 
     @abstractmethod
     def batches(self) -> Iterator[Batch]:

@@ -38,6 +38,7 @@ class NumberSurvey:
     extremes: list[tuple[float, int]] = field(default_factory=list)
     levels: tuple[Any, ...] = ()
     dtype: np.dtype[Any] | None = None
+    has_text: bool = False
 
     def add(self, other: "NumberSurvey") -> None:
         """Take in another part's survey."""
@@ -47,6 +48,7 @@ class NumberSurvey:
         both = sorted(self.extremes + other.extremes)
         self.extremes = both[:1] + both[-1:]
         self.levels = self.levels or other.levels
+        self.has_text |= other.has_text
         if other.dtype is not None:
             self.dtype = (
                 other.dtype if self.dtype is None else np.result_type(self.dtype, other.dtype)

@@ -45,6 +45,16 @@ def printable(text: str) -> str:
     return re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
 
 
+def flag_of(keyword: str) -> str:
+    """Return the command line's name for a keyword.
+
+    >>> flag_of("choose_on"), flag_of("class_scores")
+    ('--choose-on', '--class-score')
+    """
+    singular = {plural: flag for flag, plural in _KEYWORDS.items()}
+    return "--" + singular.get(keyword, keyword.replace("_", "-"))
+
+
 class Text:
     """Something to say: a key of the catalogue and the values that fill it in."""
 
@@ -106,12 +116,12 @@ class _Filler(string.Formatter):
             return kwargs[field_name], field_name
         flag, _, value = field_name[2:].partition("=")
         flag, value = (str(kwargs[part[1:]]) if part[:1] == "$" else part for part in (flag, value))
+        keyword = _KEYWORDS.get(flag, flag.replace("-", "_"))
         if not self.voice.shell:
-            keyword = _KEYWORDS.get(flag, flag.replace("-", "_"))
             return f"{keyword}={value!r}" if value else f"{keyword}=", field_name
         if re.search(r"[^\w.,:=+/-]", value):
             value = f'"{value}"'
-        return f"--{flag.replace('_', '-')} {value}".rstrip(), field_name
+        return f"{flag_of(keyword)} {value}".rstrip(), field_name
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, list | tuple):
