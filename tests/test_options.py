@@ -137,3 +137,18 @@ def test_the_same_cases_in_any_form_are_no_other_table(shell):
     for other in (table, table.reverse().to_pandas(), shell.write(table.write_csv())):
         with pytest.raises(ff.InputError, match="very cases"):
             ff.evaluate(table, label="ill", scores=["a", "single"], choose_on=other)
+
+
+@pytest.mark.parametrize("cells", [("62%", "35%", "28%", "4%"), ("0.62", "0.35", "0.28", "0.04")])
+def test_a_threshold_on_shares_is_not_misread(shell, cells):
+    rows = "".join(f"{label},{cell}\n" for label, cell in zip("1100", cells, strict=True))
+    args = "report", shell.write("y,s\n" + rows), "--label=y", "--score=s"
+    for wrong in ("--cutoff=30", "--bands=edges:30,50"):
+        assert "as 30%" in shell.refusal(*args, wrong)
+    for right in ("30%", "0.3"):
+        assert shell.json(*args, "--cutoff", right)["results"][0]["cutoff"]["tp"] == 2
+
+
+def test_a_percentage_is_no_threshold_for_plain_numbers():
+    with pytest.raises(ff.InputError, match="such as 30"):
+        ff.roc([1, 0], [62, 28]).cutoff("30%")

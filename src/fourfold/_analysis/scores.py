@@ -52,8 +52,7 @@ def yes_or_no(curve: Curve) -> np.generic | None:
     ranking = curve._ranking
     if len(curve._wording.levels) == 2:
         return np.int32(2 if ranking.higher else 1)
-    lowest = min(ranking.pos.scores[0], ranking.neg.scores[0])
-    highest = max(ranking.pos.scores[-1], ranking.neg.scores[-1])
+    lowest, highest = ranking.extremes()
     for scores in (ranking.pos.scores, ranking.neg.scores):
         if scores.searchsorted(lowest, "right") != scores.searchsorted(highest):
             return None
@@ -86,6 +85,8 @@ def results_of(evidence: Evidence, score: str, elsewhere: Cutoff | None) -> list
     curve = whole_curve(evidence, score, whole)
     if score in options.probability:
         probability.require_probabilities(whole.ranking, wording, score)
+    if options.bands is not None:
+        gains.check_edges(whole.ranking, wording, options.bands)
     if elsewhere is not None:
         threshold = wording.ranked(elsewhere.threshold, plan.dtypes[score])
         cutoff = fixed_at(

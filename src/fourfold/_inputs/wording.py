@@ -20,6 +20,7 @@ class Wording:
 
     levels: tuple[Any, ...] = ()  # Of a rating, lowest first. They are ranked as 1, 2, 3, ...
     censored: Mapping[float, str] = field(default_factory=dict)  # Such as "<0.01", by its stand-in.
+    percent: bool = False  # Whether the cells were written as percentages.
 
     def number(self, score: Any) -> float:
         """Return a ranked score as the Python number that prints shortest.
@@ -81,6 +82,19 @@ class Wording:
         for score, words in self.censored.items():
             if threshold < score if words[0] in "<≤" else threshold > score:
                 raise InputError("inputs.beyond_limit", threshold=threshold, limit=words)
+
+    def require_same_scale(self, threshold: float, as_percent: bool, highest: float) -> None:
+        """Refuse 20 for scores such as 51% or 0.51, and 20% for scores such as 51.
+
+        Either would lie beyond every score, and call everybody or nobody.
+        """
+        if as_percent and not self.percent and highest > 1:
+            raise InputError("inputs.not_percent", number=f"{threshold * 100:.12g}")
+        is_share = self.percent or (highest <= 1 < threshold <= 100)
+        if is_share and not as_percent and threshold > highest:
+            raise InputError(
+                "inputs.percent", number=f"{threshold:.12g}", highest=numbers.percent(highest)
+            )
 
     def ranked(self, threshold: Any, dtype: np.dtype[Any]) -> float:
         """Return the number to compare scores of this type with.

@@ -283,7 +283,9 @@ class Curve(Displayed):
         `bands` is a number of bands of equal share, ``"width:10"`` for bands of equal width, or
         a list of edges. `flagged`, `sensitivity`, `fpr` and `ks` are cumulative.
         """
-        return _frame(gains.gains_columns(self._ranking, self._wording, gains.parse_bands(bands)))
+        asked = gains.parse_bands(bands)
+        gains.check_edges(self._ranking, self._wording, asked)
+        return _frame(gains.gains_columns(self._ranking, self._wording, asked))
 
     def calibration(self, bins: int = 10, *, level: float = 0.95) -> probability.Calibration:
         """Judge the scores as probabilities: Brier score, log loss, intercept, slope and curve."""

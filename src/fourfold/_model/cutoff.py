@@ -134,6 +134,10 @@ def choose(
         score = wording.ranked(rule.fixed, ranking.pos.scores.dtype)
         if not wording.knows(rule.fixed):
             wording.require_decided(score)
+            if not wording.levels:
+                wording.require_same_scale(
+                    score, rule.text.endswith("%"), float(ranking.extremes()[1])
+                )
         return fixed_at(ranking, wording, score, rule.text)
     marks = ranking.candidates()
     steps = ranking.corner_steps if marks is ranking.corners else ranking.steps(marks)

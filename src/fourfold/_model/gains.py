@@ -23,13 +23,14 @@ class Bands(NamedTuple):
     number: int = 0
     equal_width: bool = False
     edges: tuple[Any, ...] = ()
+    as_percent: bool = False  # Whether the edges were written as percentages.
 
 
 def parse_bands(given: Any) -> Bands:
     """Read ``10``, ``"width:10"``, ``[500, 600]`` or ``"edges:500,600"``."""
     if isinstance(given, Bands):
         return given
-    equal_width = False
+    equal_width, as_percent = False, isinstance(given, str) and "%" in plain_signs(given)
     if isinstance(given, str):
         kind, _, rest = plain_signs(given).rpartition(":")
         parts = [
@@ -45,8 +46,15 @@ def parse_bands(given: Any) -> Bands:
     if isinstance(given, Iterable) and not isinstance(given, str):
         edges = tuple(given)
         checks.whole("bands", len(edges) + 1, 2, MOST_BANDS)
-        return Bands(edges=edges)
+        return Bands(edges=edges, as_percent=as_percent)
     return Bands(checks.whole("bands", given, 1, MOST_BANDS), equal_width)
+
+
+def check_edges(ranking: Ranking, wording: Wording, asked: Bands) -> None:
+    """Refuse edges that are all on another scale than the whole table's scores."""
+    if asked.edges and not wording.levels:
+        lowest = min(wording.ranked(edge, ranking.pos.scores.dtype) for edge in asked.edges)
+        wording.require_same_scale(lowest, asked.as_percent, float(ranking.extremes()[1]))
 
 
 def gains_columns(ranking: Ranking, wording: Wording, asked: Bands) -> dict[str, list[Any]]:

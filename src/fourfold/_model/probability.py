@@ -56,12 +56,7 @@ def require_probabilities(ranking: Ranking, wording: Wording, name: str = "score
     """Refuse scores that cannot be chances of the positive class."""
     if not ranking.higher or wording.levels:
         raise InputError("model.probability_direction", name=name)
-    ends = [
-        end
-        for tally in (ranking.pos, ranking.neg)
-        for end in (*tally.scores[:1], *tally.scores[-1:])
-    ]
-    lowest, highest = min(ends), max(ends)
+    lowest, highest = ranking.extremes()
     slack = max(_ROUNDING, np.finfo(lowest.dtype).eps) if lowest.dtype.kind == "f" else 0
     if lowest < -slack:
         raise InputError("model.probability_range", name=name, value=wording.text(lowest))

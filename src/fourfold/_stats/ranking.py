@@ -5,7 +5,7 @@ Thresholds run strictest first everywhere, so only this module knows about direc
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -67,6 +67,13 @@ class Ranking:
             self.pos.scores.size if pos is None else pos[-1].item(),
             self.neg.scores.size if neg is None else neg[-1].item(),
         )
+
+    def extremes(self) -> tuple[Any, Any]:
+        """Return the lowest and the highest score. One class may be empty."""
+        ends = [
+            end for tally in (self.pos, self.neg) for end in (*tally.scores[:1], *tally.scores[-1:])
+        ]
+        return min(ends), max(ends)
 
     def effective_sizes(self) -> tuple[float, float]:
         """Return Kish's effective size of each class, (sum w)^2 / sum(w^2): unweighted, its cases."""

@@ -78,7 +78,7 @@ def check(name: str, column: NumberSurvey, decimal: str | None, origin: Origin) 
         censored[float(np.nextafter(limit, -np.inf if sign in "<≤" else np.inf))] = (
             shown + numbers.exact(limit)
         )
-    return Wording(column.levels, censored)
+    return Wording(column.levels, censored, "percent" in kinds)
 
 
 def _beyond(value: float, sign: str, limit: float) -> bool:
