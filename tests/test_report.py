@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 import subprocess
 import sys
 
@@ -535,3 +536,15 @@ def test_a_score_of_two_values_is_a_fixed_call(values, options, found):
     cutoff = ff.evaluate(table, label="y", scores="s", **options).to_dict()["results"][0]["cutoff"]
     assert (cutoff["chosen_on"], cutoff["tp"], cutoff["fp"]) == ("fixed", found, 4)
     assert "expected" not in cutoff
+
+
+@pytest.mark.parametrize(("shift", "missed"), [(1, True), (-1, False)])
+def test_a_target_that_was_met_elsewhere_is_shown_here(shift, missed):
+    drifted = study(seed=1).with_columns(pl.col("a") + shift)
+    report = ff.evaluate(drifted, label="y", scores="a", choose_on=STUDY, cutoff="fpr<=0.1")
+    share = f"{report.results[0].decision.confusion.fpr:.1%}"
+    assert re.search(f"False positive rate +{share}", str(report))
+    assert (
+        any(f"misses that target here (False positive rate: {share})" in n for n in report.notes)
+        == missed
+    )

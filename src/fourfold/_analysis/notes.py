@@ -19,12 +19,27 @@ def notes_on(findings: Findings, plan: Plan | None) -> tuple[Text, ...]:
     return (*found, *_on_groups(findings), *_on_comparisons(findings), *_on_design(findings))
 
 
+def missed_target(result: Result) -> Iterator[Text]:
+    """Say so if a cut-off that met its target on another table misses it here."""
+    decision = result.decision
+    if (target := decision.missed_target) is not None and decision.cutoff is not None:
+        value = numbers.STYLES[target.metric.style](target.metric(*decision.confusion.cells))
+        yield Text(
+            "notes.missed_target",
+            score=result.score,
+            rule=decision.cutoff.rule,
+            metric=target.metric,
+            value=value,
+        )
+
+
 def _on_result(result: Result, findings: Findings, plan: Plan | None) -> Iterator[Text]:
     score, decision = result.score or "", result.decision
     if result.curve is not None and result.curve.auc < 0.5:
         yield Text(
             f"notes.under_half_{result.direction}", score=score, auc=numbers.fixed(result.curve.auc)
         )
+    yield from missed_target(result)
     if result.too_small:
         yield Text("notes.few_cases", score=score, least=FEW_CASES)
     if plan is not None and plan.censored.get(score):

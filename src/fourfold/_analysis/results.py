@@ -13,6 +13,7 @@ from fourfold._model.multiclass import Multiclass
 from fourfold._model.probability import Calibration
 from fourfold._model.validation import Validation
 from fourfold._options import Options
+from fourfold._stats.cutoffs import Criterion
 from fourfold._stats.metrics import prevalence_scales
 from fourfold._tables.source import Origin
 from fourfold._text import Text
@@ -33,6 +34,8 @@ class Decision:
     #: Where the cut-off was chosen: on these rows, on the whole table that this group is part of,
     #: on another table, or nowhere because it was fixed in advance.
     chosen_on: Literal["here", "overall", "elsewhere", "fixed"] = "fixed"
+    #: The rule's metric and its target, wherever the cut-off was chosen.
+    criterion: Criterion | None = None
     #: For a cut-off chosen here, its correction for optimism, and the corrected metrics by name.
     validation: Validation | None = None
     expected: dict[str, Estimate] = field(default_factory=dict)
@@ -42,6 +45,14 @@ class Decision:
         """Return what a positive and a negative count for in PPV and NPV."""
         tp, fp, fn, tn = self.confusion.cells
         return prevalence_scales(tp + fn, fp + tn, self.prevalence)
+
+    @property
+    def missed_target(self) -> Criterion | None:
+        """Return the target, if the cut-off was chosen elsewhere to meet one and here does not."""
+        target = self.criterion
+        if self.chosen_on != "elsewhere" or target is None or target.bound is None:
+            return None
+        return None if target.is_met_by(self.confusion.cells) else target
 
 
 @dataclass(frozen=True, kw_only=True)

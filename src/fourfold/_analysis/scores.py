@@ -99,6 +99,8 @@ def results_of(evidence: Evidence, score: str, elsewhere: Cutoff | None) -> list
         decision = decisions.of_cutoff(cutoff, "fixed", options)
     else:
         decision = decisions.of_choice(cutoff, curve, options)
+    if decision.chosen_on != "fixed":
+        decision = replace(decision, criterion=rules.parse(options.rules[score]).criterion)
     results = [_result(score, None, curve, decision, curve.n_dropped, options)]
     exact = evidence.exact_at(score, cutoff._search.score, dict(enumerate(groups, 1)))
     for index, (group, counted) in enumerate(zip(plan.groups, groups, strict=True)):

@@ -141,7 +141,7 @@ class Content:
             *TABLE_METRICS,
             *(() if self.options.scores else ("balanced_accuracy", "kappa", "odds_ratio")),
         ]
-        ruled = [c.metric.name for d in decisions if d.cutoff and (c := d.cutoff._search.criterion)]
+        ruled = [d.criterion.metric.name for d in decisions if d.criterion]
         wanted = dict.fromkeys(
             (*usual, *(metric.name for metric in self.options.extra_metrics), *ruled)
         )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from fourfold._analysis.notes import missed_target
 from fourfold._analysis.results import ClassResults, Decision, Family, Group, Result
 from fourfold._model.comparison import Comparison, p_text
 from fourfold._model.estimate import Estimate
@@ -84,6 +85,7 @@ def _score(content: Content, result: Result) -> Iterator[Text]:
     )
     if decision.chosen_on != "here":
         yield Text(f"prose.chosen_{decision.chosen_on}")
+        yield from missed_target(result)
     else:
         yield Text("prose.chosen_here", **rates(decision.expected))
     if len(content.options.scores) == 1 or content.options.prevalence is not None:

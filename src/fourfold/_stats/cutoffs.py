@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -32,6 +33,11 @@ class Criterion:
     def sign(self) -> int:
         """Return 1 if more of the metric is wanted, and -1 if less."""
         return 1 if self.metric.better == "higher" else -1
+
+    def is_met_by(self, cells: Sequence[float]) -> bool:
+        """Say whether a table keeps to the bound."""
+        goal = self.sign * (self.bound or 0)
+        return bool(self.sign * self.metric(*cells) >= goal - _ROUNDING * abs(goal))
 
     def choose(self, steps: Steps) -> tuple[Array, Array]:
         """Return each row's chosen threshold, the strictest of equals, and whether it keeps the bound.
