@@ -82,4 +82,4 @@ def report(kind, lang="en"):
 
 
 def content_of(found):
-    return Content(found._findings, found._voice)
+    return Content(found._findings, found._locale)

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pytest
 
 import fourfold as ff
-from fourfold._tables import text, workbooks
+from fourfold._io import text, workbooks
 
 LEVELS = [0.25, 1.5, 2.75, 3, 8.5, 12.25, 12.25, 40, 310.5, 999.75, 1200.5, 2500]
 STATES = [

@@ -9,8 +9,8 @@ from oracle import normal_sample
 from scale_support import OPTIONS, REPORTS, assert_same_as_in_memory, loans
 
 import fourfold as ff
-from fourfold._scale import accumulator, bounded
-from fourfold._tables import parquet, text
+from fourfold._dataset import accumulator, counted
+from fourfold._io import parquet, text
 
 TINY = 1e-9  # Gigabytes: no table fits.
 
@@ -110,7 +110,7 @@ def saved(tmp_path, monkeypatch):
 @pytest.mark.parametrize("suffix", ["parquet", "csv"])
 @pytest.mark.parametrize("name", REPORTS)
 def test_a_large_file_is_exact_when_its_positives_fit(saved, monkeypatch, suffix, name):
-    monkeypatch.setattr(bounded, "MOST_EDGES", 1600)
+    monkeypatch.setattr(counted, "MOST_EDGES", 1600)
     path = saved(loans(), suffix)
     report = ff.evaluate(path, memory=TINY, **OPTIONS, **REPORTS[name])
     assert_same_as_in_memory(report, path, **OPTIONS, **REPORTS[name])
@@ -141,7 +141,7 @@ STRAINS = {
 def test_the_stated_bound_holds_and_is_about_one_over_the_edges(
     saved, monkeypatch, strain, ordered, lower, weighted
 ):
-    monkeypatch.setattr(bounded, "MOST_EDGES", 700)
+    monkeypatch.setattr(counted, "MOST_EDGES", 700)
     labels, scores = normal_sample(12_000)
     frame = pl.DataFrame({"y": labels, "s": STRAINS[strain](labels, scores), "w": np.exp(scores)})
     options = {
@@ -169,7 +169,7 @@ def test_the_stated_bound_holds_and_is_about_one_over_the_edges(
 
 
 def test_thresholds_asked_for_are_exact_even_when_little_else_is(saved, monkeypatch):
-    monkeypatch.setattr(bounded, "BUDGET", 400)
+    monkeypatch.setattr(counted, "BUDGET", 400)
     path = saved(loans())
     for options in (
         {"cutoff": 0.2345, "bands": "width:4"},
@@ -212,7 +212,7 @@ def test_what_needs_the_rows_is_refused_by_name(saved, option):
 
 
 def test_edges_go_where_the_weight_is(saved, monkeypatch):
-    monkeypatch.setattr(bounded, "MOST_EDGES", 700)
+    monkeypatch.setattr(counted, "MOST_EDGES", 700)
     labels, scores = normal_sample(12_000)
     frame = pl.DataFrame(
         {"y": labels, "s": scores, "w": np.where(np.abs(scores - 1) < 0.1, 1000.0, 1)}

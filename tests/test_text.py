@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import fourfold
-from fourfold._text import LANGUAGES, Text, Voice
+from fourfold._text import LANGUAGES, Locale, Text
 from fourfold._text.message import topic
 
 SOURCE = Path(fourfold.__file__).parent
@@ -42,8 +42,8 @@ def test_every_key_in_the_code_is_in_the_catalogue():
 
 def test_an_option_is_spelled_for_its_reader():
     text = Text("notes.under_half_higher", score="my score", auc="0.2")
-    assert "lower='my score'" in Voice().say(text)
-    assert '--lower "my score"' in Voice("zh", shell=True).say(text)
+    assert "lower='my score'" in Locale().say(text)
+    assert '--lower "my score"' in Locale("zh", shell=True).say(text)
 
 
 def test_braces_in_a_value_are_not_a_template():

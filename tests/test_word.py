@@ -25,7 +25,7 @@ def _plain_figure(monkeypatch, request):
 @cache
 def document(kind, lang="en"):
     found = report(kind, lang)
-    return docx.Document(io.BytesIO(word.render(found._findings, found._voice)))
+    return docx.Document(io.BytesIO(word.render(found._findings, found._locale)))
 
 
 def text(opened):
@@ -109,7 +109,7 @@ def test_the_footnote_marks_only_cutoffs_chosen_from_the_data():
 def test_a_long_cutoff_is_shortened_to_one_that_calls_the_same_cases(lower):
     rows = patients().with_columns(s=patients()["twin"] * (-1 if lower else 1))
     found = ff.evaluate(rows, label="ill", scores="s", lower=lower, resamples=100)
-    opened = docx.Document(io.BytesIO(word.render(found._findings, found._voice)))
+    opened = docx.Document(io.BytesIO(word.render(found._findings, found._locale)))
     (result,), short = found.results, cells(opened.tables[0])[1][4].split()[1]
     assert len(short) < 9
     assert result.curve.at(float(short)) == result.decision.confusion

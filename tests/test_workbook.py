@@ -19,7 +19,7 @@ from fourfold._stats.ranking import Ranking
 
 @cache
 def saved(found):
-    return workbook.render(found._findings, found._voice)
+    return workbook.render(found._findings, found._locale)
 
 
 def book(found):

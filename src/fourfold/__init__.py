@@ -26,11 +26,12 @@ _HOMES = {
     "._model.study": ("SampleSize", "power", "sample_size"),
     "._model.validation": ("Validation",),
     "._report": ("Report", "evaluate"),
-    "._scale.accumulator": ("Accumulator",),
+    "._dataset.accumulator": ("Accumulator",),
 }
 _SUBPACKAGES = ("metrics", "plot")
 
 if TYPE_CHECKING:
+    from fourfold._dataset.accumulator import Accumulator as Accumulator
     from fourfold._errors import InputError as InputError
     from fourfold._errors import RequirementError as RequirementError
     from fourfold._model.compare import McNemar as McNemar
@@ -58,7 +59,6 @@ if TYPE_CHECKING:
     from fourfold._model.validation import Validation as Validation
     from fourfold._report import Report as Report
     from fourfold._report import evaluate as evaluate
-    from fourfold._scale.accumulator import Accumulator as Accumulator
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

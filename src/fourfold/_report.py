@@ -19,7 +19,7 @@ from fourfold._model.multiclass import Multiclass
 from fourfold._options import Options
 from fourfold._output import as_json, files, terminal
 from fourfold._output.content import curves_of
-from fourfold._text import Voice
+from fourfold._text import Locale
 
 Keywords = ParamSpec("Keywords")
 
@@ -28,7 +28,7 @@ class Report:
     """What `evaluate` found. Print it, save it, turn it into data, or hold it to requirements."""
 
     def __init__(self, findings: Findings, *, shell: bool = False) -> None:
-        self._findings, self._voice = findings, Voice(findings.options.lang, shell)
+        self._findings, self._locale = findings, Locale(findings.options.lang, shell)
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -54,7 +54,7 @@ class Report:
     @property
     def notes(self) -> list[str]:
         """Return the notes, in the report's language."""
-        return [self._voice.say(note) for note in self._findings.notes]
+        return [self._locale.say(note) for note in self._findings.notes]
 
     @property
     def passed(self) -> bool:
@@ -63,11 +63,11 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """Return everything as plain data that `json.dumps` writes as strict JSON."""
-        return as_json.to_dict(self._findings, self._voice)
+        return as_json.to_dict(self._findings, self._locale)
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the report in the format that the suffix names, and return the file's full path."""
-        return files.save(self._findings, self._voice, path)
+        return files.save(self._findings, self._locale, path)
 
     def check(self, *terms: str) -> Checks:
         """Hold terms such as ``"auc>=0.9"`` against every score and group, and return each outcome.
@@ -81,21 +81,21 @@ class Report:
     def require(self, *terms: str) -> Checks:
         """Do as `check` does, but raise `RequirementError` if anything fails."""
         checked = self.check(*terms)
-        if failed := [self._voice.say(one.message) for one in checked if not one.passed]:
+        if failed := [self._locale.say(one.message) for one in checked if not one.passed]:
             raise RequirementError(
-                "\n".join([self._voice.say("gate.failed", count=len(failed)), *failed])
+                "\n".join([self._locale.say("gate.failed", count=len(failed)), *failed])
             )
         return checked
 
     def __str__(self) -> str:
-        return terminal.render(self._findings, self._voice).decode().rstrip("\n")
+        return terminal.render(self._findings, self._locale).decode().rstrip("\n")
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
         from fourfold._output import notebook
 
-        return notebook.html(self._findings, self._voice)
+        return notebook.html(self._findings, self._locale)
 
 
 def _with_keywords_of(

@@ -10,7 +10,11 @@ from fourfold._analysis import comparisons, decisions, gate, multiclass, scores
 from fourfold._analysis.loading import load
 from fourfold._analysis.notes import notes_on
 from fourfold._analysis.results import Account, Findings, Group, Result
+from fourfold._dataset.codebook import Codebook
+from fourfold._dataset.dataset import Dataset
+from fourfold._dataset.rows import REASONS
 from fourfold._errors import InputError
+from fourfold._io.reader import Origin
 from fourfold._model import rules
 from fourfold._model.confusion import Confusion
 from fourfold._model.cutoff import Cutoff
@@ -18,10 +22,6 @@ from fourfold._options import Options
 from fourfold._progress import announce
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.ranking import Ranking
-from fourfold._tables.evidence import Evidence
-from fourfold._tables.part import REASONS
-from fourfold._tables.plan import Plan
-from fourfold._tables.source import Origin
 from fourfold._text import Text
 
 
@@ -33,20 +33,20 @@ def analyse(data: Any, options: Options) -> Findings:
     multiclass.check_class_scores(options)
     if options.scores:
         _check_figures(options)
-    evidence = load(data, options)
+    dataset = load(data, options)
     if options.choose_on is None:
-        _check_encoding(options, evidence.plan.origin)
+        _check_encoding(options, dataset.codebook.origin)
     findings = Findings(
-        options=options, results=(), account=_account(evidence), classes=evidence.plan.classes
+        options=options, results=(), account=_account(dataset), classes=dataset.codebook.classes
     )
-    if evidence.plan.class_names:
-        findings = replace(findings, classes=None, multiclass=multiclass.results_of(evidence))
+    if dataset.codebook.class_names:
+        findings = replace(findings, classes=None, multiclass=multiclass.results_of(dataset))
     elif options.predicted is not None:
         _check_figures(options)
-        findings = replace(findings, results=_of_predictions(evidence))
+        findings = replace(findings, results=_of_predictions(dataset))
     else:
-        findings = _of_scores(evidence, findings)
-    return _concluded(findings, evidence.plan)
+        findings = _of_scores(dataset, findings)
+    return _concluded(findings, dataset.codebook)
 
 
 def of_counts(table: Confusion, options: Options) -> Findings:
@@ -67,9 +67,9 @@ def _with_required_metrics(options: Options) -> Options:
     return replace(options, metrics=[*options.metrics, *filter(None, needed)])
 
 
-def _concluded(findings: Findings, plan: Plan | None) -> Findings:
+def _concluded(findings: Findings, codebook: Codebook | None) -> Findings:
     checks = gate.check(findings, map(gate.parse, findings.options.require))
-    return replace(findings, notes=notes_on(findings, plan), checks=checks)
+    return replace(findings, notes=notes_on(findings, codebook), checks=checks)
 
 
 def _check_rules(options: Options) -> None:
@@ -101,25 +101,25 @@ def _check_encoding(options: Options, *origins: Origin) -> None:
         options.refuse(["encoding"], Text("options.why_not_text"))
 
 
-def _of_scores(evidence: Evidence, findings: Findings) -> Findings:
+def _of_scores(dataset: Dataset, findings: Findings) -> Findings:
     options, found = findings.options, {}
-    cutoffs, other = _chosen_elsewhere(evidence) if options.choose_on is not None else ({}, None)
+    cutoffs, other = _chosen_elsewhere(dataset) if options.choose_on is not None else ({}, None)
     for done, score in enumerate(options.scores):
         announce(Text("progress.judging", name=score), done / len(options.scores))
-        found[score] = scores.results_of(evidence, score, cutoffs.get(score))
+        found[score] = scores.results_of(dataset, score, cutoffs.get(score))
     announce(Text("progress.comparing"))
     results = tuple(result for of_slice in zip(*found.values(), strict=True) for result in of_slice)
     return replace(
-        findings, results=results, families=comparisons.families(evidence, found), chosen_on=other
+        findings, results=results, families=comparisons.families(dataset, found), chosen_on=other
     )
 
 
-def _chosen_elsewhere(evidence: Evidence) -> tuple[dict[str, Cutoff], Account]:
-    options = evidence.plan.options
+def _chosen_elsewhere(dataset: Dataset) -> tuple[dict[str, Cutoff], Account]:
+    options = dataset.codebook.options
     other = load(
         options.choose_on, replace(options, by=(), sheet=options.choose_sheet), "choose_sheet"
     )
-    _check_encoding(options, evidence.plan.origin, other.plan.origin)
+    _check_encoding(options, dataset.codebook.origin, other.codebook.origin)
     curves = {
         score: scores.whole_curve(other, score, other.counted(score)[0]) for score in options.scores
     }
@@ -127,9 +127,9 @@ def _chosen_elsewhere(evidence: Evidence) -> tuple[dict[str, Cutoff], Account]:
     chosen = [score for score, cutoff in cutoffs.items() if cutoff._search.criterion is not None]
     if not chosen:
         options.refuse(["choose_on"], Text("options.why_fixed"))
-    here, there = _account(evidence), _account(other)
+    here, there = _account(dataset), _account(other)
     if here.usable == there.usable and all(
-        _same_cases(curves[score]._ranking, evidence.counted(score)[0].ranking) for score in chosen
+        _same_cases(curves[score]._ranking, dataset.counted(score)[0].ranking) for score in chosen
     ):
         raise InputError("report.same_table")
     return cutoffs, there
@@ -143,13 +143,13 @@ def _same_cases(a: Ranking, b: Ranking) -> bool:
     )
 
 
-def _of_predictions(evidence: Evidence) -> tuple[Result, ...]:
-    tables, plan = evidence.predictions(), evidence.plan
+def _of_predictions(dataset: Dataset) -> tuple[Result, ...]:
+    tables, codebook = dataset.predictions(), dataset.codebook
     if not any(tables[0].cells):
         raise InputError("inputs.no_rows")
-    slices = [(None, None), *enumerate(plan.groups)]
+    slices = [(None, None), *enumerate(codebook.groups)]
     return tuple(
-        _of_table(table, group, evidence.dropped(None, index), plan.options)
+        _of_table(table, group, dataset.dropped(None, index), codebook.options)
         for table, (index, group) in zip(tables, slices, strict=True)
     )
 
@@ -162,11 +162,11 @@ def _of_table(table: Confusion, group: Group | None, dropped: int, options: Opti
     )  # fmt: skip
 
 
-def _account(evidence: Evidence) -> Account:
-    plan, losses = evidence.plan, evidence.losses
+def _account(dataset: Dataset) -> Account:
+    codebook, losses = dataset.codebook, dataset.losses
     return Account(
-        origin=plan.origin,
-        rows=plan.rows,
+        origin=codebook.origin,
+        rows=codebook.rows,
         left_out={reason: count for reason in REASONS if (count := losses[reason, None, None])},
-        no_score={score: losses["no_score", score, None] for score in plan.options.scores},
+        no_score={score: losses["no_score", score, None] for score in codebook.options.scores},
     )

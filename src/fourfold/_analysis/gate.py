@@ -18,6 +18,7 @@ from fourfold._analysis.results import (
     Result,
     group_name,
 )
+from fourfold._dataset.rows import MISSING_REASONS
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._inputs.keys import name_key
@@ -27,7 +28,6 @@ from fourfold._model.probability import FIGURES
 from fourfold._model.rules import number_in, plain_signs
 from fourfold._options import Options
 from fourfold._stats.metrics import Metric
-from fourfold._tables.part import MISSING_REASONS
 from fourfold._text import Text
 
 _TERM = re.compile(

@@ -4,28 +4,28 @@ import os
 from functools import cache
 from typing import Any
 
+from fourfold._dataset.dataset import Dataset
+from fourfold._dataset.in_memory import read
 from fourfold._errors import InputError
 from fourfold._inputs.vectors import library
+from fourfold._io.formats import open_source
 from fourfold._options import Options
-from fourfold._tables.evidence import Evidence
-from fourfold._tables.formats import open_source
-from fourfold._tables.reading import read
 from fourfold._text import Text
 
 # About what a report holds in memory, in bytes: for each row, and for each of its scores.
 _PER_ROW, _PER_SCORE = 16, 36
 
 
-def load(data: Any, options: Options, sheet_option: str = "sheet") -> Evidence:
+def load(data: Any, options: Options, sheet_option: str = "sheet") -> Dataset:
     """Read a table. A file whose scores would not fit in `options.memory` is counted in passes."""
     _refuse_after_fork()
     if library(data) == "pyspark":
-        from fourfold._scale.bounded import Bounded
-        from fourfold._scale.spark import SparkPasses
+        from fourfold._dataset.counted import CountedDataset
+        from fourfold._dataset.spark import SparkPasses
 
         options.refuse([sheet_option], Text("options.why_no_sheets"))
         options.refuse(["memory"], Text("options.why_no_passes"))
-        return Bounded(SparkPasses(data, options.columns), options)
+        return CountedDataset(SparkPasses(data, options.columns), options)
     source = open_source(data, options)
     if source.origin.sheet is None:
         options.refuse([sheet_option], Text("options.why_no_sheets"))
@@ -34,10 +34,10 @@ def load(data: Any, options: Options, sheet_option: str = "sheet") -> Evidence:
     needed = source.expected_rows() * (_PER_ROW + _PER_SCORE * len(options.scores))
     if not options.scores or needed <= options.memory * 2**30:
         return read(source, options)
-    from fourfold._scale.bounded import Bounded
-    from fourfold._scale.passes import FilePasses
+    from fourfold._dataset.counted import CountedDataset
+    from fourfold._dataset.passes import FilePasses
 
-    return Bounded(FilePasses(source), options)
+    return CountedDataset(FilePasses(source), options)
 
 
 @cache

@@ -8,6 +8,10 @@ import numpy as np
 
 from fourfold._analysis.results import ClassResult, ClassResults, Group
 from fourfold._analysis.scores import FEW_CASES
+from fourfold._dataset.codebook import Codebook
+from fourfold._dataset.dataset import Dataset
+from fourfold._dataset.in_memory import InMemoryDataset
+from fourfold._dataset.rows import CheckedRows
 from fourfold._errors import InputError
 from fourfold._inputs import classes
 from fourfold._inputs.keys import label_key
@@ -22,10 +26,6 @@ from fourfold._options import Options
 from fourfold._progress import announce
 from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 from fourfold._stats.metrics import METRICS, Metric
-from fourfold._tables.evidence import Evidence
-from fourfold._tables.part import Part
-from fourfold._tables.plan import Plan
-from fourfold._tables.reading import Rows
 from fourfold._text import Text
 
 # Each class of each group gets its own intervals, and each group its own matrix.
@@ -42,42 +42,50 @@ def check_class_scores(options: Options) -> None:
         raise InputError("classes.column_each")
 
 
-def results_of(evidence: Evidence) -> ClassResults:
+def results_of(dataset: Dataset) -> ClassResults:
     """Judge the classes of a table, which is in memory."""
-    plan, options = evidence.plan, evidence.plan.options
-    classes.check_number(plan.class_names, " / ".join(options.label_columns))
-    _check_options(plan)
+    codebook, options = dataset.codebook, dataset.codebook.options
+    classes.check_number(codebook.class_names, " / ".join(options.label_columns))
+    _check_options(codebook)
     found: list[ClassResults] = []
-    slices = zip(cast(Rows, evidence).slices, [(None, None), *enumerate(plan.groups)], strict=True)
+    slices = zip(
+        cast(InMemoryDataset, dataset).slices,
+        [(None, None), *enumerate(codebook.groups)],
+        strict=True,
+    )
     for part, (index, group) in slices:
-        announce(Text("progress.judging", name=options.label), len(found) / (len(plan.groups) + 1))
+        announce(
+            Text("progress.judging", name=options.label), len(found) / (len(codebook.groups) + 1)
+        )
         if group is None:
-            _check_rows(part, plan)
+            _check_rows(part, codebook)
         if part.actual.size:
-            found.append(_results(_model(part, plan, evidence.dropped(None, index)), group, plan))
+            found.append(
+                _results(_model(part, codebook, dataset.dropped(None, index)), group, codebook)
+            )
     return replace(found[0], groups=tuple(found[1:]))
 
 
-def _check_options(plan: Plan) -> None:
+def _check_options(codebook: Codebook) -> None:
     """Refuse what would otherwise be ignored."""
-    options, count = plan.options, len(plan.class_names)
+    options, count = codebook.options, len(codebook.class_names)
     options.refuse(["prevalence"], Text("options.why_classes", count=count))
     for metric in options.extra_metrics:
         if isinstance(metric, CurveMetric) and not options.class_columns:
             raise InputError("classes.no_class_scores", name=metric.name)
-    figures = _figures(plan)
+    figures = _figures(codebook)
     options.check_intervals([*map(_methods, class_metrics(options)), *(f.methods for f in figures)])
-    if count * len(plan.groups) > MOST_CLASS_GROUPS:
+    if count * len(codebook.groups) > MOST_CLASS_GROUPS:
         raise InputError(
-            "classes.many_groups", count=count, groups=len(plan.groups), limit=MOST_CLASS_GROUPS
+            "classes.many_groups", count=count, groups=len(codebook.groups), limit=MOST_CLASS_GROUPS
         )
 
 
-def _check_rows(part: Part, plan: Plan) -> None:
-    options, names = plan.options, plan.class_names
+def _check_rows(part: CheckedRows, codebook: Codebook) -> None:
+    options, names = codebook.options, codebook.class_names
     if not part.actual.size:
         columns = [*options.label_columns[1:], *options.score_columns]
-        raise InputError("tables.nothing_scored", name=plan.origin.described(), columns=columns)
+        raise InputError("tables.nothing_scored", name=codebook.origin.described(), columns=columns)
     actual = [names[index] for index in np.bincount(part.actual).nonzero()[0]]
     if options.class_columns:
         scored = set(map(label_key, options.class_columns))
@@ -87,15 +95,15 @@ def _check_rows(part: Part, plan: Plan) -> None:
         classes.check_shared(actual, [names[i] for i in np.bincount(part.predicted).nonzero()[0]])
 
 
-def _model(part: Part, plan: Plan, dropped: int) -> Multiclass:
-    column_of = {label_key(name): column for name, column in plan.options.class_columns.items()}
-    columns = [column_of.get(label_key(name)) for name in plan.class_names]
+def _model(part: CheckedRows, codebook: Codebook, dropped: int) -> Multiclass:
+    column_of = {label_key(name): column for name, column in codebook.options.class_columns.items()}
+    columns = [column_of.get(label_key(name)) for name in codebook.class_names]
     scores = [None if column is None else part.scores[column].values for column in columns]
     rows = classes.ClassRows(
-        plan.class_names, part.actual, part.predicted, scores if column_of else None,
-        part.counts, part.weights, dropped, plan.grades,
+        codebook.class_names, part.actual, part.predicted, scores if column_of else None,
+        part.counts, part.weights, dropped, codebook.grades,
     )  # fmt: skip
-    return Multiclass(rows, wordings=[plan.wordings.get(name or "", PLAIN) for name in columns])
+    return Multiclass(rows, wordings=[codebook.wordings.get(name or "", PLAIN) for name in columns])
 
 
 def class_metrics(options: Options) -> list[Metric | CurveMetric]:
@@ -110,9 +118,9 @@ def _methods(metric: Metric | CurveMetric) -> tuple[str, ...]:
     return METHODS[metric.kind] if isinstance(metric, Metric) else metric.methods
 
 
-def _figures(plan: Plan) -> list[Figure]:
-    options, wanted = plan.options, list(class_figures.WHOLE)
-    if plan.is_graded and len(plan.class_names) > 2:
+def _figures(codebook: Codebook) -> list[Figure]:
+    options, wanted = codebook.options, list(class_figures.WHOLE)
+    if codebook.is_graded and len(codebook.class_names) > 2:
         wanted += ["linear_kappa", "quadratic_kappa"]
     wanted += _AVERAGED
     if options.class_columns:
@@ -143,8 +151,8 @@ def of_class(
     )
 
 
-def _results(model: Multiclass, group: Group | None, plan: Plan) -> ClassResults:
-    options = plan.options
+def _results(model: Multiclass, group: Group | None, codebook: Codebook) -> ClassResults:
+    options = codebook.options
     metrics = class_metrics(options)
     per_class = tuple(
         ClassResult(
@@ -157,7 +165,7 @@ def _results(model: Multiclass, group: Group | None, plan: Plan) -> ClassResults
     )
     return ClassResults(
         model=model,
-        metrics={f.name: of_all(model, f, options) for f in _figures(plan)},
+        metrics={f.name: of_all(model, f, options) for f in _figures(codebook)},
         per_class=per_class,
         group=group,
         too_small=any(0 < one.n < FEW_CASES for one in per_class),

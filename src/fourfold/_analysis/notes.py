@@ -6,16 +6,16 @@ from fourfold._analysis.class_notes import notes_on_classes
 from fourfold._analysis.comparisons import MOST_PAIRED_GROUPS
 from fourfold._analysis.results import Findings, Result, group_name
 from fourfold._analysis.scores import FEW_CASES
+from fourfold._dataset.codebook import Codebook
 from fourfold._model import names
-from fourfold._tables.plan import Plan
 from fourfold._text import Text, numbers
 
 
-def notes_on(findings: Findings, plan: Plan | None) -> tuple[Text, ...]:
+def notes_on(findings: Findings, codebook: Codebook | None) -> tuple[Text, ...]:
     """Return the notes, those that can change a conclusion first."""
-    if findings.multiclass is not None and plan is not None:
-        return (*notes_on_classes(findings.multiclass, plan), *_on_design(findings))
-    found = [note for result in findings.overall for note in _on_result(result, findings, plan)]
+    if findings.multiclass is not None and codebook is not None:
+        return (*notes_on_classes(findings.multiclass, codebook), *_on_design(findings))
+    found = [note for result in findings.overall for note in _on_result(result, findings, codebook)]
     return (*found, *_on_groups(findings), *_on_comparisons(findings), *_on_design(findings))
 
 
@@ -33,7 +33,7 @@ def missed_target(result: Result) -> Iterator[Text]:
         )
 
 
-def _on_result(result: Result, findings: Findings, plan: Plan | None) -> Iterator[Text]:
+def _on_result(result: Result, findings: Findings, codebook: Codebook | None) -> Iterator[Text]:
     score, decision = result.score or "", result.decision
     if result.curve is not None and result.curve.auc < 0.5:
         yield Text(
@@ -42,9 +42,9 @@ def _on_result(result: Result, findings: Findings, plan: Plan | None) -> Iterato
     yield from missed_target(result)
     if result.too_small:
         yield Text("notes.few_cases", score=score, least=FEW_CASES)
-    if plan is not None and plan.censored.get(score):
-        limits = [words for _, words in sorted(plan.wordings[score].censored.items())]
-        yield Text("notes.censored", score=score, count=plan.censored[score], limits=limits)
+    if codebook is not None and codebook.censored.get(score):
+        limits = [words for _, words in sorted(codebook.wordings[score].censored.items())]
+        yield Text("notes.censored", score=score, count=codebook.censored[score], limits=limits)
     if (cutoff := decision.cutoff) is not None:
         search = cutoff._search
         if len(cutoff.ties) > 1:

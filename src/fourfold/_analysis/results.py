@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from fourfold._inputs.labels import Classes
+from fourfold._io.reader import Origin
 from fourfold._model.comparison import Comparison, OverallTest
 from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Curve
@@ -15,7 +16,6 @@ from fourfold._model.validation import Validation
 from fourfold._options import Options
 from fourfold._stats.cutoffs import Criterion
 from fourfold._stats.metrics import prevalence_scales
-from fourfold._tables.source import Origin
 from fourfold._text import Text
 
 Group = dict[str, str | None]

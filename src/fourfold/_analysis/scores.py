@@ -8,6 +8,7 @@ import numpy as np
 
 from fourfold._analysis import decisions
 from fourfold._analysis.results import Decision, Group, Result
+from fourfold._dataset.dataset import Dataset, RankedScore
 from fourfold._errors import InputError
 from fourfold._inputs import labels
 from fourfold._model import gains, grades, probability, rules
@@ -17,7 +18,6 @@ from fourfold._model.estimate import Estimate
 from fourfold._options import Options
 from fourfold._stats import areas
 from fourfold._stats.areas import CURVE_METRICS, CurveMetric
-from fourfold._tables.evidence import Counted, Evidence
 from fourfold._text import Text
 
 # With fewer cases than this in a class, an AUC's interval is wider than any two grades.
@@ -30,20 +30,23 @@ def curve_metrics(options: Options) -> list[CurveMetric]:
     return [*(metric for metric in CURVE_METRICS.values() if not metric.parameters), *extra]
 
 
-def whole_curve(evidence: Evidence, score: str, counted: Counted) -> Curve:
+def whole_curve(dataset: Dataset, score: str, counted: RankedScore) -> Curve:
     """Return a score's curve over the whole table, which must have both classes."""
-    plan = evidence.plan
+    codebook = dataset.codebook
     positives, negatives = counted.ranking.totals("cases")
     if not positives and not negatives:
-        raise InputError("tables.nothing_scored", name=plan.origin.described(), columns=[score])
-    if not (positives and negatives) and evidence.losses["no_weight", None, None]:
+        raise InputError("tables.nothing_scored", name=codebook.origin.described(), columns=[score])
+    if not (positives and negatives) and dataset.losses["no_weight", None, None]:
         side = Text("words.negative" if positives else "words.positive")
-        raise InputError("inputs.weightless", name=plan.options.weights, side=side)
+        raise InputError("inputs.weightless", name=codebook.options.weights, side=side)
     labels.require_both(
-        plan.options.label or str(plan.options.total), plan.classes, positives, negatives
+        codebook.options.label or str(codebook.options.total),
+        codebook.classes,
+        positives,
+        negatives,
     )
     return Curve(
-        counted.ranking, plan.wordings[score], evidence.dropped(score, None), counted.coarse
+        counted.ranking, codebook.wordings[score], dataset.dropped(score, None), counted.coarse
     )
 
 
@@ -78,19 +81,23 @@ def cutoff_of(curve: Curve, score: str, options: Options) -> Cutoff:
         ) from None
 
 
-def results_of(evidence: Evidence, score: str, elsewhere: Cutoff | None) -> list[Result]:
+def results_of(dataset: Dataset, score: str, elsewhere: Cutoff | None) -> list[Result]:
     """Judge one score. `elsewhere` is its cut-off, if that was chosen on another table."""
-    plan, options, wording = evidence.plan, evidence.plan.options, evidence.plan.wordings[score]
-    whole, *groups = evidence.counted(score)
-    curve = whole_curve(evidence, score, whole)
+    codebook, options, wording = (
+        dataset.codebook,
+        dataset.codebook.options,
+        dataset.codebook.wordings[score],
+    )
+    whole, *groups = dataset.counted(score)
+    curve = whole_curve(dataset, score, whole)
     if score in options.probability:
         probability.require_probabilities(whole.ranking, wording, score)
     if options.bands is not None:
         gains.check_edges(whole.ranking, wording, options.bands)
     if elsewhere is not None:
-        threshold = wording.ranked(elsewhere.threshold, plan.dtypes[score])
+        threshold = wording.ranked(elsewhere.threshold, codebook.dtypes[score])
         cutoff = fixed_at(
-            evidence.exact_at(score, threshold, {0: whole})[0], wording, threshold, elsewhere.rule
+            dataset.exact_at(score, threshold, {0: whole})[0], wording, threshold, elsewhere.rule
         )
         cutoff = replace(cutoff, confidence=elsewhere.confidence)
         was_fixed = elsewhere._search.criterion is None
@@ -102,13 +109,13 @@ def results_of(evidence: Evidence, score: str, elsewhere: Cutoff | None) -> list
     if decision.chosen_on != "fixed":
         decision = replace(decision, criterion=rules.parse(options.rules[score]).criterion)
     results = [_result(score, None, curve, decision, curve.n_dropped, options)]
-    exact = evidence.exact_at(score, cutoff._search.score, dict(enumerate(groups, 1)))
-    for index, (group, counted) in enumerate(zip(plan.groups, groups, strict=True)):
+    exact = dataset.exact_at(score, cutoff._search.score, dict(enumerate(groups, 1)))
+    for index, (group, counted) in enumerate(zip(codebook.groups, groups, strict=True)):
         applied = fixed_at(exact[index], wording, cutoff._search.score, cutoff.rule)
         part = decisions.of_cutoff(
             applied, "overall" if decision.chosen_on == "here" else decision.chosen_on, options
         )
-        dropped = evidence.dropped(score, index)
+        dropped = dataset.dropped(score, index)
         own = (
             Curve(counted.ranking, wording, dropped, counted.coarse)
             if all(counted.ranking.totals())

@@ -10,7 +10,7 @@ from fourfold._analysis.results import Findings
 from fourfold._cli import screen
 from fourfold._errors import InputError
 from fourfold._output import files
-from fourfold._text import LANGUAGES, Text, Voice
+from fourfold._text import LANGUAGES, Locale, Text
 
 CREDIT = Text("report.demo_credit")
 
@@ -20,17 +20,17 @@ def credited(findings: Findings) -> Findings:
     return replace(findings, notes=(*findings.notes, CREDIT))
 
 
-def leave_page(findings: Findings, voice: Voice) -> None:
+def leave_page(findings: Findings, locale: Locale) -> None:
     """Write the page in this folder or, if that cannot be, in a temporary one; and say where."""
     try:
-        with screen.progress(voice):
-            path = files.save(findings, voice, _place())
+        with screen.progress(locale):
+            path = files.save(findings, locale, _place())
     except (InputError, OSError) as error:
         print(
-            voice.say("files.demo_no_page", problem=getattr(error, "text", error)), file=sys.stderr
+            locale.say("files.demo_no_page", problem=getattr(error, "text", error)), file=sys.stderr
         )
     else:
-        print(voice.say("files.demo_page", path=str(path)), file=sys.stderr)
+        print(locale.say("files.demo_page", path=str(path)), file=sys.stderr)
 
 
 def _place() -> Path:
@@ -50,5 +50,5 @@ def _is_own(path: Path) -> bool:
     if not path.is_file():
         return False
     page = path.read_text(encoding="utf-8", errors="replace")
-    credits = (Voice(lang).say(CREDIT) for lang in LANGUAGES)
+    credits = (Locale(lang).say(CREDIT) for lang in LANGUAGES)
     return '<meta name="generator" content="fourfold">' in page and any(x in page for x in credits)

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from fourfold import _progress
-from fourfold._text import Text, Voice
+from fourfold._text import Locale, Text
 from fourfold._text.tables import wrap
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def show(lines: Sequence["Line"]) -> None:
 
 
 @contextmanager
-def progress(voice: Voice) -> Iterator[None]:
+def progress(locale: Locale) -> Iterator[None]:
     """Show what the work inside announces, once it has taken long enough to wonder about."""
     if not sys.stderr.isatty():
         yield
@@ -68,7 +68,7 @@ def progress(voice: Voice) -> Iterator[None]:
                     bar.tasks[0].total = (
                         None if share is None else 1.001
                     )  # At its total, the clock would stop.
-                    bar.update(task, description=voice.say(doing), completed=share or 0)
+                    bar.update(task, description=locale.say(doing), completed=share or 0)
 
     with ExitStack() as stack:
         stack.callback(_progress.listener.reset, _progress.listener.set(hear))

@@ -36,7 +36,7 @@ class Aligned(NamedTuple):
         return 0 if self.kept is None else self.kept.size - int(np.count_nonzero(self.kept))
 
 
-class Rows(NamedTuple):
+class LabelledRows(NamedTuple):
     """The rows that count: each is in a class, and none has a zero count or weight."""
 
     truth: Array
@@ -202,7 +202,7 @@ def read_rows(
     calls: Sequence[str] = (),
     need_both: bool = True,
     partial: bool = False,
-) -> Rows:
+) -> LabelledRows:
     """Check rows of `given["labels"]` and other columns.
 
     The columns named in `calls` hold predicted labels, and come back as booleans.
@@ -225,7 +225,7 @@ def read_rows(
     roles, classes = _roles(aligned, names, positive, negative, partial)
     for name, role in zip(names, roles, strict=True):
         columns[name] = Vector(role if role.dtype == bool else role == labels.POSITIVE)
-    rows = Rows(columns.pop("labels").values, columns, counts, weights, dropped, classes)
+    rows = LabelledRows(columns.pop("labels").values, columns, counts, weights, dropped, classes)
     if listed := [role != labels.OTHER for role in roles if role.dtype != bool]:
         kept = np.logical_and.reduce(listed)
         rows = _keep(rows, kept)._replace(dropped=dropped + kept.size - int(np.count_nonzero(kept)))
@@ -236,7 +236,7 @@ def read_rows(
     return rows if counted is None else _keep(rows, counted)
 
 
-def _keep(rows: Rows, kept: Array) -> Rows:
+def _keep(rows: LabelledRows, kept: Array) -> LabelledRows:
     return rows._replace(
         truth=rows.truth.compress(kept),
         columns={name: column.keep(kept) for name, column in rows.columns.items()},

@@ -174,8 +174,10 @@ class ClassIntervals:
                 values.append(summary(matrix))
             return np.array(values)
 
-        urn = bootstrap.Urn.of(weight[filled], squares[filled] if self.matrices.weighted else None)
-        return bootstrap.redraw([urn], of_draws, resamples=resamples, seed=seed, stratified=False)
+        side = bootstrap.ClassCells.of(
+            weight[filled], squares[filled] if self.matrices.weighted else None
+        )
+        return bootstrap.redraw([side], of_draws, resamples=resamples, seed=seed, stratified=False)
 
 
 def _of_scores(figure: Figure, rows: ScoredRows) -> float:

@@ -18,7 +18,7 @@ from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array
 from fourfold._stats.cells import cells_of
 from fourfold._stats.paired import Subjects
-from fourfold._text import Voice
+from fourfold._text import Locale
 from fourfold._text.tables import Displayed, Row, Table, number
 
 
@@ -208,7 +208,7 @@ class McNemar(Displayed):
     negatives: Disagreement
 
     def _tables(self) -> list[Table]:
-        say = Voice().say
+        say = Locale().say
         sides = {"model.among_positives": self.positives, "model.among_negatives": self.negatives}
         rows: list[Row] = [
             [say(key), number(d.only_a, "count"), number(d.only_b, "count"), number(d.p, "p")]

@@ -14,7 +14,7 @@ from fourfold._stats import bootstrap, delong, hypotheses
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array
 from fourfold._stats.distributions import critical, two_sided_p
-from fourfold._text import Text, Voice, numbers
+from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Displayed, Row, Table, number
 
 
@@ -60,7 +60,7 @@ class Comparisons(OverallTest, Displayed):
     pairs: tuple[Comparison, ...]
 
     def _tables(self) -> list[Table]:
-        title = Voice().say(
+        title = Locale().say(
             "model.overall",
             metric=find(self.pairs[0].metric, OF_CURVES),
             statistic=numbers.fixed(self.statistic, 2),
@@ -77,7 +77,7 @@ def p_text(p: float) -> str:
 
 
 def _pairs_table(pairs: Sequence[Comparison]) -> Table:
-    say, first, several = Voice().say, pairs[0].difference, len(pairs) > 1
+    say, first, several = Locale().say, pairs[0].difference, len(pairs) > 1
     header = [
         find(pairs[0].metric, OF_CURVES).names["en"],
         say("model.first"),

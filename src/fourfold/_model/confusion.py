@@ -17,7 +17,7 @@ from fourfold._stats.arrays import Array
 from fourfold._stats.metrics import METRICS, Metric, prevalence_scales
 from fourfold._stats.ranking import Marks, Ranking
 from fourfold._stats.validation import Optimism
-from fourfold._text import Voice
+from fourfold._text import Locale
 from fourfold._text.tables import Displayed, Table, number
 
 CELLS = ("tp", "fp", "fn", "tn")
@@ -136,7 +136,7 @@ class Confusion(Displayed):
         return TableIntervals(self.cells, self._sampling)
 
     def _tables(self) -> list[Table]:
-        return [matrix_table(self, Voice())]
+        return [matrix_table(self, Locale())]
 
 
 def _attribute(metric: Metric) -> property:
@@ -150,18 +150,18 @@ for _name, _metric in names.OF_TABLES.items():
         setattr(Confusion, _name, _attribute(_metric))
 
 
-def matrix_table(table: Confusion, voice: Voice, classes: Sequence[str] | None = None) -> Table:
+def matrix_table(table: Confusion, locale: Locale, classes: Sequence[str] | None = None) -> Table:
     """Lay the four cells out with their margins, actual classes in rows."""
-    yes, no = classes or (voice.say("words.positive"), voice.say("words.negative"))
+    yes, no = classes or (locale.say("words.positive"), locale.say("words.negative"))
     tp, fp, fn, tn = table.cells
-    total = voice.say("words.total")
+    total = locale.say("words.total")
     rows = (
-        (voice.say("words.actual", label=yes), tp, fn),
-        (voice.say("words.actual", label=no), fp, tn),
+        (locale.say("words.actual", label=yes), tp, fn),
+        (locale.say("words.actual", label=no), fp, tn),
         (total, tp + fp, fn + tn),
     )
     return Table(
-        ["", voice.say("words.called", label=yes), voice.say("words.called", label=no), total],
+        ["", locale.say("words.called", label=yes), locale.say("words.called", label=no), total],
         [[name, *(number(x, "count") for x in (a, b, a + b))] for name, a, b in rows],
     )
 

@@ -18,7 +18,7 @@ from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.arrays import Array
 from fourfold._stats.ranking import Ranking
 from fourfold._stats.tally import ordered_tally, tally_rows
-from fourfold._text import Voice
+from fourfold._text import Locale
 from fourfold._text.tables import Displayed, Table
 
 if TYPE_CHECKING:
@@ -322,7 +322,7 @@ class Curve(Displayed):
 
     def _tables(self) -> list[Table]:
         shown = (CURVE_METRICS[name] for name in ("auc", "gini", "ks", "average_precision"))
-        title = Voice().say(f"model.curve_{self.direction}", n_pos=self.n_pos, n_neg=self.n_neg)
+        title = Locale().say(f"model.curve_{self.direction}", n_pos=self.n_pos, n_neg=self.n_neg)
         return [
             estimates_table({m.names["en"]: (self.interval(m.name), m.style) for m in shown}, title)
         ]

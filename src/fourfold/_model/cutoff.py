@@ -18,7 +18,7 @@ from fourfold._stats.cutoffs import Criterion
 from fourfold._stats.metrics import METRICS
 from fourfold._stats.ranking import Marks, Ranking
 from fourfold._stats.validation import Optimism, RepeatedChoice
-from fourfold._text import Text, Voice, numbers
+from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Displayed, Table
 
 # The targets that order statistics can guarantee, and the class and share that each is about.
@@ -102,12 +102,12 @@ class Cutoff(Displayed):
         )
 
     def _tables(self) -> list[Table]:
-        matrix = matrix_table(self.confusion, Voice())
-        title = Voice().say("model.cutoff_title", condition=self.condition, rule=self.rule)
+        matrix = matrix_table(self.confusion, Locale())
+        title = Locale().say("model.cutoff_title", condition=self.condition, rule=self.rule)
         rates = {m.names["en"]: (self.confusion.interval(m.name), m.style) for m in _SHOWN}
         return [
             replace(matrix, title=title),
-            estimates_table(rates, Voice().say("report.this_data")),
+            estimates_table(rates, Locale().say("report.this_data")),
         ]
 
 

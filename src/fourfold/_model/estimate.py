@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._stats.metrics import About
-from fourfold._text import Text, Voice, numbers
+from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, number
 
 MOST_RESAMPLES = 1_000_000
@@ -41,7 +41,7 @@ class Estimate:
 
 def estimates_table(rows: Mapping[str, tuple[Estimate, str]], title: str = "") -> Table:
     """List estimates by name, each with its style."""
-    say, (first, _) = Voice().say, next(iter(rows.values()))
+    say, (first, _) = Locale().say, next(iter(rows.values()))
     header = [
         "",
         say("words.value"),

@@ -21,7 +21,7 @@ from fourfold._stats.arrays import Array
 from fourfold._stats.class_scores import ScoredRows, top_class
 from fourfold._stats.class_tables import against_rest, count_pairs
 from fourfold._stats.metrics import METRICS, Metric
-from fourfold._text import Voice
+from fourfold._text import Locale
 from fourfold._text.tables import Displayed, Row, Table, number
 
 if TYPE_CHECKING:
@@ -240,16 +240,16 @@ class Multiclass(Displayed):
         return f"Multiclass(classes={len(self.classes)}, n={self.n}, accuracy={self.accuracy:.3f})"
 
     def _tables(self) -> list[Table]:
-        voice = Voice()
+        locale = Locale()
         shown = [*class_figures.WHOLE, "macro_f1", *["macro_auc"] * self.has_scores]
         rows: list[Row] = [
-            [voice.say(figure.title), number(self.value(figure.name), figure.metric.style)]
+            [locale.say(figure.title), number(self.value(figure.name), figure.metric.style)]
             for figure in map(class_figures.find, shown)
         ]
-        notes = [voice.say("classes.absent", labels=self.absent)] if self.absent else []
-        notes += [voice.say("classes.tied", count=self.n_tied)] if self.n_tied else []
-        summary = Table(["", voice.say("words.value")], rows, footnotes=notes)
-        return [summary] if (matrix := matrix_table(self, voice)) is None else [matrix, summary]
+        notes = [locale.say("classes.absent", labels=self.absent)] if self.absent else []
+        notes += [locale.say("classes.tied", count=self.n_tied)] if self.n_tied else []
+        summary = Table(["", locale.say("words.value")], rows, footnotes=notes)
+        return [summary] if (matrix := matrix_table(self, locale)) is None else [matrix, summary]
 
 
 def _figure(metric: str, average: str | None) -> Figure:
@@ -258,19 +258,19 @@ def _figure(metric: str, average: str | None) -> Figure:
     return Figure(names.find(metric, names.OF_EITHER), checks.one_of("average", average, AVERAGES))
 
 
-def matrix_table(model: Multiclass, voice: Voice, most: int = MOST_SHOWN) -> Table | None:
+def matrix_table(model: Multiclass, locale: Locale, most: int = MOST_SHOWN) -> Table | None:
     """Lay the matrix out with its margins, actual classes in rows; None for over `most` classes."""
     if len(model.classes) > most:
         return None
-    words = [*map(voice.word, model.classes), voice.say("words.total")]
+    words = [*map(locale.word, model.classes), locale.say("words.total")]
     rows = np.vstack([model.matrix, model.matrix.sum(axis=0)]).tolist()
     return Table(
-        [voice.say("classes.corner"), *words],
+        [locale.say("classes.corner"), *words],
         [
             [word, *(number(x, "count") for x in (*row, sum(row)))]
             for word, row in zip(words, rows, strict=True)
         ],
-        voice.say("classes.matrix"),
+        locale.say("classes.matrix"),
     )
 
 

@@ -14,7 +14,7 @@ from fourfold._stats.arrays import Array, divide, increments, running
 from fourfold._stats.distributions import critical
 from fourfold._stats.metrics import prevalence_scales
 from fourfold._stats.ranking import Ranking
-from fourfold._text import Voice
+from fourfold._text import Locale
 from fourfold._text.tables import Displayed, Table
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Calibration(Displayed):
         return pl.DataFrame(self._columns)
 
     def _tables(self) -> list[Table]:
-        say = Voice().say
+        say = Locale().say
         return [
             estimates_table(
                 {say(f"words.{name}"): (getattr(self, name), "fixed") for name in FIGURES}

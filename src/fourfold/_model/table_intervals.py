@@ -129,15 +129,15 @@ class TableIntervals:
         stratified = self.original is not None or not metric.by_prevalence
         key = method, stratified, settings.resamples, settings.seed
         if key not in self._draws:
-            cells, units, urns = np.array(self.cells), np.array(self.units), []
+            cells, units, classes = np.array(self.cells), np.array(self.units), []
             for members in ([0, 2], [1, 3]):
                 squares = None if self.sampling is None else cells[members] * units[members]
-                urn = bootstrap.Urn.of(cells[members], squares, units[members].max())
-                urns.append(
-                    urn._replace(extra=np.full(2, 0.5)) if method == "smoothed-bootstrap" else urn
+                side = bootstrap.ClassCells.of(cells[members], squares, units[members].max())
+                classes.append(
+                    side._replace(extra=np.full(2, 0.5)) if method == "smoothed-bootstrap" else side
                 )
             drawn = bootstrap.redraw(
-                urns, lambda pos, neg: np.hstack([pos, neg]),
+                classes, lambda pos, neg: np.hstack([pos, neg]),
                 resamples=settings.resamples, seed=settings.seed, stratified=stratified,
             )  # fmt: skip
             self._draws[key] = drawn.T[[0, 2, 1, 3]]

@@ -10,7 +10,7 @@ from fourfold._model.confusion import Confusion
 from fourfold._model.estimate import Estimate, Settings, estimates_table
 from fourfold._stats.metrics import METRICS
 from fourfold._stats.validation import Optimism
-from fourfold._text import Voice, numbers
+from fourfold._text import Locale, numbers
 from fourfold._text.tables import Displayed, Table, score_cell
 
 _SHOWN = [METRICS[name] for name in ("sensitivity", "specificity", "ppv", "npv", "youden")]
@@ -69,7 +69,7 @@ class Validation(Displayed):
         return spanning(corrected, observed)
 
     def _tables(self) -> list[Table]:
-        say = Voice().say
+        say = Locale().say
         rows = {metric.names["en"]: (self.estimate(metric.name), metric.style) for metric in _SHOWN}
         table = estimates_table(rows, say("words.expected"))
         if math.isnan(self.threshold.low):

@@ -19,7 +19,7 @@ from fourfold._model.comparison import Comparison
 from fourfold._model.confusion import CELLS
 from fourfold._model.estimate import Estimate
 from fourfold._model.probability import FIGURES
-from fourfold._text import Text, Voice
+from fourfold._text import Locale, Text
 
 FORMAT = 2
 Data = dict[str, Any]
@@ -37,12 +37,12 @@ def dumps(data: Data, ascii_only: bool = False) -> str:
     return json.dumps(data, ensure_ascii=ascii_only, allow_nan=False, indent=2) + "\n"
 
 
-def render(findings: Findings, voice: Voice) -> bytes:
+def render(findings: Findings, locale: Locale) -> bytes:
     """Return a ``.json`` file."""
-    return dumps(to_dict(findings, voice)).encode()
+    return dumps(to_dict(findings, locale)).encode()
 
 
-def to_dict(findings: Findings, voice: Voice) -> Data:
+def to_dict(findings: Findings, locale: Locale) -> Data:
     """Return everything in a report."""
     data: Data = {"format": FORMAT}
     if findings.options.require:
@@ -52,27 +52,27 @@ def to_dict(findings: Findings, voice: Voice) -> Data:
             for c in findings.checks
         ]
     if findings.account is not None:
-        data["input"] = _account(findings.account, voice)
+        data["input"] = _account(findings.account, locale)
     if findings.chosen_on is not None:
-        data["chosen_on"] = _account(findings.chosen_on, voice)
+        data["chosen_on"] = _account(findings.chosen_on, locale)
     if findings.classes is not None:
         positive, negative = (
-            [voice.say(x) if isinstance(x, Text) else str(x) for x in side]
+            [locale.say(x) if isinstance(x, Text) else str(x) for x in side]
             for side in findings.classes
         )
         data |= {"label": findings.options.label, "positive": positive, "negative": negative}
-    results = [_result(result, voice) for result in findings.results]
+    results = [_result(result, locale) for result in findings.results]
     if (whole := findings.multiclass) is not None:
         data |= {
             "label": findings.options.label,
             "classes": list(whole.model.classes),
             "class_scores": {str(name): c for name, c in findings.options.class_columns.items()},
         }
-        results = [_classes(part, findings, voice) for part in (whole, *whole.groups)]
+        results = [_classes(part, findings, locale) for part in (whole, *whole.groups)]
     return data | {
         "results": results,
         "comparisons": [
-            _pair(pair, family, voice) for family in findings.families for pair in family.pairs
+            _pair(pair, family, locale) for family in findings.families for pair in family.pairs
         ],
         "overall_tests": [
             {
@@ -84,11 +84,11 @@ def to_dict(findings: Findings, voice: Voice) -> Data:
             for family in findings.families
             if (test := family.overall) is not None
         ],
-        "notes": [voice.say(note) for note in findings.notes],
+        "notes": [locale.say(note) for note in findings.notes],
     }
 
 
-def estimate(found: Estimate, voice: Voice) -> Data:
+def estimate(found: Estimate, locale: Locale) -> Data:
     """Return a value with its interval."""
     data = {
         "value": plain(found.value),
@@ -100,7 +100,7 @@ def estimate(found: Estimate, voice: Voice) -> Data:
     if found.p is not None:
         data["p"] = plain(found.p)
     if found.reason is not None:
-        data["reason"] = voice.say(found.reason)
+        data["reason"] = locale.say(found.reason)
     return data
 
 
@@ -113,18 +113,18 @@ def records(columns: Columns) -> list[Data]:
 
 
 def _estimates(
-    found: Mapping[str, Estimate], voice: Voice, prevalence: float | None = None
+    found: Mapping[str, Estimate], locale: Locale, prevalence: float | None = None
 ) -> Data:
-    data = {name: estimate(one, voice) for name, one in found.items()}
+    data = {name: estimate(one, locale) for name, one in found.items()}
     for name in data.keys() & PREDICTIVE:
         data[name]["prevalence"] = plain(prevalence)
     return data
 
 
-def _account(account: Account, voice: Voice) -> Data:
+def _account(account: Account, locale: Locale) -> Data:
     origin = account.origin
     return {
-        "name": voice.word(origin.name),
+        "name": locale.word(origin.name),
         "sheet": origin.sheet,
         "encoding": origin.encoding,
         "separator": origin.separator,
@@ -134,7 +134,7 @@ def _account(account: Account, voice: Voice) -> Data:
     }
 
 
-def _result(result: Result, voice: Voice) -> Data:
+def _result(result: Result, locale: Locale) -> Data:
     data: Data = {
         "score": result.score,
         "group": result.group and dict(result.group),
@@ -147,23 +147,25 @@ def _result(result: Result, voice: Voice) -> Data:
         "too_small": result.too_small,
     }
     if result.direction is None:
-        return data | _decision(result.decision, voice)
+        return data | _decision(result.decision, locale)
     data |= {
-        "metrics": _estimates(result.metrics, voice),
-        "cutoff": _decision(result.decision, voice),
+        "metrics": _estimates(result.metrics, locale),
+        "cutoff": _decision(result.decision, locale),
     }
     if result.delong is not None and result.grade is not None and result.curve is not None:
         auc = data["metrics"]["auc"]
         auc |= {
             "se": plain(result.curve.auc_se),
-            "grade": voice.say(result.grade),
-            "delong": estimate(result.delong, voice),
+            "grade": locale.say(result.grade),
+            "delong": estimate(result.delong, locale),
         }
         if (coarse := result.curve._coarse) is not None:
             auc["error_bound"] = coarse.auc_error
             data["metrics"]["average_precision"]["error_bound"] = coarse.average_precision_error
     if (calibration := result.calibration) is not None:
-        data["metrics"] |= _estimates({name: getattr(calibration, name) for name in FIGURES}, voice)
+        data["metrics"] |= _estimates(
+            {name: getattr(calibration, name) for name in FIGURES}, locale
+        )
         data["calibration"] = records(calibration._columns)
     for name, columns in (("gains", result.gains), ("net_benefit", result.net_benefit)):
         if columns is not None:
@@ -171,7 +173,7 @@ def _result(result: Result, voice: Voice) -> Data:
     return data
 
 
-def _classes(found: ClassResults, findings: Findings, voice: Voice) -> Data:
+def _classes(found: ClassResults, findings: Findings, locale: Locale) -> Data:
     model = found.model
     return {
         "score": findings.options.predicted,
@@ -182,14 +184,14 @@ def _classes(found: ClassResults, findings: Findings, voice: Voice) -> Data:
         "too_small": found.too_small,
         "absent": list(model.absent),
         "matrix": model.matrix.tolist(),
-        "metrics": _estimates(found.metrics, voice),
+        "metrics": _estimates(found.metrics, locale),
         "baseline_accuracy": model.baseline_accuracy,
         "per_class": [
             {
                 "class": one.name,
                 "n": one.n,
                 **dict(zip(CELLS, one.confusion.cells, strict=True)),
-                "metrics": _estimates(one.metrics, voice, one.confusion.prevalence),
+                "metrics": _estimates(one.metrics, locale, one.confusion.prevalence),
             }
             for one in found.per_class
         ],
@@ -197,7 +199,7 @@ def _classes(found: ClassResults, findings: Findings, voice: Voice) -> Data:
     }
 
 
-def _decision(decision: Decision, voice: Voice) -> Data:
+def _decision(decision: Decision, locale: Locale) -> Data:
     data: Data = {}
     if (cutoff := decision.cutoff) is not None:
         wording, score = cutoff._search.wording, cutoff._search.score
@@ -214,12 +216,12 @@ def _decision(decision: Decision, voice: Voice) -> Data:
         }
         data |= {"ties": list(map(plain, cutoff.ties)), "between": list(map(plain, cutoff.between))}
     data |= dict(zip(CELLS, decision.confusion.cells, strict=True))
-    data["metrics"] = _estimates(decision.metrics, voice, decision.prevalence)
+    data["metrics"] = _estimates(decision.metrics, locale, decision.prevalence)
     data["baseline_accuracy"] = plain(decision.confusion.baseline_accuracy)
     if decision.validation is not None:
         data["expected"] = _estimates(
             {**decision.expected, "threshold": decision.validation.threshold},
-            voice,
+            locale,
             decision.prevalence,
         )
     return data
@@ -233,9 +235,9 @@ def _about(family: Family) -> Data:
     }
 
 
-def _pair(pair: Comparison, family: Family, voice: Voice) -> Data:
+def _pair(pair: Comparison, family: Family, locale: Locale) -> Data:
     return {
         "a": pair.a, "b": pair.b, "paired": pair.paired, **_about(family), "n": pair.n,
-        "difference": estimate(pair.difference, voice),
+        "difference": estimate(pair.difference, locale),
         "statistic": plain(pair.statistic), "p": plain(pair.p), "p_adjusted": plain(pair.p_adjusted),
     }  # fmt: skip

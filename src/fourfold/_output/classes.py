@@ -14,7 +14,7 @@ _BY_GROUP = ("accuracy", "kappa", "macro_f1", "macro_auc")
 def matrix(content: Content, most: int = MOST_SHOWN) -> Table | None:
     """Lay out the matrix with its margins; None for two classes' reports, or over `most` classes."""
     found = content.findings.multiclass
-    return None if found is None else matrix_table(found.model, content.voice, most)
+    return None if found is None else matrix_table(found.model, content.locale, most)
 
 
 def tables(content: Content) -> list[Table]:
@@ -52,7 +52,7 @@ def _per_class(content: Content, found: ClassResults) -> Table:
     styles = {name: about(name).style for name in names}
     rows: list[Row] = [
         [
-            content.voice.word(one.name),
+            content.locale.word(one.name),
             number(one.n, "count"),
             *(span(one.metrics[name], style) for name, style in styles.items()),
         ]
@@ -64,7 +64,7 @@ def _per_class(content: Content, found: ClassResults) -> Table:
 
 
 def _confusions(content: Content, found: ClassResults) -> Table:
-    word, amount = content.voice.word, "cases" if content.options.weights is None else "weight"
+    word, amount = content.locale.word, "cases" if content.options.weights is None else "weight"
     rows: list[Row] = [
         [word(m.actual), word(m.predicted), number(m.cases, "count"), number(m.share, "percent")]
         for m in found.model.mistakes()
@@ -83,7 +83,7 @@ def _groups(content: Content, found: ClassResults) -> Table:
         ]
         for part in found.groups
     ]
-    header = [content.voice.join(content.options.by), content.say("classes.cases")]
+    header = [content.locale.join(content.options.by), content.say("classes.cases")]
     return Table(
         [*header, *(figure_name(content, name) for name in names)],
         rows,

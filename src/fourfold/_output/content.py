@@ -15,7 +15,7 @@ from fourfold._model.curve import Curve
 from fourfold._model.estimate import Estimate
 from fourfold._model.probability import FIGURES
 from fourfold._stats.metrics import About
-from fourfold._text import Text, Voice, numbers
+from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Cell, Row, Span, Table, number, score_cell
 
 # What a report shows of each table, in this order. JSON holds every metric.
@@ -71,11 +71,11 @@ def rates(metrics: dict[str, Estimate]) -> dict[str, str]:
 
 
 class Content:
-    """Words one report's findings in one voice. `typeset` is for print, where a terminal's ASCII will not do."""
+    """Words one report's findings in one locale. `typeset` is for print, where a terminal's ASCII will not do."""
 
-    def __init__(self, findings: Findings, voice: Voice, *, typeset: bool = False) -> None:
+    def __init__(self, findings: Findings, locale: Locale, *, typeset: bool = False) -> None:
         self.typeset = typeset
-        self.findings, self.voice, self.say = findings, voice, voice.say
+        self.findings, self.locale, self.say = findings, locale, locale.say
         self.options = findings.options
         self.level = numbers.level(self.options.level)
 
@@ -89,7 +89,7 @@ class Content:
             and self.options.label is not None
             and all(len(side) == 1 for side in classes)
         ):
-            yes, no = (self.voice.word(side[0]) for side in classes)
+            yes, no = (self.locale.word(side[0]) for side in classes)
             if all(
                 isinstance(label_key(name), str) and any(map(str.isalpha, name)) and len(name) <= 12
                 for name in (yes, no)
@@ -99,12 +99,12 @@ class Content:
 
     def name(self, result: Result) -> str:
         """Name a result's score."""
-        return self.voice.word(result.score or "")
+        return self.locale.word(result.score or "")
 
     def score(self, value: object, brief: bool = False) -> Cell:
         """Write a value of a score, which may be in the user's words."""
         return score_cell(
-            value if isinstance(value, int | float) else self.voice.word(value), brief
+            value if isinstance(value, int | float) else self.locale.word(value), brief
         )
 
     def group(self, group: Group | None) -> str:
@@ -112,12 +112,12 @@ class Content:
         values = [
             Text("report.blank") if value is None else value for value in (group or {}).values()
         ]
-        return self.voice.join(values) if group else self.say("report.all")
+        return self.locale.join(values) if group else self.say("report.all")
 
     def metric_name(self, metric: str, decision: Decision | None = None) -> str:
         """Name a metric; a predictive value, with the prevalence that it assumes."""
         if decision is None or metric not in PREDICTIVE:
-            return self.voice.word(about(metric))
+            return self.locale.word(about(metric))
         return self.say(
             "report.at_prevalence",
             metric=about(metric),
@@ -126,7 +126,7 @@ class Content:
 
     def in_sentence(self, metric: About) -> str:
         """Name a metric in running text, where only abbreviations and people keep their capital."""
-        name = self.voice.word(metric)
+        name = self.locale.word(metric)
         is_word = name.isascii() and name[1].islower() and not name.startswith(("Youden", "Gini"))
         return name[0].lower() + name[1:] if is_word else name
 
@@ -222,7 +222,7 @@ class Content:
             return self.say("report.fixed")
         rule, confidence = decision.cutoff.rule, decision.cutoff.confidence
         return (
-            self.voice.word(rule)
+            self.locale.word(rule)
             if confidence is None
             else self.say("report.guaranteed", rule=rule, confidence=numbers.level(confidence))
         )
@@ -230,13 +230,13 @@ class Content:
     def condition(self, result: Result) -> str:
         """Write a cut-off with its operator."""
         written = (
-            self.voice.word(result.decision.cutoff.condition) if result.decision.cutoff else ""
+            self.locale.word(result.decision.cutoff.condition) if result.decision.cutoff else ""
         )
         return numbers.typeset(written) if self.typeset else written
 
     def brief_condition(self, result: Result) -> str:
         """Write a cut-off for print, in as few digits as call the same cases."""
-        return numbers.typeset(self.voice.word(brief_condition(result)))
+        return numbers.typeset(self.locale.word(brief_condition(result)))
 
     def is_restated(self, decision: Decision) -> bool:
         """Say whether PPV and NPV are at a prevalence that was given, not the sample's."""
@@ -264,7 +264,7 @@ class Content:
 
     def matrix(self, result: Result) -> Table:
         """Lay out a confusion matrix with its margins."""
-        return matrix_table(result.decision.confusion, self.voice, self.class_names())
+        return matrix_table(result.decision.confusion, self.locale, self.class_names())
 
     def metrics(self, result: Result) -> Table:
         """List a table's metrics, beside what new data can be expected to give."""
@@ -302,7 +302,7 @@ class Content:
         areas = ["auc", "ks", "average_precision"] if curves else []
         rates = [*BRIEF_METRICS[:2], *([] if curves else ["accuracy", "f1"])]
         header = [
-            self.voice.join(self.options.by) if grouped else self.say("report.score"),
+            self.locale.join(self.options.by) if grouped else self.say("report.score"),
             self.say("report.positives"),
             self.say("report.negatives"),
         ]
@@ -359,7 +359,7 @@ class Content:
             + say("report.by_group") * grouped
         )
         header = [
-            *[self.voice.join(self.options.by)] * grouped,
+            *[self.locale.join(self.options.by)] * grouped,
             say("office.comparison") * self.typeset,
             "n",
             self.with_interval(say("words.difference")),
@@ -400,7 +400,7 @@ class Content:
         header = [
             self.say(f"report.gains_{name}") for name in ("band", "lowest", "highest", *_GAINS)
         ]
-        name = self.voice.join(
+        name = self.locale.join(
             [result.score, *[self.group(result.group)] * (result.group is not None)]
         )
         rows = list(zip(map(str, columns["band"]), *ends, *figures, strict=True))
@@ -410,7 +410,7 @@ class Content:
         """List how well each of these results' scores serve as probabilities."""
         rows: list[Row] = [
             [
-                self.voice.join([r.score, *[self.group(r.group)] * (r.group is not None)]),
+                self.locale.join([r.score, *[self.group(r.group)] * (r.group is not None)]),
                 *(span(getattr(r.calibration, name)) for name in FIGURES),
             ]
             for r in results

@@ -22,7 +22,7 @@ from fourfold._analysis.results import Findings, Result
 from fourfold._errors import InputError
 from fourfold._output.content import Content
 from fourfold._stats.areas import CURVE_METRICS
-from fourfold._text import Voice
+from fourfold._text import Locale
 from fourfold.plot import _fonts, _forest, _series
 from fourfold.plot._chart import INK, Chart, FontWarning
 
@@ -62,7 +62,7 @@ def leading(results: Sequence[Result], most: int = MOST_PANELS) -> list[Result]:
 
 def panels(content: Content) -> dict[str, list[Panel]]:
     """Return the figures that a report has, by name, each as its panels. The main one is first."""
-    findings, options, lang = content.findings, content.options, content.voice.lang
+    findings, options, lang = content.findings, content.options, content.locale.lang
 
     intervals = {
         "method": options.method(CURVE_METRICS["auc"].methods),
@@ -106,22 +106,22 @@ def panels(content: Content) -> dict[str, list[Panel]]:
     return found
 
 
-def main_figure(findings: Findings, voice: Voice) -> Figure:
+def main_figure(findings: Findings, locale: Locale) -> Figure:
     """Return the journal figure: the ROC curves, the matrix of predictions, or for classes both."""
     with house_style():
-        return _figure(Content(findings, voice), None)
+        return _figure(Content(findings, locale), None)
 
 
-def png(findings: Findings, voice: Voice) -> bytes:
+def png(findings: Findings, locale: Locale) -> bytes:
     """Return the journal figure as a PNG of 600 dots an inch."""
-    return render(findings, voice, Path("main.png"))
+    return render(findings, locale, Path("main.png"))
 
 
-def render(findings: Findings, voice: Voice, path: Path) -> bytes:
+def render(findings: Findings, locale: Locale, path: Path) -> bytes:
     """Return a figure file. If the last word of its name is a figure's, it holds that figure."""
     word = re.split("[^a-z]+", re.sub("[^a-z]+$", "", path.stem.lower()))[-1]
     with house_style():
-        figure = _figure(Content(findings, voice), word if word in plot.__all__ else None)
+        figure = _figure(Content(findings, locale), word if word in plot.__all__ else None)
         return _saved(figure, path.suffix.lower()[1:])
 
 

@@ -10,9 +10,9 @@ from fourfold._analysis.results import Findings
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._progress import announce
-from fourfold._text import Text, Voice
+from fourfold._text import Locale, Text
 
-# Each module has `render(findings, voice) -> bytes`, and is imported only when it is wanted.
+# Each module has `render(findings, locale) -> bytes`, and is imported only when it is wanted.
 # That of figures is given the file's name too, which says what to draw.
 FORMATS = {
     ".html": "page",
@@ -45,7 +45,7 @@ def check_target(given: str | os.PathLike[str], inputs: Iterable[Path]) -> Path:
     return path
 
 
-def save(findings: Findings, voice: Voice, given: str | os.PathLike[str]) -> Path:
+def save(findings: Findings, locale: Locale, given: str | os.PathLike[str]) -> Path:
     """Write a report in the format that the suffix names."""
     accounts = (
         account for account in (findings.account, findings.chosen_on) if account is not None
@@ -55,7 +55,7 @@ def save(findings: Findings, voice: Voice, given: str | os.PathLike[str]) -> Pat
     module = FORMATS[Path(given).suffix.lower()]
     render = import_module(f"fourfold._output.{module}").render
     content = (
-        render(findings, voice, Path(given)) if module == "figure" else render(findings, voice)
+        render(findings, locale, Path(given)) if module == "figure" else render(findings, locale)
     )
     scratch = _scratch(path)
     try:

@@ -91,7 +91,7 @@ def every_group(content: Content) -> Table:
     ]
     header = [
         say("report.score"),
-        content.voice.join(content.options.by),
+        content.locale.join(content.options.by),
         *map(say, ("report.positives", "report.negatives", "office.left_out")),
         *[content.with_interval("AUC"), "P", say("report.cutoff")] * curves,
         *paper.CELL_NAMES,

@@ -14,7 +14,7 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
 from fourfold._output import word_tables
-from fourfold._text import Voice
+from fourfold._text import Locale
 from fourfold._text.tables import Table
 
 _PAGE, _MARGIN = (Cm(21), Cm(29.7)), Cm(2)
@@ -46,8 +46,8 @@ _STYLES = {
 class Manuscript:
     """A document, written from the top down."""
 
-    def __init__(self, title: str, voice: Voice) -> None:
-        self.voice, self.is_chinese = voice, voice.lang == "zh"
+    def __init__(self, title: str, locale: Locale) -> None:
+        self.locale, self.is_chinese = locale, locale.lang == "zh"
         self._numbers: Counter[str] = Counter()
         self._document: Any = docx.Document()
         self._styles = {name: self._style(name, style) for name, style in _STYLES.items()}
@@ -109,7 +109,7 @@ class Manuscript:
     def section(self, key: str, texts: list[str], style: str = "Body Text") -> None:
         """Add a heading from the catalogue and its paragraphs, unless there are none."""
         if texts:
-            self.paragraph(self.voice.say(key), "Heading 1")
+            self.paragraph(self.locale.say(key), "Heading 1")
         for text in texts:
             self.paragraph(text, style)
 
@@ -139,7 +139,7 @@ class Manuscript:
     def _caption(self, kind: str, text: str) -> Any:
         """Add a caption whose number Word keeps in order when it is pasted into a paper."""
         self._numbers[kind] += 1
-        before, after = self.voice.say(f"office.{kind.lower()}", number="|").split("|")
+        before, after = self.locale.say(f"office.{kind.lower()}", number="|").split("|")
         paragraph = self.paragraph(before, "Caption")
         _add_field(paragraph, f"SEQ {kind} \\* ARABIC", str(self._numbers[kind]))
         self._add_text(paragraph, after + text)

@@ -167,7 +167,7 @@ def _intervals(content: Content) -> Iterator[Text]:
             used.setdefault(method.removesuffix(MERGED), {})[name] = None
 
     def listed(names: Iterable[str]) -> str:
-        return content.voice.join([content.in_sentence(about(name)) for name in names])
+        return content.locale.join([content.in_sentence(about(name)) for name in names])
 
     if options.prevalence is None or not content.is_restated(content.findings.overall[0].decision):
         yield Text("methods.sample_prevalence")

@@ -5,29 +5,29 @@ from html import escape
 from fourfold._analysis.results import Findings
 from fourfold._output import paper, prose
 from fourfold._output.content import Content
-from fourfold._text import Voice
+from fourfold._text import Locale
 from fourfold._text.tables import in_notebook
 
 MOST_ROWS = 40
 MOST_TABLES = 12
 
 
-def html(findings: Findings, voice: Voice) -> str:
+def html(findings: Findings, locale: Locale) -> str:
     """Return HTML with no script and no picture, which any notebook viewer can show."""
-    content = Content(findings, voice, typeset=True)
+    content = Content(findings, locale, typeset=True)
     tables = [*paper.leading(content), *paper.following(content)]
     hidden = len(tables) - MOST_TABLES
-    more = [voice.say("office.more_tables", count=hidden)] * (hidden > 0)
+    more = [locale.say("office.more_tables", count=hidden)] * (hidden > 0)
     asides = "".join(
         f"<li>{escape(line)}</li>" for line in (*more, *content.accounting(), *content.notes())
     )
-    folded = "".join(table.head(MOST_ROWS, voice).html() for table in paper.supporting(content))
+    folded = "".join(table.head(MOST_ROWS, locale).html() for table in paper.supporting(content))
     return in_notebook(
         _paragraphs([*content.checks(), *prose.answer(content)])
-        + "".join(table.head(MOST_ROWS, voice).html() for table in tables[:MOST_TABLES])
+        + "".join(table.head(MOST_ROWS, locale).html() for table in tables[:MOST_TABLES])
         + f"<ul>{asides}</ul>"
-        + _details(voice.say("office.supplement"), folded)
-        + _details(voice.say("office.methods"), _paragraphs(prose.methods(content)))
+        + _details(locale.say("office.supplement"), folded)
+        + _details(locale.say("office.methods"), _paragraphs(prose.methods(content)))
     )
 
 

@@ -148,7 +148,7 @@ def prevalence(content: Content) -> Text:
         each = [
             Text("office.of_score", score=score, value=share) for score, share in shares.items()
         ]
-        return Text("office.prevalence_each", prevalence=content.voice.join(each))
+        return Text("office.prevalence_each", prevalence=content.locale.join(each))
     key = "office.prevalence" if content.options.prevalence is None else "office.prevalence_given"
     return Text(key, prevalence=next(iter(shares.values())))
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from fourfold._text import Voice
+from fourfold._text import Locale
 from fourfold._text.tables import Cell, Span, Table, text_of, width
 
 INK = "#1F3A5F"
@@ -30,8 +30,8 @@ Block = Table | tuple[str, str]
 class Book:
     """A workbook's sheets, and the formats that they share."""
 
-    def __init__(self, workbook: Any, voice: Voice) -> None:
-        self.workbook, self.voice = workbook, voice
+    def __init__(self, workbook: Any, locale: Locale) -> None:
+        self.workbook, self.locale = workbook, locale
         self._formats: dict[object, Any] = {}
 
     def format(self, style: str, **more: object) -> Any:
@@ -48,7 +48,7 @@ class Book:
 
         `marked` rows of its tables stand out, and `left` columns stay free.
         """
-        sheet = Sheet(self, self.voice.say(key), blocks, left)
+        sheet = Sheet(self, self.locale.say(key), blocks, left)
         for block in blocks:
             if sheet.row >= _LAST_ROW:
                 break
@@ -57,7 +57,7 @@ class Book:
             else:
                 sheet.text(*block)
         if sheet.row >= _LAST_ROW:
-            sheet.text("aside", self.voice.say("office.sheet_full"))
+            sheet.text("aside", self.locale.say("office.sheet_full"))
         return sheet
 
 
@@ -99,7 +99,7 @@ class Sheet:
             if last > self.left:
                 self.cells.merge_range(self.row, self.left, self.row, last, "", look)
             # Excel fits no row to merged cells. Its unit is a digit, and Latin letters are narrower.
-            letter = 0.92 if self.book.voice.lang == "en" else 1.02
+            letter = 0.92 if self.book.locale.lang == "en" else 1.02
             self.cells.set_row(
                 self.row, min(_LINE * math.ceil(letter * width(text) / across) + 4, 409)
             )
@@ -139,7 +139,7 @@ class Sheet:
 
     def _header(self, table: Table, spans: Sequence[bool], filtered: bool) -> None:
         """Write the header. An interval's name stands above those of its three columns."""
-        say, top, column = self.book.voice.say, self.row, self.left
+        say, top, column = self.book.locale.say, self.row, self.left
         bottom, lines = top + any(spans), {top: 1}
         over = self.book.format("header", align="center", bottom=1, bottom_color="#FFFFFF")
 

@@ -7,7 +7,7 @@ from fourfold._analysis.results import Findings, Result
 from fourfold._model.comparison import p_text
 from fourfold._output import classes
 from fourfold._output.content import Content, about, span
-from fourfold._text import Voice, numbers
+from fourfold._text import Locale, numbers
 from fourfold._text.tables import Table, text_of, width, wrap
 
 MOST_PANELS = 6  # More scores than this get a row each.
@@ -22,9 +22,9 @@ class Line(NamedTuple):
     style: str = ""
 
 
-def lines(findings: Findings, voice: Voice, columns: int = 100) -> list[Line]:
+def lines(findings: Findings, locale: Locale, columns: int = 100) -> list[Line]:
     """Lay a report out for a screen this many columns wide."""
-    content = Content(findings, voice)
+    content = Content(findings, locale)
     blocks = [
         _paragraphs(content.checks(), columns),
         _paragraphs(content.accounting(), columns),
@@ -36,7 +36,7 @@ def lines(findings: Findings, voice: Voice, columns: int = 100) -> list[Line]:
         content.gains(r) for r in findings.overall if r.gains and findings.options.bands is not None
     ]
     blocks += [
-        table_lines(table, voice) for table in (*tables, *content.groups(), *content.comparisons())
+        table_lines(table, locale) for table in (*tables, *content.groups(), *content.comparisons())
     ]
     blocks.append(
         [Line(line.text, "aside") for line in _paragraphs(content.notes(), columns, "- ")]
@@ -44,14 +44,14 @@ def lines(findings: Findings, voice: Voice, columns: int = 100) -> list[Line]:
     return [line for block in blocks if block for line in (*block, Line())][:-1]
 
 
-def render(findings: Findings, voice: Voice) -> bytes:
+def render(findings: Findings, locale: Locale) -> bytes:
     """Return a ``.txt`` file."""
-    return "".join(line.text + "\n" for line in lines(findings, voice)).encode()
+    return "".join(line.text + "\n" for line in lines(findings, locale)).encode()
 
 
-def table_lines(table: Table, voice: Voice) -> list[Line]:
+def table_lines(table: Table, locale: Locale) -> list[Line]:
     """Lay a table out, cut short if it is long."""
-    table = table.head(MOST_ROWS, voice)
+    table = table.head(MOST_ROWS, locale)
     header, *rows = table.lines()
     body = [Line(header, "aside"), *map(Line, rows)] if rows else []
     return [*[Line(table.title, "heading")] * bool(table.title), *body, *map(Line, table.footnotes)]
@@ -67,11 +67,11 @@ def _main(content: Content, columns: int) -> Iterator[list[Line]]:
         yield from _of_classes(content, columns)
     elif results and results[0].direction is None:
         yield from (
-            table_lines(table(results[0]), content.voice)
+            table_lines(table(results[0]), content.locale)
             for table in (content.matrix, content.metrics)
         )
     elif len(results) > MOST_PANELS:
-        yield table_lines(content.summary(results), content.voice)
+        yield table_lines(content.summary(results), content.locale)
         yield _paragraphs([content.say("report.fewer_scores", most=MOST_PANELS)], columns)
     else:
         while results:
@@ -88,12 +88,12 @@ def _main(content: Content, columns: int) -> Iterator[list[Line]]:
 def _of_classes(content: Content, columns: int) -> Iterator[list[Line]]:
     matrix = classes.matrix(content)
     if matrix is not None and width(matrix.lines()[0]) <= columns:
-        yield table_lines(matrix, content.voice)
+        yield table_lines(matrix, content.locale)
     else:
         yield _paragraphs([content.say("classes.wide_matrix")], columns)
     for table in classes.tables(content):
         for part in _fitted(table, columns):
-            yield table_lines(part, content.voice)
+            yield table_lines(part, content.locale)
 
 
 def _fitted(table: Table, columns: int) -> Iterator[Table]:
@@ -169,7 +169,7 @@ def _panel(content: Content, result: Result) -> Iterator[tuple[tuple[int, str, s
         )
         yield (
             (103, "  " + say("report.threshold_spread", level=content.level), ""),
-            content.voice.word(say("report.from_to", **dict(zip("ab", ends, strict=True)))),
+            content.locale.word(say("report.from_to", **dict(zip("ab", ends, strict=True)))),
         )
     cells = [numbers.count(cell) for cell in decision.confusion.cells]
     matrix = Table(

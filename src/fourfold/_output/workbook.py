@@ -11,26 +11,26 @@ from fourfold._output.content import Content
 from fourfold._output.methods import paragraphs
 from fourfold._output.sheets import Block, Book
 from fourfold._output.workbook_chart import add_chart
-from fourfold._text import Voice
+from fourfold._text import Locale
 from fourfold._text.tables import Table
 
 MOST_CLASSES = 300  # In the matrix.
 _FONTS = {"en": "Calibri", "zh": "Microsoft YaHei"}
 
 
-def render(findings: Findings, voice: Voice) -> bytes:
+def render(findings: Findings, locale: Locale) -> bytes:
     """Return an ``.xlsx`` file."""
-    content, file = Content(findings, voice, typeset=True), io.BytesIO()
+    content, file = Content(findings, locale, typeset=True), io.BytesIO()
     font = {
-        "font_name": _FONTS[voice.lang],
-        "font_size": 11 if voice.lang == "en" else 10,
+        "font_name": _FONTS[locale.lang],
+        "font_size": 11 if locale.lang == "en" else 10,
         "valign": "vcenter",
     }
     with xlsxwriter.Workbook(
         file, {"in_memory": True, "default_format_properties": font}
     ) as workbook:
         workbook.set_properties({"title": paper.title(content)})
-        book = Book(workbook, voice)
+        book = Book(workbook, locale)
         book.add("office.summary", list(_summary(content)))
         add_chart(book, content)
         for key, tables in _topics(content).items():

@@ -16,7 +16,7 @@ _BATCH_VALUES = 1 << 19
 _CASES_PER_CELL = 8
 
 
-class Urn(NamedTuple):
+class ClassCells(NamedTuple):
     """One class's cases, in cells whose members the statistic cannot tell apart."""
 
     cases: Array
@@ -24,7 +24,7 @@ class Urn(NamedTuple):
     extra: Array | None = None  # Imagined cases that smooth the draw.
 
     @classmethod
-    def of(cls, weight: Array, squares: Array | None, spare_unit: float = 1.0) -> "Urn":
+    def of(cls, weight: Array, squares: Array | None, spare_unit: float = 1.0) -> "ClassCells":
         """Fill cells from their totals. Unequal weights in a cell become its effective cases."""
         if squares is None:
             return cls((np.rint(weight) if weight.dtype.kind == "f" else weight).astype(np.int64))
@@ -42,7 +42,7 @@ class Urn(NamedTuple):
 
 
 def redraw(
-    urns: Sequence[Urn],
+    classes: Sequence[ClassCells],
     statistic: Callable[..., Array],
     *,
     resamples: int,
@@ -51,12 +51,12 @@ def redraw(
 ) -> Array:
     """Return the statistic of each resample.
 
-    It is given the weights drawn from each urn: a row for each resample, a column for each cell.
-    Stratified, each urn keeps its number of cases. Otherwise they are drawn as one, so that their
+    It is given the weights drawn from each class: a row for each resample, a column for each cell.
+    Stratified, each class keeps its number of cases. Otherwise they are drawn as one, so that their
     totals vary as they do between samples.
     """
-    strata = [[urn] for urn in urns] if stratified else [list(urns)]
-    pools = [_Pool(stratum) for stratum in strata]
+    strata = [[side] for side in classes] if stratified else [list(classes)]
+    pools = [_Resampler(stratum) for stratum in strata]
     cost = sum(pool.cost for pool in pools)
     batches = 8 if resamples * cost >= THREAD_WORTHY else 1  # At least, so that threads can share.
     size = max(min(_BATCH_VALUES // cost, -(-resamples // batches)), 1)
@@ -71,18 +71,18 @@ def redraw(
     return np.concatenate(in_parallel(batch, range(0, resamples, size), resamples * cost))
 
 
-class _Pool:
-    """Urns that are drawn from as one."""
+class _Resampler:
+    """Classes that are drawn from as one."""
 
-    def __init__(self, urns: Sequence[Urn]) -> None:
-        self.urns = urns
-        self.cases = np.concatenate([urn.cases for urn in urns])
+    def __init__(self, classes: Sequence[ClassCells]) -> None:
+        self.classes = classes
+        self.cases = np.concatenate([side.cases for side in classes])
         self.size = int(self.cases.sum())
         self.shares = np.concatenate(
-            [u.cases if u.extra is None else u.cases + u.extra for u in urns]
+            [u.cases if u.extra is None else u.cases + u.extra for u in classes]
         )
         self.filled = self.shares.nonzero()[0]
-        smoothed = any(urn.extra is not None for urn in urns)
+        smoothed = any(side.extra is not None for side in classes)
         self.by_case = not smoothed and self.size <= _CASES_PER_CELL * self.filled.size
         self.cost = max(self.size, self.cases.size) if self.by_case else self.cases.size
         if self.by_case:
@@ -91,9 +91,9 @@ class _Pool:
     def draw(self, rng: "np.random.Generator", rows: int) -> list[Array]:
         picked = self._pick_cases(rng, rows) if self.by_case else self._draw_cells(rng, rows)
         draws, start = [], 0
-        for urn in self.urns:
-            end = start + urn.cases.size
-            draws.append(urn.weigh(picked[:, start:end]))
+        for side in self.classes:
+            end = start + side.cases.size
+            draws.append(side.weigh(picked[:, start:end]))
             start = end
         return draws
 

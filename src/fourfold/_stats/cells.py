@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fourfold._stats.arrays import Array, increments, running
-from fourfold._stats.bootstrap import Urn, redraw
+from fourfold._stats.bootstrap import ClassCells, redraw
 from fourfold._stats.ranking import Marks, Ranking, Steps
 
 # A default interval merges a curve's steps beyond this many, so its cost does not grow with the rows.
@@ -36,10 +36,10 @@ class Layout(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """The two classes' urns and their layout."""
+    """The two classes' cells and their layout."""
 
-    pos: Urn
-    neg: Urn
+    pos: ClassCells
+    neg: ClassCells
     layout: Layout
 
     def resample(
@@ -56,7 +56,7 @@ class Cells(NamedTuple):
 
     def observed(self) -> Steps:
         """Return the steps of the cells as they are, as one row."""
-        return self.layout.steps(*(urn.weigh(urn.cases)[None] for urn in (self.pos, self.neg)))
+        return self.layout.steps(*(side.weigh(side.cases)[None] for side in (self.pos, self.neg)))
 
     def smoothed(self) -> "Cells":
         """Add half an imagined case of each class at each end of the scale.
@@ -65,13 +65,15 @@ class Cells(NamedTuple):
         nothing around a perfect result. On a table this is Jeffreys' half in each cell.
         """
 
-        def pad(urn: Urn) -> Urn:
-            extra = np.zeros(urn.cases.size + 2)
+        def pad(side: ClassCells) -> ClassCells:
+            extra = np.zeros(side.cases.size + 2)
             extra[[0, -1]] = 0.5
-            if urn.unit is None:
-                return Urn(np.pad(urn.cases, 1), None, extra)
-            typical = (urn.cases * urn.unit**2).sum() / (urn.cases * urn.unit).sum()
-            return Urn(np.pad(urn.cases, 1), np.pad(urn.unit, 1, constant_values=typical), extra)
+            if side.unit is None:
+                return ClassCells(np.pad(side.cases, 1), None, extra)
+            typical = (side.cases * side.unit**2).sum() / (side.cases * side.unit).sum()
+            return ClassCells(
+                np.pad(side.cases, 1), np.pad(side.unit, 1, constant_values=typical), extra
+            )
 
         def reach(inner: Array, first: int, last: int) -> Array:
             return np.concatenate([[first], inner + 1, [last]])
@@ -103,8 +105,8 @@ def cells_of(ranking: Ranking, marks: Marks, merged: bool = False) -> Cells:
     untied = np.array_equal(marks.neg_before, marks.neg_through)
     neg_before = neg_through if untied else neg_cuts.searchsorted(marks.neg_before)
     return Cells(
-        Urn.of(weight.pos, None if squares is None else squares.pos),
-        Urn.of(increments(weight.fp), None if squares is None else increments(squares.fp)),
+        ClassCells.of(weight.pos, None if squares is None else squares.pos),
+        ClassCells.of(increments(weight.fp), None if squares is None else increments(squares.fp)),
         Layout(pos_cuts.searchsorted(marks.pos_through), neg_before, neg_through),
     )
 

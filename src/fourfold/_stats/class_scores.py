@@ -11,7 +11,7 @@ import numpy as np
 
 from fourfold._stats import areas, delong
 from fourfold._stats.arrays import Array, divide, dot, increments
-from fourfold._stats.bootstrap import Urn, redraw
+from fourfold._stats.bootstrap import ClassCells, redraw
 from fourfold._stats.class_tables import mean_of
 from fourfold._stats.paired import Subjects
 from fourfold._stats.ranking import Ranking, Steps
@@ -230,5 +230,5 @@ class ScoredRows:
         def of_draws(draw: Array) -> Array:
             return np.array([of_counts(picked) for picked in draw])
 
-        urn = Urn(np.ones_like(order) if self.counts is None else self.counts.take(order))
-        return redraw([urn], of_draws, resamples=resamples, seed=seed, stratified=False)
+        side = ClassCells(np.ones_like(order) if self.counts is None else self.counts.take(order))
+        return redraw([side], of_draws, resamples=resamples, seed=seed, stratified=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fourfold._stats import areas, delong
 from fourfold._stats.arrays import Array, in_parallel, opens_run, split
-from fourfold._stats.bootstrap import Urn, redraw
+from fourfold._stats.bootstrap import ClassCells, redraw
 from fourfold._stats.cells import Layout
 from fourfold._stats.ranking import Ranking, Steps
 from fourfold._stats.tally import by_class, ordered_tally
@@ -86,14 +86,16 @@ def _slots(ranking: Ranking, orders: Sequence[Array]) -> list[Array]:
     return rows
 
 
-def _joint_cells(slots: Array, counts: Array | None, weights: Array | None) -> tuple[Urn, Array]:
+def _joint_cells(
+    slots: Array, counts: Array | None, weights: Array | None
+) -> tuple[ClassCells, Array]:
     """Put subjects with the same slots and weight in one cell, so row order changes no draw."""
     keys = list(slots) if weights is None else [weights, *slots]
     order = np.lexsort(keys)
     starts = np.logical_or.reduce([opens_run(key[order]) for key in keys]).nonzero()[0]
     cases = np.add.reduceat(np.ones_like(order) if counts is None else counts[order], starts)
     first = order[starts]
-    return Urn(cases, None if weights is None else weights[first]), slots[:, first]
+    return ClassCells(cases, None if weights is None else weights[first]), slots[:, first]
 
 
 def _layout(pos_slots: Array, neg_slots: Array) -> Layout:

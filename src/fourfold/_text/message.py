@@ -71,14 +71,14 @@ class Text:
         return hash(self.key)
 
     def __str__(self) -> str:
-        return Voice().say(self)
+        return Locale().say(self)
 
     def __repr__(self) -> str:
         return repr(str(self))
 
 
 @dataclass(frozen=True, slots=True)
-class Voice:
+class Locale:
     """Who is reading: their language, and whether they give options in a shell or in Python."""
 
     lang: Language = "en"
@@ -108,8 +108,8 @@ class Voice:
 
 
 class _Filler(string.Formatter):
-    def __init__(self, voice: Voice) -> None:
-        self.voice = voice
+    def __init__(self, locale: Locale) -> None:
+        self.locale = locale
 
     def get_field(self, field_name: str, args: Any, kwargs: Any) -> tuple[object, str]:
         if not field_name.startswith("--"):
@@ -117,7 +117,7 @@ class _Filler(string.Formatter):
         flag, _, value = field_name[2:].partition("=")
         flag, value = (str(kwargs[part[1:]]) if part[:1] == "$" else part for part in (flag, value))
         keyword = _KEYWORDS.get(flag, flag.replace("-", "_"))
-        if not self.voice.shell:
+        if not self.locale.shell:
             return f"{keyword}={value!r}" if value else f"{keyword}=", field_name
         if re.search(r"[^\w.,:=+/-]", value):
             value = f'"{value}"'
@@ -126,12 +126,12 @@ class _Filler(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, list | tuple):
             shown = [self.format_field(item, format_spec) for item in value[:_LONGEST_LIST]]
-            return self.voice.join(shown + ["…"] * (len(value) > _LONGEST_LIST))
+            return self.locale.join(shown + ["…"] * (len(value) > _LONGEST_LIST))
         if "|" in format_spec:
             return f"{value:,} {format_spec.split('|')[bool(value != 1)]}"
         if format_spec == "q":
-            word = self.voice.word(value)
+            word = self.locale.word(value)
             half = _LONGEST_QUOTE // 2  # The end stays, since that is where a path has its file.
             short = word if len(word) <= _LONGEST_QUOTE else f"{word[:half]}…{word[-half:]}"
-            return self.voice.say("words.quoted", text=short)
-        return format(value, format_spec) if format_spec else self.voice.word(value)
+            return self.locale.say("words.quoted", text=short)
+        return format(value, format_spec) if format_spec else self.locale.word(value)

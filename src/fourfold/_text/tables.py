@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fourfold._text import numbers
-from fourfold._text.message import Voice
+from fourfold._text.message import Locale
 
 
 class Cell(NamedTuple):
@@ -115,11 +115,11 @@ class Table:
             heat(shares[column - self.labels]) if 0 <= column - self.labels < len(shares) else None
         )
 
-    def head(self, most: int, voice: Voice) -> "Table":
+    def head(self, most: int, locale: Locale) -> "Table":
         """Keep no more than so many rows, with a footnote on the rest."""
         if (hidden := len(self.rows) - most) <= 0:
             return self
-        more = voice.say("report.more_rows", count=hidden)
+        more = locale.say("report.more_rows", count=hidden)
         return replace(self, rows=self.rows[:most], footnotes=[more, *self.footnotes])
 
     def lines(self) -> list[str]:

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks
-from fourfold._text import LANGUAGES, Language, Text, Voice
+from fourfold._text import LANGUAGES, Language, Locale, Text
 from fourfold._text.tables import width
 from fourfold.plot import _fonts
 
@@ -70,15 +70,15 @@ class Chart:
             from matplotlib import pyplot
 
             ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
-        self.ax, self.voice = ax, Voice(lang)
+        self.ax, self.locale = ax, Locale(lang)
 
     def say(self, name: str, /, **values: object) -> str:
         """Word an entry of the figures' catalogue."""
-        return self.voice.say(f"plot.{name}", **values)
+        return self.locale.say(f"plot.{name}", **values)
 
     def name(self, given: object, columns: int = 26) -> str:
         """Write a user's name for something, so that Matplotlib reads nothing into it."""
-        text = shortened(self.voice.word(given), columns).replace("$", r"\$")
+        text = shortened(self.locale.word(given), columns).replace("$", r"\$")
         return "\u200b" * text.startswith("_") + text  # A legend would skip it.
 
     def entry(self, figure: str, name: object) -> str:

@@ -75,11 +75,11 @@ def roc(
     shown = numbers.level(next(iter(aucs.values())).level)
     chart.legend(
         "upper left" if max(auc.value for auc in aucs.values()) < 0.45 else "lower right",
-        chart.voice.say("report.with_interval", name="AUC", level=shown)
+        chart.locale.say("report.with_interval", name="AUC", level=shown)
         if intervals and few
         else "AUC",
     )
-    return chart.finish(chart.say("fpr"), chart.voice.word(METRICS["sensitivity"]))
+    return chart.finish(chart.say("fpr"), chart.locale.word(METRICS["sensitivity"]))
 
 
 def pr(curves: Any, ax: Axes | None = None, *, cutoff: Any = None, lang: Language = "en") -> Axes:
@@ -116,7 +116,7 @@ def pr(curves: Any, ax: Axes | None = None, *, cutoff: Any = None, lang: Languag
         label = chart.say("prevalence", share=written) if share == shares[0] else None
         chart.guide([0, 1], [share, share], label)
     chart.unit("xy")
-    chart.legend("best", chart.voice.word(areas.CURVE_METRICS["average_precision"]))
+    chart.legend("best", chart.locale.word(areas.CURVE_METRICS["average_precision"]))
     return chart.finish(chart.say("recall"), chart.say("precision"))
 
 
@@ -152,7 +152,7 @@ def _cutoff_label(chart: Chart, series: Series) -> str:
 def _explain_points(chart: Chart, found: Sequence[Series]) -> None:
     """Give the cut-offs of several curves one entry in the legend."""
     if 1 < len(found) <= _MOST_ANNOTATED and any(series.cutoff for series in found):
-        chart.point([], [], 0, color=GUIDE, label=chart.voice.say("report.cutoff"))
+        chart.point([], [], 0, color=GUIDE, label=chart.locale.say("report.cutoff"))
 
 
 def _roc_points(curve: Curve) -> tuple[Array, Array]:

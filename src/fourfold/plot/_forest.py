@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from fourfold._analysis.results import Result
 from fourfold._inputs import checks
 from fourfold._model.estimate import Estimate, Settings
-from fourfold._text import LANGUAGES, Language, Text, Voice, numbers
+from fourfold._text import LANGUAGES, Language, Locale, Text, numbers
 from fourfold.plot._chart import COLOURS, Chart, line_style
 from fourfold.plot._series import leaders, results_in, several
 
@@ -49,7 +49,7 @@ def forest(
     for index, series in enumerate(shown):
         lines.append(_Row(series.name, series.auc(method, settings), index))
         own = [result for result in groups if result.score == series.name]
-        lines += _group_rows(own, index, most // len(shown) - 1, Voice(lang))
+        lines += _group_rows(own, index, most // len(shown) - 1, Locale(lang))
     chart = Chart(ax, lang, (7.2, height(len(lines))))
     ax = chart.ax
     for index in range(len(shown)):
@@ -67,7 +67,7 @@ def forest(
     chart.guide([0.5, 0.5], [-0.6, len(lines)])
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
-    label = chart.voice.say(
+    label = chart.locale.say(
         "report.with_interval", name="AUC", level=numbers.level(lines[0].auc.level)
     )
     if left_out := len(found) + len(groups) - len(lines):
@@ -82,12 +82,12 @@ def height(rows: int) -> float:
     return 0.8 + 0.22 * rows
 
 
-def _group_rows(results: Sequence[Result], score: int, most: int, voice: Voice) -> list[_Row]:
+def _group_rows(results: Sequence[Result], score: int, most: int, locale: Locale) -> list[_Row]:
     largest = sorted(range(len(results)), key=lambda i: -results[i].n_pos - results[i].n_neg)
     rows = []
     for result in (results[i] for i in sorted(largest[:most])):
         values = [Text("report.blank") if v is None else v for v in (result.group or {}).values()]
-        rows.append(_Row(voice.join(values), result.metrics["auc"], score, True))
+        rows.append(_Row(locale.join(values), result.metrics["auc"], score, True))
     return rows
 
 

@@ -56,7 +56,7 @@ def confusion(
         margins = min(size / 3.2, 1.2), min(size / 6, 1)
         ends = (size - 0.5 + margins[0], size - 0.5 + margins[1])
         totals = (size - 0.5 + margins[0] / 2, size - 0.5 + margins[1] / 2)
-        labels.append(chart.voice.say("words.total"))
+        labels.append(chart.locale.say("words.total"))
         ax.set_xticks([*places, totals[0]], labels)
         ax.set_yticks([*places, totals[1]], labels)
         _write_counts(chart, counts, shares, totals, [["TP", "FN"], ["FP", "TN"]] if two else None)

@@ -47,7 +47,7 @@ def calibration(
         chart.ax.set(xlim=limits, ylim=limits, box_aspect=1)
         chart.few_ticks(chart.ax.xaxis)
         chart.few_ticks(chart.ax.yaxis)
-    chart.legend("best", chart.voice.say("words.brier"))
+    chart.legend("best", chart.locale.say("words.brier"))
     return chart.finish(chart.say("predicted_probability"), chart.say("observed"))
 
 

@@ -86,13 +86,13 @@ def thresholds(
         -(len(wanted) + 1) // 3
     )  # For the legend: the lines leave it no corner.
     for index, metric in enumerate(wanted):
-        _trace(chart, scale, marks, metric(*cells), chart.voice.word(metric), line_style(index))
+        _trace(chart, scale, marks, metric(*cells), chart.locale.word(metric), line_style(index))
     if series.cutoff is not None:
         at = float(scale.place(series.cutoff._search.score))
         chart.guide(
             [at, at],
             [0, 1 / headroom],
-            chart.voice.say("report.cutoff"),
+            chart.locale.say("report.cutoff"),
             transform=chart.ax.get_xaxis_transform(),
         )
     if all(metric.range == (0, 1) for metric in wanted):

@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from fourfold._analysis.results import Findings
 from fourfold._output.content import Content
-from fourfold._output.page.charts import easel
+from fourfold._output.page.charts import canvas
 from fourfold._output.page.sections import sections
-from fourfold._text import Voice
+from fourfold._text import Locale
 from fourfold._text.tables import text_of
 
 _HERE = Path(__file__).parent
@@ -24,15 +24,15 @@ _TEMPLATES.filters["text"] = text_of
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 
-def render(findings: Findings, voice: Voice) -> bytes:
+def render(findings: Findings, locale: Locale) -> bytes:
     """Return an ``.html`` file."""
-    content = Content(findings, voice, typeset=True)
-    with easel(voice) as drawing:
+    content = Content(findings, locale, typeset=True)
+    with canvas(locale) as drawing:
         found = sections(content, drawing)
     subject = findings.options.label or findings.options.events
     page = _TEMPLATES.get_template("report.html").render(
-        say=voice.say,
-        title=voice.say("page.title_of", name=subject) if subject else voice.say("page.title"),
+        say=locale.say,
+        title=locale.say("page.title_of", name=subject) if subject else locale.say("page.title"),
         accounting=content.accounting(),
         positive=content.class_names()[0],
         sections=found,

@@ -17,7 +17,7 @@ from matplotlib.ticker import FuncFormatter
 
 from fourfold._output import figure
 from fourfold._stats.arrays import Numbers
-from fourfold._text import Voice
+from fourfold._text import Locale
 
 SQUARE, FLAT = (3.4, 3.3), (4.6, 3.1)
 _MARGINS = np.array([0.58, 0.52, 0.1, 0.06])  # Inches at the left, bottom, right and top.
@@ -47,11 +47,11 @@ class Drawing(NamedTuple):
         return [[v if v == v else None for v in axis] for axis in points.T.round(2).tolist()]
 
 
-class Easel:
+class Canvas:
     """Draws the charts of one page."""
 
-    def __init__(self, voice: Voice) -> None:
-        self.voice, self._numbers = voice, count()
+    def __init__(self, locale: Locale) -> None:
+        self.locale, self._numbers = locale, count()
 
     def draw(
         self, name: str, panel: figure.Panel, size: tuple[float, float] | None = SQUARE
@@ -74,16 +74,16 @@ class Easel:
         matplotlib.rcParams["svg.hashsalt"] = str(next(self._numbers))
         file = io.StringIO()
         FigureCanvasSVG(sheet).print_svg(file)  # type: ignore[no-untyped-call]
-        title, caption = (self.voice.say(f"page.{name}{part}") for part in ("", "_says"))
+        title, caption = (self.locale.say(f"page.{name}{part}") for part in ("", "_says"))
         return Drawing(name, title, caption, _inline(file.getvalue(), title), ax)
 
 
 @contextmanager
-def easel(voice: Voice) -> Iterator[Easel]:
+def canvas(locale: Locale) -> Iterator[Canvas]:
     """Set Matplotlib up for a screen: larger type, and no detail finer than a quarter of a point."""
     with figure.house_style():
         matplotlib.rcParams.update(_SCREEN)
-        yield Easel(voice)
+        yield Canvas(locale)
 
 
 def _inline(svg: str, title: str) -> Markup:

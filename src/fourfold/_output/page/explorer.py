@@ -14,7 +14,7 @@ from fourfold._analysis.explorer import Stops
 from fourfold._analysis.results import Result
 from fourfold._model.confusion import CELLS
 from fourfold._output.content import Content, about
-from fourfold._output.page.charts import Drawing, Easel
+from fourfold._output.page.charts import Canvas, Drawing
 from fourfold._text import numbers
 from fourfold._text.numbers import typeset
 from fourfold._text.tables import Table
@@ -63,14 +63,14 @@ class Explorer(NamedTuple):
     targets: dict[str, dict[str, str]]
 
 
-def build(content: Content, easel: Easel, results: Sequence[Result]) -> Explorer:
+def build(content: Content, canvas: Canvas, results: Sequence[Result]) -> Explorer:
     """Draw the explorer for these results, and work out all that it can show."""
-    lang, first = content.voice.lang, results[0]
+    lang, first = content.locale.lang, results[0]
     band = len(results) == 1 and min(first.n_pos, first.n_neg) <= _BANDED
     asked = {"band": band, "intervals": False, **content.options.settings._asdict()}
-    roc = easel.draw("roc", lambda ax: _followed(plot.roc(results, ax, lang=lang, **asked)))
-    pr = easel.draw("pr", lambda ax: _followed(plot.pr(results, ax, lang=lang)))
-    panes = [_pane(content, easel, result, i, roc, pr) for i, result in enumerate(results)]
+    roc = canvas.draw("roc", lambda ax: _followed(plot.roc(results, ax, lang=lang, **asked)))
+    pr = canvas.draw("pr", lambda ax: _followed(plot.pr(results, ax, lang=lang)))
+    panes = [_pane(content, canvas, result, i, roc, pr) for i, result in enumerate(results)]
     targets = {
         metric: {explorer.target_rule(metric, goal): numbers.level(goal) for goal in explorer.GOALS}
         for metric in explorer.TARGETS
@@ -88,15 +88,17 @@ def _followed(ax: Axes) -> Axes:
 
 
 def _pane(
-    content: Content, easel: Easel, result: Result, index: int, roc: Drawing, pr: Drawing
+    content: Content, canvas: Canvas, result: Result, index: int, roc: Drawing, pr: Drawing
 ) -> Pane:
-    curve, cutoff, word = result.curve, result.decision.cutoff, content.voice.word
+    curve, cutoff, word = result.curve, result.decision.cutoff, content.locale.word
     assert curve is not None
     assert cutoff is not None
     stops, wording, higher = explorer.stops_of(curve, cutoff), curve._wording, curve._ranking.higher
-    chart = easel.draw(
+    chart = canvas.draw(
         "distributions",
-        partial(plot.distributions, result, classes=content.class_names(), lang=content.voice.lang),
+        partial(
+            plot.distributions, result, classes=content.class_names(), lang=content.locale.lang
+        ),
     )
     readings, shown = _readings(content, result, stops)
     tp, fp, fn, tn = stops.cells

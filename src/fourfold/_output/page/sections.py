@@ -10,7 +10,7 @@ from fourfold._analysis.results import Findings, Result
 from fourfold._output import classes, figure, prose
 from fourfold._output.content import Content, span
 from fourfold._output.page import explorer
-from fourfold._output.page.charts import FLAT, Drawing, Easel
+from fourfold._output.page.charts import FLAT, Canvas, Drawing
 from fourfold._text import numbers
 from fourfold._text.tables import Row, Table
 
@@ -33,15 +33,15 @@ class Section(NamedTuple):
     blocks: Sequence[Block]
 
 
-def sections(content: Content, easel: Easel) -> list[Section]:
+def sections(content: Content, canvas: Canvas) -> list[Section]:
     """Return the sections that have anything in them."""
     findings = content.findings
     if findings.multiclass is not None:
-        middle = _of_classes(content, easel)
+        middle = _of_classes(content, canvas)
     elif findings.overall[0].curve is None:
-        middle = _of_predictions(content, easel)
+        middle = _of_predictions(content, canvas)
     else:
-        middle = _of_scores(content, easel)
+        middle = _of_scores(content, canvas)
     found = [
         Section("checks", [Block("paragraphs", content.checks())]),
         Section("answer", [Block("paragraphs", prose.answer(content))]),
@@ -56,16 +56,16 @@ def sections(content: Content, easel: Easel) -> list[Section]:
 def _tables(content: Content, tables: Sequence[Table], kind: str = "tables") -> Block:
     """Cut long tables short, the more so the more there are, so that the page stays small."""
     most = max(MOST_ROWS * 2 // max(len(tables), 2), 20)
-    return Block(kind, [table.head(most, content.voice) for table in tables])
+    return Block(kind, [table.head(most, content.locale) for table in tables])
 
 
-def _of_classes(content: Content, easel: Easel) -> Iterator[Section]:
+def _of_classes(content: Content, canvas: Canvas) -> Iterator[Section]:
     panels, matrix = figure.panels(content), classes.matrix(content, MOST_CLASSES)
     summary, *others = classes.tables(content)
     size = (5.4, 5.2) if figure.has_many_classes(content.findings) else (4.6, 4.2)
-    heat_map = easel.draw("confusion", panels["confusion"][0], size)
+    heat_map = canvas.draw("confusion", panels["confusion"][0], size)
     curves = [
-        easel.draw(f"class_{name}", panels[name][0], (4.6, 4.4))
+        canvas.draw(f"class_{name}", panels[name][0], (4.6, 4.4))
         for name in ("roc", "pr")
         if name in panels
     ]
@@ -74,32 +74,32 @@ def _of_classes(content: Content, easel: Easel) -> Iterator[Section]:
     yield Section("classes", [Block("charts", curves), *tables])
 
 
-def _of_predictions(content: Content, easel: Easel) -> Iterator[Section]:
+def _of_predictions(content: Content, canvas: Canvas) -> Iterator[Section]:
     (result,), (matrix,) = content.findings.overall, figure.panels(content)["confusion"]
-    beside = [easel.draw("confusion", matrix, (3.8, 3.4)), content.metrics(result)]
+    beside = [canvas.draw("confusion", matrix, (3.8, 3.4)), content.metrics(result)]
     yield Section("summary", [Block("beside", beside)])
     yield Section("groups", [_tables(content, content.groups())])
 
 
-def _of_scores(content: Content, easel: Easel) -> Iterator[Section]:
-    findings, lang = content.findings, content.voice.lang
+def _of_scores(content: Content, canvas: Canvas) -> Iterator[Section]:
+    findings, lang = content.findings, content.locale.lang
     results, best = findings.overall, figure.leading(findings.overall)
     shown, remarks = content, []
 
     def chart(name: str, subject: object, key: str = "") -> Drawing:
-        return easel.draw(key or name, partial(getattr(plot, name), subject, lang=lang), FLAT)
+        return canvas.draw(key or name, partial(getattr(plot, name), subject, lang=lang), FLAT)
 
     if len(best) < len(results):
-        shown = Content(_narrowed(findings, {r.score for r in best}), content.voice, typeset=True)
+        shown = Content(_narrowed(findings, {r.score for r in best}), content.locale, typeset=True)
         remarks = [content.say("page.leading", shown=len(best), count=len(results))]
         results = sorted(results, key=lambda result: -result.metrics["auc"].value)
     summary = _tables(content, [content.summary(results)])
     yield Section("summary", [Block("paragraphs", remarks), summary])
     yield Section("comparisons", [_tables(content, shown.comparisons())])
-    yield Section("explorer", [Block("explorer", explorer.build(content, easel, best))])
+    yield Section("explorer", [Block("explorer", explorer.build(content, canvas, best))])
     details = []
     if len(results) > 1 and not findings.grouped:
-        details.append(Block("chart", _forest(content, easel)))
+        details.append(Block("chart", _forest(content, canvas)))
     for result in best:
         title = content.name(result) if len(results) > 1 else ""
         details.append(Block("columns", _detail(content, result), title))
@@ -114,7 +114,7 @@ def _of_scores(content: Content, easel: Easel) -> Iterator[Section]:
     tables = _tables(content, [content.gains(result) for result in best if result.gains])
     yield Section("gains", [Block("charts", charts), tables])
     if findings.grouped:
-        forest = Block("chart", _forest(shown, easel))
+        forest = Block("chart", _forest(shown, canvas))
         yield Section("groups", [forest, _tables(content, shown.groups())])
 
 
@@ -134,8 +134,8 @@ def _narrowed(findings: Findings, scores: set[str | None]) -> Findings:
     )
 
 
-def _forest(content: Content, easel: Easel) -> Drawing:
-    return easel.draw("forest", figure.panels(content)["forest"][0], None)
+def _forest(content: Content, canvas: Canvas) -> Drawing:
+    return canvas.draw("forest", figure.panels(content)["forest"][0], None)
 
 
 def _detail(content: Content, result: Result) -> list[Table]:

@@ -41,7 +41,7 @@ class Origin:
         return self.name
 
 
-class Batch(NamedTuple):
+class CellBatch(NamedTuple):
     """Consecutive rows of the named columns, as text or in the source's own types."""
 
     cells: pl.DataFrame
@@ -50,7 +50,7 @@ class Batch(NamedTuple):
     done: float | None = None  # The share of the source read so far.
 
 
-class Source(ABC):
+class TableReader(ABC):
     """A table that can be read, from the start, any number of times."""
 
     origin: Origin
@@ -58,7 +58,7 @@ class Source(ABC):
     can_stream = False
 
     @abstractmethod
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         """Read the named columns."""
 
     def expected_rows(self) -> int:

@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from fourfold._dataset.profile import MOST_WORDS, FirstOccurrence, NumberProfile
 from fourfold._inputs.keys import label_key, name_key
 from fourfold._inputs.vectors import Vector, vector
 from fourfold._stats.arrays import Array
-from fourfold._tables.survey import MOST_WORDS, NumberSurvey, Seen
 
 MISSING = (
     "", "na", "n/a", "n.a.", "<na>", "nan", "null", "none", "nil", "missing", "\\n", ".", "..", "...", "-", "--",
@@ -51,7 +51,7 @@ class NumberReader:
 
     def __init__(self, rows: Array | range, skip: Array | None, na: Sequence[str]) -> None:
         self.rows, self.skip, self.na = rows, skip, na
-        self.survey = NumberSurvey()
+        self.profile = NumberProfile()
 
     def read(self, cells: pl.Series, style: str, order: Sequence[Any] | None) -> Vector:
         """Return the numbers, or a rating's ranks. `style` is point, comma or whole."""
@@ -66,7 +66,7 @@ class NumberReader:
             )
         else:
             found = self._text(_as_text(cells), style)
-            self.survey.has_text = True
+            self.profile.has_text = True
         values = found.values.view(np.uint8) if found.values.dtype == bool else found.values
         missing = found.missing
         if missing is not None:
@@ -74,7 +74,7 @@ class NumberReader:
         if self.skip is not None:
             missing = self.skip if missing is None else missing | self.skip
         if missing is None or not missing.all():
-            self.survey.dtype = values.dtype
+            self.profile.dtype = values.dtype
         return Vector(values, missing)
 
     def note(self, kind: str, marked: Array, cells: pl.Series | Array | None) -> None:
@@ -83,7 +83,7 @@ class NumberReader:
         if marked.any():
             first = int(marked.argmax())
             text = "" if cells is None else str(cells[first]).strip()
-            self.survey.kinds[kind] = Seen(
+            self.profile.kinds[kind] = FirstOccurrence(
                 int(self.rows[first]), text, int(np.count_nonzero(marked))
             )
 
@@ -113,9 +113,9 @@ class NumberReader:
             ends = [
                 int(i if measured is None else measured[i]) for i in (kept.argmin(), kept.argmax())
             ]
-            self.survey.extremes = [(float(values[i]), int(self.rows[i])) for i in ends]
+            self.profile.extremes = [(float(values[i]), int(self.rows[i])) for i in ends]
         if style == "whole" or any(
-            2**53 <= abs(value) < np.inf for value, _ in self.survey.extremes
+            2**53 <= abs(value) < np.inf for value, _ in self.profile.extremes
         ):
             whole = cells.str.strip_chars().cast(pl.Int64, strict=False)
             present = True if found.missing is None else ~found.missing
@@ -131,7 +131,7 @@ class NumberReader:
             dotted = cells.str.contains(".", literal=True)
             either = cells.str.contains(_EITHER_POINT) if dotted.any() else dotted
             self.note("point", _mask(dotted & ~either), cells)
-            if "point" in self.survey.kinds:
+            if "point" in self.profile.kinds:
                 return
         self.note("either_point", _mask(either), plain)
         self.note("bare", _mask(~dotted), plain)
@@ -140,7 +140,7 @@ class NumberReader:
         for end in (500, None):
             marked = np.abs(values[:end]) > 0
             self.note("unmarked", marked if percent is None else marked & ~percent[:end], cells)
-            if "unmarked" in self.survey.kinds:
+            if "unmarked" in self.profile.kinds:
                 return
 
     def _odd(self, cells: pl.Series, odd: pl.Series, style: str, values: Array) -> Array:
@@ -164,7 +164,7 @@ class NumberReader:
             "percent": fit & pl.col("percent"),
         }
         counted = found.filter(~pl.col("missing"))
-        part = NumberSurvey(
+        part = NumberProfile(
             words={seen.text: seen for seen in self._seen(counted.filter(~fit).head(MOST_WORDS))}
         )
         for kind, test in kinds.items():
@@ -178,7 +178,7 @@ class NumberReader:
             part.limits[sign, limit] = self._seen(chosen.head(1))[0]._replace(
                 times=int(chosen["times"].sum())
             )
-        self.survey.add(part)
+        self.profile.add(part)
         read, at = raw.join(found, on="raw", how="left", maintain_order="left"), index.to_numpy()
         number, (censored, percent) = read["value"].to_numpy(), np.zeros((2, values.size), bool)
         values[at] = np.where(
@@ -191,9 +191,11 @@ class NumberReader:
         self._note_unmarked(values, cells, percent)
         return censored
 
-    def _seen(self, found: pl.DataFrame) -> list[Seen]:
+    def _seen(self, found: pl.DataFrame) -> list[FirstOccurrence]:
         rows = found.select("index", "raw", "times").iter_rows()
-        return [Seen(int(self.rows[index]), raw.strip(), times) for index, raw, times in rows]
+        return [
+            FirstOccurrence(int(self.rows[index]), raw.strip(), times) for index, raw, times in rows
+        ]
 
     def _without_codes(self, found: Vector) -> Vector:
         """Treat the numbers among the user's own spellings of "missing" as missing."""
@@ -217,7 +219,7 @@ class NumberReader:
         )
         values[text.is_null().to_numpy()] = 0
         self.note("unranked", values < 0, text)
-        self.survey.levels = tuple(order)
+        self.profile.levels = tuple(order)
         return Vector(values, values <= 0 if (values <= 0).any() else None)
 
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from fourfold._dataset.profile import FirstOccurrence, TableProfile, add_up
 from fourfold._errors import InputError
 from fourfold._inputs.keys import label_key, name_key
 from fourfold._inputs.vectors import Vector, encode, vector
+from fourfold._io.numbers import NumberReader
+from fourfold._io.reader import CellBatch
 from fourfold._options import Options
 from fourfold._stats.arrays import Array
-from fourfold._tables.numbers import NumberReader
-from fourfold._tables.source import Batch
-from fourfold._tables.survey import Seen, Survey, add_up
 
 MOST_LABELS = 5_000
 MOST_GROUPS = 100_000
@@ -31,7 +31,7 @@ class Coded(NamedTuple):
         return np.array(chosen).take(self.codes) if any(chosen) else None
 
 
-class Digest(NamedTuple):
+class ParsedBatch(NamedTuple):
     """A batch's columns. Its labels have no class yet: that takes the whole table."""
 
     labels: dict[str, Coded]
@@ -40,7 +40,9 @@ class Digest(NamedTuple):
     totals: Array | None  # In a frequency table, those that only sum the others up.
 
 
-def digest(batch: Batch, options: Options, styles: Mapping[str, str]) -> tuple[Digest, Survey]:
+def digest(
+    batch: CellBatch, options: Options, styles: Mapping[str, str]
+) -> tuple[ParsedBatch, TableProfile]:
     """Read a batch, with each number column in the style given."""
     cells = batch.cells
     rows: Array | range = range(batch.first_row, batch.first_row + cells.height)
@@ -49,7 +51,7 @@ def digest(batch: Batch, options: Options, styles: Mapping[str, str]) -> tuple[D
             cells.filter(~batch.empty),
             (~batch.empty).arg_true().to_numpy().astype(np.int64) + batch.first_row,
         )
-    survey = Survey(rows=cells.height)
+    survey = TableProfile(rows=cells.height)
     for name in (*options.label_columns, *options.by):
         if isinstance(kind := cells[name].dtype, pl.Enum):
             survey.orders[name] = kind.categories.to_list()
@@ -85,7 +87,7 @@ def digest(batch: Batch, options: Options, styles: Mapping[str, str]) -> tuple[D
                 found.values,
             )
             _note_sum(reader, found, numbers[options.events], numbers[options.scores[0]])
-        survey.numbers[name] = reader.survey
+        survey.numbers[name] = reader.profile
     # A note under the table has a "label", but nothing beside it.
     judged = [numbers[name].missing for name in options.score_columns]
     alone = np.logical_and.reduce(judged) if judged and not any(m is None for m in judged) else None  # type: ignore[arg-type]
@@ -100,7 +102,7 @@ def digest(batch: Batch, options: Options, styles: Mapping[str, str]) -> tuple[D
     columns = {name: _coded(cells[name], MOST_GROUPS, "tables.many_groups") for name in options.by}
     for name, column in (labels | columns).items():
         if (blank := column.where([level is None for level in column.levels])) is not None:
-            survey.blanks[name] = Seen(
+            survey.blanks[name] = FirstOccurrence(
                 int(rows[int(blank.argmax())]), "", int(np.count_nonzero(blank))
             )
     groups = _crossed(list(columns.values())) if columns else None
@@ -112,7 +114,7 @@ def digest(batch: Batch, options: Options, styles: Mapping[str, str]) -> tuple[D
             groups, rows, notes if skip is None else skip if notes is None else skip | notes
         )
     survey.labels.pop(None, None)
-    return Digest(labels, numbers, groups, totals), survey
+    return ParsedBatch(labels, numbers, groups, totals), survey
 
 
 def in_play(label: Any, options: Options) -> bool:
@@ -153,7 +155,9 @@ def _crossed(columns: Sequence[Coded]) -> Coded:
     return crossed
 
 
-def _census(column: Coded, rows: Array | range, ignored: Array | None) -> dict[Any, Seen]:
+def _census(
+    column: Coded, rows: Array | range, ignored: Array | None
+) -> dict[Any, FirstOccurrence]:
     """Count each value's rows, and find its first."""
     codes, size = column.codes, len(column.levels)
     if ignored is not None:
@@ -172,10 +176,10 @@ def _census(column: Coded, rows: Array | range, ignored: Array | None) -> dict[A
                 strict=True,
             )
         )
-    census: dict[Any, Seen] = {}
+    census: dict[Any, FirstOccurrence] = {}
     for level, (index, times) in zip(column.levels, found, strict=True):
         if times:
-            add_up(census, {level: Seen(int(rows[index]), "", int(times))})
+            add_up(census, {level: FirstOccurrence(int(rows[index]), "", int(times))})
     return census
 
 

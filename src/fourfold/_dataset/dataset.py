@@ -4,30 +4,30 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from fourfold._dataset.codebook import Codebook
+from fourfold._dataset.rows import REASONS, Losses
 from fourfold._model.comparison import Comparisons
 from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Coarse
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.ranking import Ranking
-from fourfold._tables.part import REASONS, Losses
-from fourfold._tables.plan import Plan
 
 
-class Counted(NamedTuple):
+class RankedScore(NamedTuple):
     """One score's cases in one slice. A class, or both, may be empty."""
 
     ranking: Ranking
     coarse: Coarse | None = None
 
 
-class Evidence(ABC):
+class Dataset(ABC):
     """Answers come as one for each slice of the table: the whole of it, then each group."""
 
-    plan: Plan
+    codebook: Codebook
     losses: Losses
 
     @abstractmethod
-    def counted(self, score: str) -> list[Counted]:
+    def counted(self, score: str) -> list[RankedScore]:
         """Rank one score."""
 
     @abstractmethod
@@ -39,7 +39,7 @@ class Evidence(ABC):
         """Count predicted against actual labels, for two classes."""
 
     def exact_at(
-        self, score: str, threshold: float, counted: Mapping[int, Counted]
+        self, score: str, threshold: float, counted: Mapping[int, RankedScore]
     ) -> list[Ranking]:
         """Return, for these slices of `counted(score)`, rankings whose counts at a threshold are exact."""
         return [one.ranking for one in counted.values()]

@@ -9,13 +9,13 @@ import polars as pl
 from fourfold._errors import InputError
 from fourfold._inputs.rows import align
 from fourfold._inputs.vectors import Vector, library, vector
-from fourfold._tables.source import Batch, Origin, Source, find_header
+from fourfold._io.reader import CellBatch, Origin, TableReader, find_header
 from fourfold._text import Text
 
 IN_MEMORY = Origin(name=Text("tables.frame"), place="tables.at_index")
 
 
-class Frame(Source):
+class Frame(TableReader):
     """Only the named columns are touched."""
 
     def __init__(self, data: Any, names: Sequence[str]) -> None:
@@ -43,9 +43,9 @@ class Frame(Source):
             {name: series_of(column, name) for name, column in columns.items()}
         )
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         """Hand the frame over in one piece."""
-        yield Batch(self.cells, 0)
+        yield CellBatch(self.cells, 0)
 
 
 def series_of(column: Any, name: str) -> pl.Series:

@@ -13,13 +13,13 @@ import python_calamine as calamine
 
 from fourfold._errors import InputError
 from fourfold._inputs.keys import name_key
-from fourfold._tables.source import HEADER_ROWS, Batch, Origin, Source, all_blank, find_header
+from fourfold._io.reader import HEADER_ROWS, CellBatch, Origin, TableReader, all_blank, find_header
 
 MOST_UNPACKED = 1 << 30
 MOST_CELLS = 100_000_000  # In the rectangle around a sheet's filled cells.
 
 
-class Workbook(Source):
+class Workbook(TableReader):
     """The sheet asked for, or else the one that holds the named columns."""
 
     def __init__(
@@ -58,9 +58,9 @@ class Workbook(Source):
         unsure = self.empty.arg_true().to_list()
         self.empty.scatter([i for i in unsure if any(str(cell).strip() for cell in rows[i])], False)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         """Hand the sheet over in one piece."""
-        yield Batch(self.cells, self.header + 2, self.empty)
+        yield CellBatch(self.cells, self.header + 2, self.empty)
 
     def merged_row(self, name: str) -> int | None:
         """Look the merged cells up, which takes a second reading of the sheet."""

@@ -12,24 +12,24 @@ from clevercsv import Detector
 
 from fourfold._errors import InputError
 from fourfold._inputs.keys import name_key
-from fourfold._stats.arrays import increments
-from fourfold._tables.source import (
+from fourfold._io.reader import (
     HEADER_ROWS,
     MOST_COLUMNS,
-    Batch,
+    CellBatch,
     Origin,
-    Source,
+    TableReader,
     all_blank,
     find_header,
 )
-from fourfold._tables.text import TextFile
+from fourfold._io.text import TextFile
+from fourfold._stats.arrays import increments
 
 SEPARATORS = [",", ";", "\t", "|"]
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 50, 8000
 _SPARE = 2  # Columns read beyond the header's, to notice rows with too many cells.
 
 
-class Delimited(Source):
+class DelimitedReader(TableReader):
     """Every cell is read as text, so no type is guessed from the first rows."""
 
     can_stream = True
@@ -63,7 +63,7 @@ class Delimited(Source):
         """Scale the head's lines up to the file's size."""
         return self.text.size * self.text.head.count("\n") // max(len(self.text.head), 1)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         """Read a block of lines at a time."""
         row, skip = self.first_row, self.header_lines
         named = {
@@ -88,7 +88,7 @@ class Delimited(Source):
                 and all_blank(cells).any()
             ):
                 empty = all_blank(self._parse(block, row, None))
-            yield Batch(cells, row, empty, done)
+            yield CellBatch(cells, row, empty, done)
             row += cells.height
 
     def _parse(self, block: bytes, row: int, columns: set[str] | None) -> pl.DataFrame:

@@ -8,10 +8,10 @@ from typing import Any
 import polars as pl
 import pyarrow as pa
 
+from fourfold._dataset.passes import Job, Partial, Passes, add_up, fold
 from fourfold._errors import InputError
+from fourfold._io.reader import CellBatch, Origin, find_header
 from fourfold._progress import announce
-from fourfold._scale.passes import Job, Partial, Passes, add_up, fold
-from fourfold._tables.source import Batch, Origin, find_header
 from fourfold._text import Text
 
 BATCH_VALUES = 4_000_000
@@ -81,20 +81,20 @@ def _task() -> int:
     return int(TaskContext.get().partitionId())
 
 
-def _attempt(job: Job[Any], batches: Iterable[Batch]) -> _Outcome:
+def _attempt(job: Job[Any], batches: Iterable[CellBatch]) -> _Outcome:
     try:
         return _Outcome(fold(job, batches, threads=False))
     except InputError as error:
         return _Outcome(error=error)
 
 
-def _batches(given: Iterable[Any], names: Sequence[str]) -> Iterator[Batch]:
+def _batches(given: Iterable[Any], names: Sequence[str]) -> Iterator[CellBatch]:
     """Gather Spark's small batches into large ones. Rows are numbered alike in a task that is retried."""
     row = _task() << 40
     waiting: list[Any] = []
 
-    def gathered() -> Batch:
-        return Batch(
+    def gathered() -> CellBatch:
+        return CellBatch(
             pl.DataFrame(pa.Table.from_batches(waiting).rename_columns(names)).rechunk(), row
         )
 

@@ -1,4 +1,4 @@
-"""A pass over a source that finds its plan, and the evidence of a table that fits in memory."""
+"""A pass over a source that finds its codebook, and the dataset of a table that fits in memory."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,8 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from fourfold._dataset.codebook import Codebook
+from fourfold._dataset.dataset import Dataset, RankedScore
+from fourfold._dataset.parsing import ParsedBatch, digest
+from fourfold._dataset.profile import NumberProfile, TableProfile
+from fourfold._dataset.rows import CheckedRows
 from fourfold._errors import InputError
 from fourfold._inputs.vectors import Vector
+from fourfold._io.reader import CellBatch, TableReader
+from fourfold._io.styles import style_of
 from fourfold._model.compare import compare_subjects
 from fourfold._model.comparison import Comparisons
 from fourfold._model.confusion import Confusion, of_calls
@@ -20,24 +27,21 @@ from fourfold._stats.arrays import Array, running, streamed
 from fourfold._stats.paired import Subjects
 from fourfold._stats.ranking import Ranking
 from fourfold._stats.tally import tally_rows
-from fourfold._tables.digest import Digest, digest
-from fourfold._tables.evidence import Counted, Evidence
-from fourfold._tables.part import Part
-from fourfold._tables.plan import Plan
-from fourfold._tables.source import Batch, Source
-from fourfold._tables.styles import style_of
-from fourfold._tables.survey import NumberSurvey, Survey
 from fourfold._text import Text
 
 Styles = Mapping[str, str]
 
 
-def settled_survey(survey_in: Callable[[Styles], Iterator[Survey]], options: Options) -> Survey:
+def settled_survey(
+    survey_in: Callable[[Styles], Iterator[TableProfile]], options: Options
+) -> TableProfile:
     """Add up a table's surveys, and start again whenever a column turns out to be in another style."""
     styles = dict.fromkeys(options.number_columns, options.decimal or "point")
-    seen = {name: NumberSurvey() for name in styles}  # In any pass, since a style hides some kinds.
+    seen = {
+        name: NumberProfile() for name in styles
+    }  # In any pass, since a style hides some kinds.
     while True:
-        total = Survey()
+        total = TableProfile()
         for part in survey_in(styles):
             total.add(part)
             for name, column in part.numbers.items():
@@ -50,18 +54,18 @@ def settled_survey(survey_in: Callable[[Styles], Iterator[Survey]], options: Opt
             return total
 
 
-def announced(source: Source) -> Iterator[Batch]:
+def announced(source: TableReader) -> Iterator[CellBatch]:
     """Read a source's batches, saying how far it has come."""
     for batch in source.batches():
         announce(Text("progress.reading", name=source.origin.name), batch.done)
         yield batch
 
 
-def read(source: Source, options: Options) -> "Rows":
+def read(source: TableReader, options: Options) -> "InMemoryDataset":
     """Read a whole table into memory."""
-    digests: list[Digest] = []
+    digests: list[ParsedBatch] = []
 
-    def survey_in(styles: Styles) -> Iterator[Survey]:
+    def survey_in(styles: Styles) -> Iterator[TableProfile]:
         digests.clear()
         for found, survey in streamed(
             lambda batch: digest(batch, options, styles), announced(source)
@@ -70,39 +74,39 @@ def read(source: Source, options: Options) -> "Rows":
             yield survey
 
     survey = settled_survey(survey_in, options)
-    plan = Plan(survey, options, source.origin)
+    codebook = Codebook(survey, options, source.origin)
     for name in survey.blanks:
         if (row := source.merged_row(name)) is not None:
             raise InputError("tables.merged", column=name, row=row)
-    return Rows(plan, digests)
+    return InMemoryDataset(codebook, digests)
 
 
-class Rows(Evidence):
+class InMemoryDataset(Dataset):
     """A table's rows, held in memory."""
 
-    def __init__(self, plan: Plan, digests: list[Digest]) -> None:
-        self.plan, self.losses, parts = plan, Counter(), []
+    def __init__(self, codebook: Codebook, digests: list[ParsedBatch]) -> None:
+        self.codebook, self.losses, parts = codebook, Counter(), []
         while digests:
-            part, losses = plan.apply(digests.pop(0))
+            part, losses = codebook.apply(digests.pop(0))
             parts.append(part)
             self.losses.update(losses)
         self.whole = _joined(parts)
 
     @cached_property
-    def slices(self) -> list[Part]:
+    def slices(self) -> list[CheckedRows]:
         """Return all the rows, then each group's."""
         if self.whole.groups is None:
             return [self.whole]
-        return [self.whole, *by_group(self.whole, len(self.plan.groups))]
+        return [self.whole, *by_group(self.whole, len(self.codebook.groups))]
 
-    def counted(self, score: str) -> list[Counted]:
+    def counted(self, score: str) -> list[RankedScore]:
         """Sort each slice's rows."""
         parts, higher = (
             (part.having([score]) for part in self.slices),
-            score not in self.plan.options.lower,
+            score not in self.codebook.options.lower,
         )
         return [
-            Counted(
+            RankedScore(
                 Ranking(*tally_rows(p.actual, p.scores[score].values, p.counts, p.weights), higher)
             )
             for p in parts
@@ -110,7 +114,7 @@ class Rows(Evidence):
 
     def compared(self, scores: Sequence[str], metric: CurveMetric) -> list[Comparisons | None]:
         """Pair the scores row by row."""
-        options, found = self.plan.options, []
+        options, found = self.codebook.options, []
         higher = [score not in options.lower for score in scores]
         for part in (part.having(scores) for part in self.slices):
             subjects, columns = (
@@ -134,7 +138,7 @@ class Rows(Evidence):
         ]
 
 
-def by_group(part: Part, groups: int) -> Iterator[Part]:
+def by_group(part: CheckedRows, groups: int) -> Iterator[CheckedRows]:
     """Split rows by their group."""
     codes = np.asarray(part.groups) + 1  # A row that no score uses may have no group.
     order = codes.astype(np.uint16 if groups < 2**16 - 1 else np.int32).argsort(kind="stable")
@@ -142,7 +146,7 @@ def by_group(part: Part, groups: int) -> Iterator[Part]:
     return (part.take(order[start:end]) for start, end in pairwise(edges[1:]))
 
 
-def _joined(parts: Sequence[Part]) -> Part:
+def _joined(parts: Sequence[CheckedRows]) -> CheckedRows:
     if len(parts) == 1:
         return parts[0]
 
@@ -160,7 +164,7 @@ def _joined(parts: Sequence[Part]) -> Part:
         return Vector(join([column.values for column in columns]), join(missing))
 
     actual, predicted, _, *rest = zip(*parts, strict=True)
-    return Part(
+    return CheckedRows(
         join(actual),
         join(predicted),
         {name: score(name) for name in list(parts[0].scores)},

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fourfold._dataset.codebook import Codebook
+from fourfold._dataset.counts import Counts, cells_of
+from fourfold._dataset.edges import Sample
+from fourfold._dataset.in_memory import Styles, by_group
+from fourfold._dataset.parsing import digest
+from fourfold._dataset.passes import Sums
+from fourfold._dataset.profile import TableProfile
+from fourfold._dataset.rows import CheckedRows
+from fourfold._io.reader import CellBatch
 from fourfold._options import Options
-from fourfold._scale.counts import Counts, cells_of
-from fourfold._scale.edges import Sample
-from fourfold._scale.passes import Sums
 from fourfold._stats import calibration, delong
 from fourfold._stats.arrays import Array
 from fourfold._stats.sorting import sort_with_order
 from fourfold._stats.tally import by_class, tally_rows
-from fourfold._tables.digest import digest
-from fourfold._tables.part import Part
-from fourfold._tables.plan import Plan
-from fourfold._tables.reading import Styles, by_group
-from fourfold._tables.source import Batch
-from fourfold._tables.survey import Survey
 
 # One score in one slice of the table: 0 is the whole of it, and the groups follow.
 Series = tuple[str, int]
@@ -26,41 +26,41 @@ ROWS, LOSSES = "rows", "losses"
 
 
 @dataclass
-class Surveying:
+class ProfileCells:
     """Note what the cells hold."""
 
     options: Options
     styles: Styles
 
-    def __call__(self, batch: Batch, _: Survey | None) -> Survey:
-        """Survey a batch."""
+    def __call__(self, batch: CellBatch, _: TableProfile | None) -> TableProfile:
+        """TableProfile a batch."""
         return digest(batch, self.options, self.styles)[1]
 
 
 @dataclass
 class _OverRows:
-    plan: Plan
+    codebook: Codebook
     #: Scores that a row must all have, to count for any.
     together: tuple[str, ...]
 
-    def _slices(self, batch: Batch, sums: Sums) -> Iterator[tuple[int, Part]]:
+    def _slices(self, batch: CellBatch, sums: Sums) -> Iterator[tuple[int, CheckedRows]]:
         """Yield the slices that have rows, after noting what was read and left out."""
-        found, survey = digest(batch, self.plan.options, self.plan.styles)
-        part, sums[LOSSES] = self.plan.apply(found)
+        found, survey = digest(batch, self.codebook.options, self.codebook.styles)
+        part, sums[LOSSES] = self.codebook.apply(found)
         sums[ROWS] = survey.rows
-        part = part.as_scored(self.plan.options.predicted)
+        part = part.as_scored(self.codebook.options.predicted)
         part = part.having(self.together) if self.together else part
-        groups = () if part.groups is None else by_group(part, len(self.plan.groups))
+        groups = () if part.groups is None else by_group(part, len(self.codebook.groups))
         return ((index, rows) for index, rows in enumerate((part, *groups)) if rows.actual.size)
 
 
 @dataclass
-class Sampling(_OverRows):
+class SampleEdges(_OverRows):
     """Sample each series' positives and negatives, for its edges."""
 
     sizes: Mapping[Series, tuple[int, int]]
 
-    def __call__(self, batch: Batch, so_far: Sums | None) -> Sums:
+    def __call__(self, batch: CellBatch, so_far: Sums | None) -> Sums:
         """Sample a batch."""
         sums, rng = Sums(), np.random.default_rng(batch.first_row)
         for index, part in self._slices(batch, sums):
@@ -76,14 +76,14 @@ class Sampling(_OverRows):
 
 
 @dataclass
-class Counting(_OverRows):
+class CountAtEdges(_OverRows):
     """Count each series' classes at and between its edges, and sum the losses of probabilities."""
 
     edges: Mapping[Series, Array]
 
-    def __call__(self, batch: Batch, _: Sums | None) -> Sums:
+    def __call__(self, batch: CellBatch, _: Sums | None) -> Sums:
         """Count a batch."""
-        sums, options = Sums(), self.plan.options
+        sums, options = Sums(), self.codebook.options
         for index, part in self._slices(batch, sums):
             for score in (score for score in part.scores if (score, index) in self.edges):
                 rows = part.having([score])
@@ -100,14 +100,14 @@ class Counting(_OverRows):
 
 
 @dataclass
-class Pairing(_OverRows):
+class PairScores(_OverRows):
     """Look each row's placements up, and sum the products of their deviations from the AUCs."""
 
     edges: Mapping[Series, Array]
     #: For each series, the deviation of a positive and of a negative in each cell.
     deviations: Mapping[Series, list[Array]]
 
-    def __call__(self, batch: Batch, _: Sums | None) -> Sums:
+    def __call__(self, batch: CellBatch, _: Sums | None) -> Sums:
         """Pair a batch."""
         sums = Sums()
         for index, part in self._slices(batch, sums):

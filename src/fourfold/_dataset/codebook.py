@@ -4,16 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._errors import InputError
-from fourfold._inputs.classes import as_numbers, grades_of
-from fourfold._inputs.keys import label_key, name_key
-from fourfold._inputs.rows import relabel
-from fourfold._inputs.vectors import Vector
-from fourfold._options import Options
-from fourfold._stats.arrays import Array
-from fourfold._tables import styles
-from fourfold._tables.digest import TOTALS, Coded, Digest
-from fourfold._tables.naming import (
+from fourfold._dataset.labels import (
     NO_LABEL,
     OTHER_LABEL,
     TOTAL_ROW,
@@ -21,16 +12,25 @@ from fourfold._tables.naming import (
     group_key,
     groups_of,
 )
-from fourfold._tables.part import REASONS, Losses, Part, count_losses, unfolded
-from fourfold._tables.source import Origin
-from fourfold._tables.survey import Survey
+from fourfold._dataset.parsing import TOTALS, Coded, ParsedBatch
+from fourfold._dataset.profile import TableProfile
+from fourfold._dataset.rows import REASONS, CheckedRows, Losses, count_losses, unfolded
+from fourfold._errors import InputError
+from fourfold._inputs.classes import as_numbers, grades_of
+from fourfold._inputs.keys import label_key, name_key
+from fourfold._inputs.rows import relabel
+from fourfold._inputs.vectors import Vector
+from fourfold._io import styles
+from fourfold._io.reader import Origin
+from fourfold._options import Options
+from fourfold._stats.arrays import Array
 from fourfold._text import Text
 
 
-class Plan:
+class Codebook:
     """The classes, the groups and each score's wording. Making one refuses a table that is at fault."""
 
-    def __init__(self, survey: Survey, options: Options, origin: Origin) -> None:
+    def __init__(self, survey: TableProfile, options: Options, origin: Origin) -> None:
         self.options, self.origin, self.rows = options, origin, survey.rows
         if not survey.rows:
             raise InputError("tables.no_rows", name=origin.described())
@@ -46,7 +46,7 @@ class Plan:
                 encoding=origin.encoding,
             ) from None
 
-    def _settle(self, survey: Survey) -> None:
+    def _settle(self, survey: TableProfile) -> None:
         options, origin = self.options, self.origin
         if options.choose_on is None and not any(c.has_text for c in survey.numbers.values()):
             options.refuse(["decimal"], Text("options.why_no_numbers"))
@@ -78,7 +78,7 @@ class Plan:
         for group, seen in survey.groups.items():
             self.group_rows[self._group_of[group_key(group)]] += seen.times
 
-    def _check_blanks(self, survey: Survey) -> None:
+    def _check_blanks(self, survey: TableProfile) -> None:
         options, blank = self.options, survey.blanks.get(self.options.label or "")
         if blank and 2 * blank.times > survey.rows and options.missing != "drop":
             raise InputError(
@@ -96,7 +96,7 @@ class Plan:
                         where=self.origin.where(seen.row),
                     )
 
-    def _check_amounts(self, survey: Survey) -> None:
+    def _check_amounts(self, survey: TableProfile) -> None:
         for name in self.options.amount_columns:
             column = survey.numbers[name]
             faults = {
@@ -127,7 +127,7 @@ class Plan:
 
         return np.array([code(level) for level in column.levels], np.int32)
 
-    def apply(self, digest: Digest) -> tuple[Part, Losses]:
+    def apply(self, digest: ParsedBatch) -> tuple[CheckedRows, Losses]:
         """Return a batch's rows that count, and what was left out."""
         options, unusable, classes = self.options, [], []
         for name, reason in zip(options.label_columns, REASONS, strict=False):
@@ -169,7 +169,7 @@ class Plan:
             for n in options.score_columns
         }
         lost, losses = count_losses(unusable, scores, groups)
-        part = Part(
+        part = CheckedRows(
             classes[0] if classes else np.empty(0, bool), classes[1] if len(classes) > 1 else None,
             scores, amounts.get(options.counts or ""), weights, groups,
         )  # fmt: skip

@@ -8,14 +8,14 @@ from dataclasses import replace
 import polars as pl
 
 from fourfold._errors import InputError
-from fourfold._tables.source import Batch, Origin, Source, find_header
-from fourfold._tables.text import TextFile
+from fourfold._io.reader import CellBatch, Origin, TableReader, find_header
+from fourfold._io.text import TextFile
 
 # Python writes these bare, although JSON has no such values.
 _NOT_JSON = re.compile(rb'(?<!\\)(":\s*)(NaN|-?Infinity)(?=\s*[,}])')
 
 
-class JsonLines(Source):
+class JsonLinesReader(TableReader):
     """Values are read as text, so no type is guessed from the first records."""
 
     can_stream = True
@@ -30,7 +30,7 @@ class JsonLines(Source):
         """Scale the head's lines up to the file's size."""
         return self.text.size * self.text.head.count("\n") // max(len(self.text.head), 1)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         """Read a block of lines at a time."""
         row = 1
         for block, done in self.text.blocks(len(self.keys), quoted=False):
@@ -43,7 +43,7 @@ class JsonLines(Source):
             except pl.exceptions.PolarsError:
                 list(self._records(block.decode(errors="replace"), row))
                 raise InputError("tables.damaged", name=self.origin.name) from None
-            yield Batch(
+            yield CellBatch(
                 pl.DataFrame({name: cells[key] for name, key in self.keys.items()}), row, None, done
             )
             row += cells.height

@@ -22,7 +22,7 @@ REASONS = (
 MISSING_REASONS = REASONS[:4]
 
 
-class Part(NamedTuple):
+class CheckedRows(NamedTuple):
     """Rows that count. A score may still be missing from some."""
 
     actual: Array  # True for a positive; with more than two classes, the class's index.
@@ -32,7 +32,7 @@ class Part(NamedTuple):
     weights: Array | None
     groups: Array | None
 
-    def take(self, rows: Array) -> "Part":
+    def take(self, rows: Array) -> "CheckedRows":
         """Return the rows at these indexes."""
 
         def pick(column: Array | None) -> Any:
@@ -42,7 +42,7 @@ class Part(NamedTuple):
             name: Vector(pick(score.values), pick(score.missing))
             for name, score in self.scores.items()
         }
-        return Part(pick(self.actual), pick(self.predicted), scores, *map(pick, self[3:]))
+        return CheckedRows(pick(self.actual), pick(self.predicted), scores, *map(pick, self[3:]))
 
     def total_weights(self) -> Array | None:
         """Return what each row weighs with all its cases; None where that is 1 throughout."""
@@ -50,13 +50,13 @@ class Part(NamedTuple):
             return self.weights if self.counts is None else self.counts
         return np.asarray(self.counts * self.weights)
 
-    def as_scored(self, predicted: str | None) -> "Part":
+    def as_scored(self, predicted: str | None) -> "CheckedRows":
         """Return the rows with two-class predictions, if any, as a score of 0 or 1 by that name."""
         if predicted is None or self.predicted is None:
             return self
         return self._replace(scores={predicted: Vector(self.predicted.view(np.uint8))})
 
-    def having(self, names: Iterable[str]) -> "Part":
+    def having(self, names: Iterable[str]) -> "CheckedRows":
         """Return the rows that have all of these scores, and only those scores."""
         part = self._replace(scores={name: self.scores[name] for name in names})
         missing = [score.missing for score in part.scores.values() if score.missing is not None]
@@ -94,7 +94,7 @@ def count_losses(
     return lost, losses
 
 
-def unfolded(part: Part, events: Array, total: Array, lost: Array | None) -> Part:
+def unfolded(part: CheckedRows, events: Array, total: Array, lost: Array | None) -> CheckedRows:
     """Turn each grouped row into a row of its positives and a row of its negatives."""
     counts = np.concatenate([events, total - events])
     kept = np.flatnonzero(counts if lost is None else counts * ~np.tile(lost, 2))

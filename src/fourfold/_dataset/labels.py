@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from fourfold._dataset.parsing import MOST_GROUPS, MOST_LABELS, in_play
+from fourfold._dataset.profile import FirstOccurrence
 from fourfold._errors import InputError
 from fourfold._inputs import labels
 from fourfold._inputs.keys import label_key, name_key
 from fourfold._inputs.labels import Classes
+from fourfold._io.reader import Origin
 from fourfold._options import Options
-from fourfold._tables.digest import MOST_GROUPS, MOST_LABELS, in_play
-from fourfold._tables.source import Origin
-from fourfold._tables.survey import Seen
 from fourfold._text import Text
 
 _NO_CLASS = (
@@ -29,7 +29,7 @@ NO_LABEL, OTHER_LABEL, TOTAL_ROW = -1, -2, -3
 
 
 def classes_of(
-    census: Mapping[Any, Seen], options: Options, origin: Origin, order: Sequence[str]
+    census: Mapping[Any, FirstOccurrence], options: Options, origin: Origin, order: Sequence[str]
 ) -> tuple[Classes, tuple[Any, ...], dict[Hashable, int]]:
     """Return the two classes or, with more, their names; and the class of each label's key."""
     name = options.label
@@ -86,7 +86,7 @@ def classes_of(
 
 
 def groups_of(
-    census: Mapping[tuple[Any, ...], Seen],
+    census: Mapping[tuple[Any, ...], FirstOccurrence],
     columns: Sequence[str],
     orders: Mapping[str, Sequence[str]],
 ) -> tuple[list[dict[str, str | None]], dict[Hashable, int]]:

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
+from fourfold._dataset.profile import FirstOccurrence, NumberProfile
 from fourfold._errors import InputError
 from fourfold._inputs.wording import Wording
-from fourfold._tables.source import Origin
-from fourfold._tables.survey import NumberSurvey, Seen
+from fourfold._io.reader import Origin
 from fourfold._text import Text, numbers
 
 _STRICT = {"<": "<", "≤": "<", ">": ">", "≥": ">"}
@@ -16,7 +16,7 @@ _DATE = re.compile(
 )
 
 
-def style_of(column: NumberSurvey, decimal: str | None) -> str:
+def style_of(column: NumberProfile, decimal: str | None) -> str:
     """Return the style that what has been seen so far calls for."""
     kinds = column.kinds
     if "huge" in kinds and "fraction" not in kinds:
@@ -24,10 +24,10 @@ def style_of(column: NumberSurvey, decimal: str | None) -> str:
     return decimal or ("comma" if "comma" in kinds and "point" not in kinds else "point")
 
 
-def check(name: str, column: NumberSurvey, decimal: str | None, origin: Origin) -> Wording:
+def check(name: str, column: NumberProfile, decimal: str | None, origin: Origin) -> Wording:
     """Refuse a column that is not clearly numbers in one style. Return the wording of its values."""
 
-    def cell(seen: Seen) -> Text:
+    def cell(seen: FirstOccurrence) -> Text:
         return Text("tables.cell", value=seen.text, where=origin.where(seen.row))
 
     kinds = column.kinds
@@ -58,7 +58,7 @@ def check(name: str, column: NumberSurvey, decimal: str | None, origin: Origin) 
         )
     for (sign, limit), seen in sorted(column.limits.items(), key=lambda item: item[1]):
         beyond = [
-            Seen(row, numbers.exact(value))
+            FirstOccurrence(row, numbers.exact(value))
             for value, row in column.extremes
             if _beyond(value, sign, limit)
         ]
@@ -85,7 +85,7 @@ def _beyond(value: float, sign: str, limit: float) -> bool:
     return value < limit if sign in "<≤" else value > limit
 
 
-def _doubtful(column: NumberSurvey, separator: str | None) -> Seen | None:
+def _doubtful(column: NumberProfile, separator: str | None) -> FirstOccurrence | None:
     """Return a cell that could be read two ways, if nothing in the column settles it.
 
     1.234 is in doubt only in text whose separator suggests a land of decimal commas: always with

@@ -10,8 +10,8 @@ from typing import BinaryIO
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks
+from fourfold._io.reader import Origin, TableReader
 from fourfold._options import Options
-from fourfold._tables.source import Origin, Source
 from fourfold._text import Text
 
 Opener = Callable[[], BinaryIO]
@@ -22,10 +22,10 @@ _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods")
 PARQUET_SUFFIXES = (".parquet", ".pq", ".parq")
 
 
-def open_source(data: object, options: Options) -> Source:
+def open_source(data: object, options: Options) -> TableReader:
     """Open a file, a folder of Parquet files, standard input (``-``) or a data frame."""
     if not isinstance(data, str | os.PathLike):
-        from fourfold._tables.frames import Frame
+        from fourfold._io.frames import Frame
 
         return Frame(data, options.columns)
     path = checks.path(data)
@@ -39,7 +39,7 @@ def open_source(data: object, options: Options) -> Source:
         ) from None
 
 
-def _open_path(path: Path, options: Options) -> Source:
+def _open_path(path: Path, options: Options) -> TableReader:
     origin = Origin(name=path.name or str(path), paths=(path,))
     opener: Opener = lambda: path.open("rb")  # noqa: E731
     if str(path) == "-" or not (path.is_file() or path.is_dir()):  # A pipe can be read only once.
@@ -59,20 +59,20 @@ def _open_path(path: Path, options: Options) -> Source:
     ):
         raise InputError("tables.lock_file", name=path.name, meant=path.name[2:])
     if start in _WORKBOOK_STARTS or suffix in _WORKBOOK_SUFFIXES:
-        from fourfold._tables.workbooks import Workbook
+        from fourfold._io.workbooks import Workbook
 
         return Workbook(opener, origin, options.columns, options.sheet)
     if start == b"PAR1" or suffix in PARQUET_SUFFIXES:
-        from fourfold._tables.parquet import Parquet
+        from fourfold._io.parquet import Parquet
 
         return Parquet(opener, origin, options.columns, PARQUET_SUFFIXES)
-    from fourfold._tables.delimited import Delimited
-    from fourfold._tables.json_lines import JsonLines
-    from fourfold._tables.text import TextFile
+    from fourfold._io.delimited import DelimitedReader
+    from fourfold._io.json_lines import JsonLinesReader
+    from fourfold._io.text import TextFile
 
     text = TextFile(opener, origin.name, options.encoding)
     origin = replace(origin, encoding=text.encoding)
     is_json = {".jsonl", ".ndjson", ".json"} & {
         s.lower() for s in path.suffixes[-2:]
     } or text.head.lstrip()[:2] == '{"'
-    return (JsonLines if is_json else Delimited)(text, origin, options.columns)
+    return (JsonLinesReader if is_json else DelimitedReader)(text, origin, options.columns)

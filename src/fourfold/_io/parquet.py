@@ -10,13 +10,13 @@ from urllib.parse import unquote
 import polars as pl
 
 from fourfold._errors import InputError
-from fourfold._tables.source import Batch, Origin, Source, find_header
+from fourfold._io.reader import CellBatch, Origin, TableReader, find_header
 
 BATCH_VALUES = 4_000_000
 FEWEST_ROWS = 100_000  # In a batch, however many columns it has.
 
 
-class Parquet(Source):
+class Parquet(TableReader):
     """Each part is opened by itself, so that a damaged one can be named."""
 
     can_stream = True
@@ -78,14 +78,14 @@ class Parquet(Source):
         """Return the rows that the files declare."""
         return sum(rows for _, _, rows in self.parts)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         """Read a slice of a part at a time."""
         read, total = 0, self.expected_rows()
         for part, table, rows in self.parts:
             for start in range(0, rows, self.batch_rows):
                 with _naming(part):
                     cells = table.slice(start, self.batch_rows).collect()
-                yield Batch(cells, read + 1, None, (read + cells.height) / total)
+                yield CellBatch(cells, read + 1, None, (read + cells.height) / total)
                 read += cells.height
 
 

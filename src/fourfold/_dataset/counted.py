@@ -1,4 +1,4 @@
-"""The evidence of a table counted in bounded memory, the same for a large file and for Spark.
+"""The dataset of a table counted in bounded memory, the same for a large file and for Spark.
 
 One pass surveys the cells, one picks the edges and one counts at them. Comparing scores takes
 another, and so does applying a cut-off to groups.
@@ -11,6 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fourfold._dataset import jobs
+from fourfold._dataset.codebook import Codebook
+from fourfold._dataset.counts import Counts, ranking_of
+from fourfold._dataset.dataset import Dataset, RankedScore
+from fourfold._dataset.edges import Sample, neighbours
+from fourfold._dataset.in_memory import Styles, settled_survey
+from fourfold._dataset.jobs import Series
+from fourfold._dataset.passes import Job, Passes, Sums
+from fourfold._dataset.profile import TableProfile
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._model import comparison, rules
@@ -18,20 +27,11 @@ from fourfold._model.comparison import Comparisons
 from fourfold._model.confusion import Confusion, at_mark
 from fourfold._model.probability import RISKS
 from fourfold._options import Options
-from fourfold._scale import jobs
-from fourfold._scale.counts import Counts, ranking_of
-from fourfold._scale.edges import Sample, neighbours
-from fourfold._scale.jobs import Series
-from fourfold._scale.passes import Job, Passes, Sums
 from fourfold._stats import areas, bands, delong
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array, opens_run
 from fourfold._stats.ranking import Ranking
 from fourfold._stats.tally import Tally, tally_rows
-from fourfold._tables.evidence import Counted, Evidence
-from fourfold._tables.plan import Plan
-from fourfold._tables.reading import Styles, settled_survey
-from fourfold._tables.survey import Survey
 from fourfold._text import Text
 
 #: All scores and groups share this many edges. With k of them, an AUC's bound is about 1 / k or less.
@@ -41,24 +41,26 @@ MOST_EDGES = 1_750_000
 
 
 class _Tallied(NamedTuple):
-    counted: Counted
+    counted: RankedScore
     edges: Array
     filled: list[Array]  # The cell of each entry of the two tallies.
 
 
-class Bounded(Evidence):
+class CountedDataset(Dataset):
     """Holds only counts by score, whatever the number of rows."""
 
     def __init__(self, passes: Passes, options: Options) -> None:
         self._passes = passes
         self._refuse_what_cannot_scale(options)
 
-        def survey_in(styles: Styles) -> Iterator[Survey]:
-            yield passes.run(jobs.Surveying(options, styles), "progress.reading") or Survey()
+        def survey_in(styles: Styles) -> Iterator[TableProfile]:
+            yield (
+                passes.run(jobs.ProfileCells(options, styles), "progress.reading") or TableProfile()
+            )
 
-        self.plan = Plan(settled_survey(survey_in, options), options, passes.origin)
+        self.codebook = Codebook(settled_survey(survey_in, options), options, passes.origin)
         self.losses = Counter()
-        self._slices = range(1 + len(self.plan.groups))
+        self._slices = range(1 + len(self.codebook.groups))
         self._tallied = self._tally(options.scores, ()) if options.scores else {}
 
     def _refuse_what_cannot_scale(self, options: Options) -> None:
@@ -79,11 +81,11 @@ class Bounded(Evidence):
 
     def _run(self, job: Job[Sums], doing: str) -> Sums:
         sums = self._passes.run(job, doing) or Sums()
-        if sums.get(jobs.ROWS) != self.plan.rows:
+        if sums.get(jobs.ROWS) != self.codebook.rows:
             raise InputError(
                 "scale.changed",
-                name=self.plan.origin.name,
-                first=self.plan.rows,
+                name=self.codebook.origin.name,
+                first=self.codebook.rows,
                 then=sums.get(jobs.ROWS, 0),
             )
         self.losses = sums[jobs.LOSSES]
@@ -91,8 +93,8 @@ class Bounded(Evidence):
 
     def _tally(self, scores: Sequence[str], together: tuple[str, ...]) -> dict[Series, _Tallied]:
         """Pick edges for these scores in every slice, and count at them."""
-        sizes = _share_budget(scores, self.plan.group_rows)
-        samples = self._run(jobs.Sampling(self.plan, together, sizes), "progress.sampling")
+        sizes = _share_budget(scores, self.codebook.group_rows)
+        samples = self._run(jobs.SampleEdges(self.codebook, together, sizes), "progress.sampling")
         edges = {
             series: self._edges(series[0], [samples.pop((*series, side), None) for side in (0, 1)])
             for series in sizes
@@ -100,7 +102,7 @@ class Bounded(Evidence):
         return self._count(edges, together)
 
     def _edges(self, score: str, samples: Sequence[Sample | None]) -> Array:
-        dtype = self.plan.dtypes[score]
+        dtype = self.codebook.dtypes[score]
         found = [np.empty(0, dtype)]
         for sample in filter(None, samples):
             sample.trim()
@@ -114,7 +116,7 @@ class Bounded(Evidence):
 
     def _fixed(self, score: str, sampled: Tally) -> list[float]:
         """Return the thresholds that the report is known to ask for."""
-        options, wording = self.plan.options, self.plan.wordings[score]
+        options, wording = self.codebook.options, self.codebook.wordings[score]
         wanted = [*RISKS] if score in options.probability else []
         if options.bands is not None and not wording.levels:
             wanted += (
@@ -130,8 +132,8 @@ class Bounded(Evidence):
     def _count(
         self, edges: Mapping[Series, Array], together: tuple[str, ...] = ()
     ) -> dict[Series, _Tallied]:
-        options, found = self.plan.options, {}
-        sums = self._run(jobs.Counting(self.plan, together, edges), "progress.counting")
+        options, found = self.codebook.options, {}
+        sums = self._run(jobs.CountAtEdges(self.codebook, together, edges), "progress.counting")
         for series, at in edges.items():
             nothing = tally_rows(
                 np.empty(0, bool), at[:0], None, None if options.weights is None else np.empty(0)
@@ -143,19 +145,19 @@ class Bounded(Evidence):
             )
             ranking, coarse, filled = ranking_of(pos, neg, at, sums.get(series))
             found[series] = _Tallied(
-                Counted(ranking, coarse), at, filled if len(options.scores) > 1 else []
+                RankedScore(ranking, coarse), at, filled if len(options.scores) > 1 else []
             )
         return found
 
-    def counted(self, score: str) -> list[Counted]:
+    def counted(self, score: str) -> list[RankedScore]:
         """Return what was counted."""
         return [self._tallied[score, index].counted for index in self._slices]
 
     def exact_at(
-        self, score: str, threshold: float, counted: Mapping[int, Counted]
+        self, score: str, threshold: float, counted: Mapping[int, RankedScore]
     ) -> list[Ranking]:
         """Count again, at this one threshold, unless it is among the edges already."""
-        needed = np.sort(neighbours([threshold], self.plan.dtypes[score]))
+        needed = np.sort(neighbours([threshold], self.codebook.dtypes[score]))
         edges = (self._tallied[score, index].edges for index in counted)
         if all((at.searchsorted(needed) < at.searchsorted(needed, "right")).all() for at in edges):
             return super().exact_at(score, threshold, counted)
@@ -164,12 +166,12 @@ class Bounded(Evidence):
 
     def predictions(self) -> list[Confusion]:
         """Count the predictions as a score of 0 or 1."""
-        if self.plan.class_names:
+        if self.codebook.class_names:
             raise InputError(
                 "scale.refused", what=Text("scale.classes"), why=Text(self._passes.why)
             )
         edges = {
-            (str(self.plan.options.predicted), index): np.array([0, 1], np.uint8)
+            (str(self.codebook.options.predicted), index): np.array([0, 1], np.uint8)
             for index in self._slices
         }
         return [
@@ -187,7 +189,9 @@ class Bounded(Evidence):
         aucs = {series: areas.auc(t.counted.ranking.corner_steps) for series, t in wanted.items()}
         edges = {series: t.edges for series, t in wanted.items()}
         deviations = {series: _deviations(t, aucs[series]) for series, t in wanted.items()}
-        sums = self._run(jobs.Pairing(self.plan, together, edges, deviations), "progress.comparing")
+        sums = self._run(
+            jobs.PairScores(self.codebook, together, edges, deviations), "progress.comparing"
+        )
         found: list[Comparisons | None] = [None for _ in self._slices]
         for i in usable:
             ranking = wanted[scores[0], i].counted.ranking
@@ -197,7 +201,7 @@ class Bounded(Evidence):
                 int(sum(ranking.totals("cases"))),
             )
             found[i] = comparison.paired_by_delong(
-                scores, values, covariance, cases, self.plan.options.settings
+                scores, values, covariance, cases, self.codebook.options.settings
             )
         return found
 

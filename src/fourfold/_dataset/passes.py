@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol, Self, TypeVar
 
+from fourfold._io.reader import CellBatch, Origin, TableReader
 from fourfold._progress import announce
 from fourfold._stats.arrays import streamed
-from fourfold._tables.source import Batch, Origin, Source
 from fourfold._text import Text
 
 
@@ -19,7 +19,7 @@ class Addable(Protocol):
 
 Partial = TypeVar("Partial", bound=Addable)
 # A job is also shown the sum so far, which may spare it work but must not change the final sum.
-Job = Callable[[Batch, Partial | None], Partial]
+Job = Callable[[CellBatch, Partial | None], Partial]
 
 
 class Sums(dict[Any, Any]):
@@ -43,7 +43,7 @@ def add_up(parts: Iterable[Partial]) -> Partial | None:
     return total
 
 
-def fold(job: Job[Partial], batches: Iterable[Batch], threads: bool) -> Partial | None:
+def fold(job: Job[Partial], batches: Iterable[CellBatch], threads: bool) -> Partial | None:
     """Do a job for each batch, and add the results."""
     total: Partial | None = None
     for part in (streamed if threads else map)(lambda batch: job(batch, total), batches):  # noqa: B023
@@ -68,13 +68,13 @@ class FilePasses(Passes):
 
     why = "scale.why_file"
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: TableReader) -> None:
         self.source, self.origin = source, source.origin
 
     def run(self, job: Job[Partial], doing: str) -> Partial | None:
         """Read on this thread, and do the jobs on others."""
 
-        def batches() -> Iterable[Batch]:
+        def batches() -> Iterable[CellBatch]:
             for batch in self.source.batches():
                 announce(Text(doing, name=self.origin.name), batch.done)
                 yield batch
