@@ -5,18 +5,22 @@ import polars as pl
 
 from benchmarks.tables import saved
 from benchmarks.timing import race
-from fourfold._analysis.loading import load
+from fourfold._dataset.loading import load
 from fourfold._options import Options
 
 CODES, WORDS = Options(label="y", scores="s"), Options(label="state", positive="ill", scores="s")
 
 
+def _load(path, options):
+    return load(path, options.roles, options.file, options.memory, None)
+
+
 def _csv(path, kind, options):
     return race(
         f"CSV, 10M, labels {kind}",
-        lambda: load(path, options),
+        lambda: _load(path, options),
         "a typed Polars read",
-        lambda: pl.read_csv(path, columns=list(options.columns)),
+        lambda: pl.read_csv(path, columns=list(options.roles.file_columns)),
         at_most=2.5,
     )
 
@@ -27,7 +31,7 @@ def rows(folder):
     book = saved(folder, 100_000, "xlsx")
     yield race(
         "Workbook, 100k",
-        lambda: load(book, WORDS),
+        lambda: _load(book, WORDS),
         "`pandas.read_excel`",
         lambda: pd.read_excel(book, usecols=["state", "s"]),
         at_least=3,

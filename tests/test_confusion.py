@@ -87,7 +87,7 @@ def test_undefined_is_nan_and_something_over_nothing_is_infinite():
 def test_predictions_share_the_labels_classes():
     assert ff.confusion(["no", "no"], ["no", "no"], positive="yes").cells == (0, 0, 0, 2)
     assert ff.confusion([True, False], [1, 1], counts=[3, 4]).cells == (3, 4, 0, 0)
-    kept = ff.confusion(list("abcab"), list("bcaab"), positive="a", negative="b")
+    kept = ff.confusion(list("abcab"), list("bcaab"), positive="a", negative="b", missing="drop")
     assert (kept.cells, kept.n_dropped) == ((1, 0, 1, 1), 2)
     with pytest.raises(ff.InputError, match="4 different values"):
         ff.confusion(["yes", "no"], [1, 0], positive="yes")

@@ -106,6 +106,26 @@ RECORDS = "".join(
 CENSORED = changed(2, 2, "＜1.5", changed(13, 2, "> 1,200.5"))
 FORMS = {
     "plain.csv": lines(),
+    "inch-mark.csv": lines(changed(7, 0, '5" tall')),
+    "said.tsv": lines(changed(7, 0, '"No", she said'), "\t"),
+    "space-then-quote.csv": lines([HEADER, *(['"Li, M"', *row[1:]] for row in grid()[1:])], ", "),
+    "write-table.txt": lines(
+        [[f'"{name}"' for name in HEADER], *([f'"{i}"', *row] for i, row in enumerate(grid()[1:]))],
+        " ",
+    ),
+    "like-zlib.csv": lines(changed(2, 0, "x^2")),
+    "paragraphs.csv": lines(changed(4, 0, '"' + "a; b | c\n\n" * 20 + '"')),
+    "joined-twice.csv": lines([[*row, row[2]] for row in grid()]),
+    "flags.csv": lines(grid(lambda v: f"{v}{'↓' if v < 2 else ' H' if v > 100 else ''}")),
+    "units.csv": lines(grid(lambda v: f"{v} ×10⁹/L{' ↑' * (v > 100)}")),
+    "text-among-numbers.xlsx": workbook(changed(3, 2, "1,5", grid(lambda v: v))),
+    "two-row-header.xlsx": workbook(
+        [["id", "state", "Assay"], [None, None, "level"], *grid()[1:]],
+        prepare=lambda sheet: sheet.merge_cells("B1:B2"),
+    ),
+    "page.xls": "<html><body><table><tr><td>Ward 3</td></tr></table><table>"
+    + "<tr><th rowspan=2>id<th rowspan=2>state<th>Assay<tr><th>level"
+    + "".join(f"<tr><td>{a}<td><b>{b}</b><td>&nbsp;{c}" for a, b, c in grid()[1:]),
     "windows.csv": "\ufeff" + lines(end="\r\n"),
     "mac.csv": lines(end="\r"),
     "mixed-ends.csv": lines().replace("\n", "\r\n", 3).replace("8.5\n", "8.5\r").rstrip(),
@@ -265,7 +285,8 @@ def test_every_row_is_accounted_for(shell):
         {"level": 6},
     )
     assert (
-        "21 rows. Left out: 2 with no label, 1 holding totals.\nlevel: 12 rows used, 6 left out"
+        "21 rows. Left out: 2 with no label (blank), 1 holding totals.\nlevel: 12 rows used, 6 left out "
+        'for having no value (blank, "N/A", "未查", "#DIV/0!", "-99", "lost";\n  6 positive).'
         in shell.text(*args)
     )
     assert "row 14" in shell.refusal(*args, "--missing", "refuse")
@@ -337,19 +358,6 @@ def test_a_limit_that_includes_itself_prints_so_and_no_cutoff_may_lie_beyond(she
     assert "s >= 30" in shell.text(*args)
     for beyond in ("31", "1.5"):
         assert "either side" in shell.refusal(*args, "--cutoff", beyond)
-
-
-def test_a_total_row_is_never_counted_as_cases(shell):
-    name = shell.write("band,s,bad,all\nA,3,30,100\nB,2,10,100\nC,1,5,100\nTotal,2,45,300\n")
-    args = "report", name, "--score", "s", "--events", "bad", "--total", "all"
-    assert "(row 5), is the sum of the rows above" in shell.refusal(*args)
-    assert shell.json(*args, "--by", "band")["results"][0]["n_pos"] == 45
-
-
-def test_a_missing_prediction_does_not_become_a_third_class(shell):
-    args = "report", shell.write("y,p\n1,1\n0,0\n1,NA\n0,1\n"), "--label", "y", "--predicted", "p"
-    assert "--na NA" in shell.refusal(*args)
-    assert shell.json(*args, "--na", "NA")["input"]["left_out"] == {"no_prediction": 1}
 
 
 def test_ratings_in_words(shell):
@@ -432,13 +440,44 @@ REFUSED = {
     "remark.csv": (lines(changed(9, 2, "clotted")), '"clotted" (row 9), which is not a number'),
     "garbled.csv": (lines(changed(9, 2, "溶血溶血")).encode("big5"), "if its text looks garbled"),
     "power.csv": ("\ufeff" + lines(changed(9, 2, "10⁵")), '"10⁵" (row 9), which is not a number'),
-    "shifted.csv": (lines(changed(5, 2, "3,5")), "Row 5 of shifted.csv has more cells"),
+    "shifted.csv": (
+        lines(changed(5, 2, "3,5")),
+        "Row 5 of shifted.csv has 4 cells where the header has 3",
+    ),
     "shifted-over-blank.csv": (
         lines([[*HEADER, "remark"], *([*row, ""] for row in changed(5, 2, "3,5")[1:])]),
         "Row 5 of",
     ),
+    "dittos.csv": (
+        lines(changed(9, 0, '"', changed(4, 0, '"'))),
+        "row 4 of dittos.csv, a quote takes in",
+    ),
+    "row-names.csv": (
+        lines([HEADER, *([i, *row] for i, row in enumerate(grid()[1:]))]),
+        "--extra-cell first",
+    ),
+    "two-units.csv": (
+        lines(grid(lambda v: f"{v} {'mg' if v < 9 else 'g'}/L")),
+        '"12.25 g/L" (row 7)',
+    ),
+    "two-powers.csv": (lines(grid(lambda v: f"{v}×10{'⁵' if v < 9 else '⁶'}")), "one unit"),
+    "thousands-as-k.csv": (lines(changed(13, 2, "2.5k")), "one unit"),
+    "titre.csv": (lines(changed(9, 2, "4/5")), "holds one number"),
+    "spreadsheet-ml.xls": ('<?xml version="1.0"?><Workbook/>', "XML document"),
+    "archive.xls": ("MIME-Version: 1.0\nContent-Type: multipart/related\n", "MHTML"),
+    "locked.xlsx": (
+        b"\xd0\xcf\x11\xe0" + bytes(600) + "EncryptedPackage".encode("utf-16-le"),
+        "password",
+    ),
+    "formulas.xlsx": (
+        workbook(changed(5, 2, "=1+2")),
+        "formula that was never calculated, as in row 5",
+    ),
+    "merged-wide.xlsx": (
+        workbook(grid(), prepare=lambda sheet: sheet.merge_cells("A11:B13")),
+        "merged cells, first at row 11",
+    ),
     "open-quote.csv": (lines(changed(7, 0, '"p5')), "quote in row 7"),
-    "stray-quote.csv": (lines(changed(7, 0, '5" tall')), "quote in row 7"),
     "two-marks.csv": (lines(changed(3, 2, "1,5"), ";"), 'decimal commas, as in "1,5" (row 3)'),
     "either.csv": (lines(grid(lambda v: f"{int(v) + 1:,}".replace(",", ".")), ";"), "--decimal"),
     "two-scales.csv": (lines(changed(3, 2, "15%")), "mixes percentages"),
@@ -470,7 +509,7 @@ REFUSED = {
     "two-sheets.xlsx": (workbook(grid(), grid()), "--sheet"),
     "stray-cell.xlsx": (
         workbook(grid(), prepare=lambda sheet: sheet.cell(1_000_000, 16_000, "x")),
-        "limit of 100,000,000 cells",
+        "limit of 30,000,000 cells",
     ),
 }
 

@@ -119,7 +119,7 @@ def test_what_a_requirement_covers(shell, table, term, subjects):
             "has two",
         ),
         (SCORED[:-2], 'No score is given for "fox"'),
-        ([*SCORED, "--class-score", "Cat=w"], "twice"),
+        ([*SCORED, "--class-score", "cat=w"], "twice"),
         (["--label", "y", "--predicted", "site"], "no class in common"),
     ],
 )

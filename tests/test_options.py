@@ -21,6 +21,8 @@ KINDS = {
     "classes": {"label": "pet", "predicted": "guess"},
     "class scores": {"label": "pet", "class_scores": {pet: pet for pet in PETS}},
 }
+# These answer a doubt about the cells, so their tests are with the doubts.
+ANSWERS = ("na", "quotes", "spelling", "totals")
 OTHER = object()  # Stands for another column of the same classes.
 # For each option, values that must change any report which accepts them.
 VALUES = {
@@ -33,6 +35,9 @@ VALUES = {
     "probability": ["risk"],
     "predicted": [OTHER],
     "class_scores": [{"cat": "dog", "dog": "cat", "fox": "fox"}],
+    "classes": ["fox,dog,cat"],
+    "cases": ["a"],
+    "controls": ["b"],
     "counts": ["many"],
     "weights": ["w"],
     "events": ["ill"],
@@ -56,6 +61,8 @@ VALUES = {
     "require": ["accuracy>0.1"],
     "sheet": ["data"],
     "encoding": ["cp1252"],
+    "separator": [";"],
+    "extra_cell": ["first"],
     "decimal": ["comma"],
     "missing": ["refuse"],
     "memory": [1e-9],
@@ -80,7 +87,7 @@ def outcome(request, tmp_path_factory):
 
 
 def test_every_option_is_tried():
-    assert VALUES.keys() == inspect.signature(ff.evaluate).parameters.keys() - {"data", "na"}
+    assert VALUES.keys() == inspect.signature(ff.evaluate).parameters.keys() - {"data", *ANSWERS}
 
 
 @pytest.mark.parametrize("kind", KINDS)

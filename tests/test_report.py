@@ -241,7 +241,20 @@ def test_small_blank_and_one_class_groups_are_marked(shell):
     name = shell.write(
         "y,s,g,h\n1,4,A,x\n1,3,a ,x\n0,2,a,x\n0,1,a,x\n0,1,b,x\n1,,b,x\n1,5,,x\nThe end,,,\n"
     )
-    args = "report", name, "--label", "y", "--score", "s", "--by", "g", "--by", "h"
+    args = (
+        "report",
+        name,
+        "--label",
+        "y",
+        "--score",
+        "s",
+        "--by",
+        "g",
+        "--by",
+        "h",
+        "--spelling",
+        "loose",
+    )
     groups = shell.json(*args)["results"][1:]
     assert [
         (g["group"]["g"], g["metrics"]["auc"]["value"], g["n_dropped"], g["too_small"])

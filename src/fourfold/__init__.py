@@ -9,7 +9,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+from fourfold._version import __version__ as __version__
 
 # Each name loads its module on first use, so that importing the package costs next to nothing.
 _HOMES = {

@@ -1,14 +1,16 @@
 """What a report is asked for. One object carries every option to wherever it is used."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from fourfold._dataset.roles import ColumnRoles, Score
 from fourfold._errors import InputError
-from fourfold._inputs import checks
+from fourfold._inputs import checks, classes
 from fourfold._inputs.keys import label_key, name_key
 from fourfold._inputs.labels import listed
+from fourfold._io.reader import FileOptions
 from fourfold._model import gains, grades, names
 from fourfold._model.estimate import Settings
 from fourfold._model.table_intervals import METHODS
@@ -38,6 +40,9 @@ class Options:
     probability: Sequence[str] = ()
     predicted: str | None = None
     class_scores: Mapping[Any, str] | Sequence[str] = ()
+    classes: str | Sequence[Any] = ()
+    cases: str | None = None
+    controls: str | None = None
     counts: str | None = None
     weights: str | None = None
     events: str | None = None
@@ -61,6 +66,11 @@ class Options:
     # How to read the file, and how to write the answer.
     sheet: str | None = None
     encoding: str | None = None
+    separator: str | None = None
+    quotes: Literal["standard", "backslash", "none"] | None = None
+    extra_cell: Literal["first", "last"] | None = None
+    spelling: Literal["exact", "loose"] | None = None
+    totals: Literal["keep", "drop"] | None = None
     decimal: str | None = None
     na: Sequence[Any] = ()
     missing: Literal["drop", "refuse"] | None = None
@@ -72,7 +82,8 @@ class Options:
     rules: dict[str, Any] = field(init=False, repr=False)
     class_columns: dict[Any, str] = field(init=False, repr=False)
     extra_metrics: tuple[About, ...] = field(init=False, repr=False)
-    named_labels: frozenset[Hashable] = field(init=False, repr=False)  # As keys.
+    roles: ColumnRoles = field(init=False, repr=False)
+    file: FileOptions = field(init=False, repr=False)
     settings: Settings = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -80,7 +91,16 @@ class Options:
             self._set(name, tuple(dict.fromkeys(map(str, listed(getattr(self, name))))))
         for name in ("label", "predicted", "counts", "weights", "events", "total", "sheet"):
             self._set(name, None if getattr(self, name) is None else str(getattr(self, name)))
-        for name in ("positive", "negative"):
+        if (
+            self.cases is not None
+            and self.controls is not None
+            and not self.scores
+            and self.label is None
+        ):
+            self._set("scores", (f"{self.cases} / {self.controls}",))
+        if isinstance(self.classes, str):
+            self._set("classes", [word.strip() for word in re.split("[,，、]", self.classes)])
+        for name in ("positive", "negative", "classes"):
             self._set(name, tuple(listed(getattr(self, name))))
         for name in ("lower", "probability"):
             self._set(
@@ -94,9 +114,64 @@ class Options:
         self._set("orders", self._orders())
         self._set("rules", self._rules())
         self._set("class_columns", dict(_pairs("class_score", self.class_scores)))
-        named = (*self.positive, *self.negative, *self.class_columns)
-        self._set("named_labels", frozenset(map(label_key, named)))
         self._check_choices()
+        self._set("roles", self._roles())
+        separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(
+            self.separator or "", self.separator
+        )
+        if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
+            raise InputError("options.separator", given=self.separator)
+        self._set(
+            "file",
+            FileOptions(
+                sheet=self.sheet,
+                encoding=self.encoding,
+                separator=separator,
+                quotes=self.quotes,
+                extra_cell=self.extra_cell,
+            ),
+        )
+
+    def _roles(self) -> ColumnRoles:
+        scores = tuple(
+            Score(
+                name=name,
+                higher=name not in self.lower,
+                order=self.orders.get(name),
+                is_probability=name in self.probability,
+                rule=self.rules[name],
+                bands=self.bands,
+            )
+            for name in self.scores
+        )
+        same = (
+            "label",
+            "predicted",
+            "counts",
+            "weights",
+            "events",
+            "total",
+            "by",
+            "positive",
+            "negative",
+            "classes",
+            "spelling",
+            "na",
+            "decimal",
+            "missing",
+            "totals",
+        )
+        roles = ColumnRoles(
+            scores=scores,
+            class_scores=self.class_columns,
+            **{name: getattr(self, name) for name in same},
+        )
+        if self.cases is None or self.controls is None:
+            return roles
+        pair = str(self.cases), str(self.controls)
+        return replace(
+            roles, side_by_side=pair, label=" | ".join(pair), positive=pair[:1], negative=pair[1:]
+        )
 
     def _set(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)
@@ -106,6 +181,8 @@ class Options:
         return self.__dict__ | {"choose_on": None}
 
     def _known(self, name: object) -> str | None:
+        if self.cases is not None and name_key(name) in map(name_key, (self.cases, self.controls)):
+            return next(iter(self.scores), None)
         alike = (score for score in self.scores if name_key(score) == name_key(name))
         return str(name) if str(name) in self.scores else next(alike, None)
 
@@ -141,7 +218,7 @@ class Options:
                 if isinstance(words, str)
                 else tuple(listed(words))
             )
-            if len(levels) < 2 or len(set(map(name_key, levels)) - {""}) < len(levels):
+            if len(levels) < 2 or len(set(map(label_key, levels)) - {""}) < len(levels):
                 raise InputError("options.order", name=name)
             orders[self._score("order", name)] = levels
         return orders
@@ -172,8 +249,16 @@ class Options:
         checks.one_of("grades", self.grades, grades.SCALES)
         for method in self.interval:
             checks.one_of("interval", method, _INTERVALS)
-        if self.missing is not None:
-            checks.one_of("missing", self.missing, ("drop", "refuse"))
+        choices = {
+            "missing": ("drop", "refuse"),
+            "quotes": ("standard", "backslash", "none"),
+            "extra_cell": ("first", "last"),
+            "spelling": ("exact", "loose"),
+            "totals": ("keep", "drop"),
+        }
+        for name, allowed in choices.items():
+            if getattr(self, name) is not None:
+                checks.one_of(name, getattr(self, name), allowed)
         if self.decimal is not None:
             mark = checks.one_of("decimal", self.decimal, ("point", "comma", ".", ","))
             self._set("decimal", {".": "point", ",": "comma"}.get(mark, mark))
@@ -184,11 +269,26 @@ class Options:
     def check_columns(self) -> None:
         """Refuse a set of columns and options that describes no report."""
         grouped = self.events is not None or self.total is not None
+        for a, b in (("cases", "controls"), ("controls", "cases"), ("choose_sheet", "choose_on")):
+            if self._given(a) and not self._given(b):
+                raise InputError("options.needs", a=checks.option(a), b=checks.option(b))
+        if (
+            self.cases is not None
+            and self.scores != (f"{self.cases} / {self.controls}",)
+            and self.label is None
+        ):
+            raise InputError("options.clash", a=checks.option("cases"), b=checks.option("scores"))
+        if self.cases is not None and name_key(self.cases) == name_key(self.controls):
+            raise InputError("options.same_column", name=self.cases)
+        if not self.roles.frequency_columns:
+            self.refuse(["totals"], Text("options.why_no_counts"))
+        if self.classes:
+            classes.check_listed(self.classes)
         if not (self.scores or self.predicted or self.class_columns):
             raise InputError("options.nothing")
         if grouped and (self.events is None or self.total is None):
             raise InputError("options.events_total")
-        if not grouped and self.label is None:
+        if not grouped and self.roles.label is None:
             raise InputError("options.no_label")
         of_scores = (
             "scores",
@@ -202,6 +302,17 @@ class Options:
         )
         clashes = {
             "events": ("label", "counts", "positive", "negative", "predicted", "class_scores"),
+            "cases": (
+                "label",
+                "positive",
+                "negative",
+                "predicted",
+                "class_scores",
+                "counts",
+                "weights",
+                "events",
+            ),
+            "classes": ("scores", "positive", "negative"),
             "predicted": of_scores,
             "class_scores": (*of_scores, "positive", "negative", "prevalence"),
         }
@@ -209,13 +320,9 @@ class Options:
             for other in others:
                 if self._given(name) and self._given(other):
                     raise InputError("options.clash", a=checks.option(name), b=checks.option(other))
-        if self.choose_sheet is not None and self.choose_on is None:
-            raise InputError(
-                "options.needs", a=checks.option("choose_sheet"), b=checks.option("choose_on")
-            )
         if self.independent and len(self.scores) < 2:
             raise InputError("options.independent")
-        for name in self.number_columns:
+        for name in self.roles.number_columns:
             if name in (self.label, self.predicted):
                 raise InputError("options.two_roles", name=name)
 
@@ -236,35 +343,6 @@ class Options:
         for method in self.interval:
             if method not in used:
                 raise InputError("options.interval", method=method)
-
-    @property
-    def label_columns(self) -> tuple[str, ...]:
-        """Return the columns that hold classes."""
-        return tuple(name for name in (self.label, self.predicted) if name is not None)
-
-    @property
-    def score_columns(self) -> tuple[str, ...]:
-        """Return the columns that are ranked."""
-        return (*self.scores, *self.class_columns.values())
-
-    @property
-    def amount_columns(self) -> tuple[str, ...]:
-        """Return the columns that say how much a row counts."""
-        return tuple(
-            name
-            for name in (self.counts, self.weights, self.events, self.total)
-            if name is not None
-        )
-
-    @property
-    def number_columns(self) -> tuple[str, ...]:
-        """Return the columns that hold numbers or ratings."""
-        return tuple(dict.fromkeys((*self.score_columns, *self.amount_columns)))
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """Return every column to read."""
-        return tuple(dict.fromkeys((*self.label_columns, *self.number_columns, *self.by)))
 
     def method(self, allowed: Sequence[str]) -> str | None:
         """Return the first interval method asked for that is among these."""

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from fourfold._analysis import comparisons, decisions, gate, multiclass, scores
-from fourfold._analysis.loading import load
 from fourfold._analysis.notes import notes_on
-from fourfold._analysis.results import Account, Findings, Group, Result
+from fourfold._analysis.results import Findings, Group, Result
+from fourfold._dataset.account import Account, account_of
 from fourfold._dataset.codebook import Codebook
 from fourfold._dataset.dataset import Dataset
-from fourfold._dataset.rows import REASONS
+from fourfold._dataset.loading import load
 from fourfold._errors import InputError
-from fourfold._io.reader import Origin
+from fourfold._inputs import checks
 from fourfold._model import rules
 from fourfold._model.confusion import Confusion
 from fourfold._model.cutoff import Cutoff
@@ -33,20 +33,39 @@ def analyse(data: Any, options: Options) -> Findings:
     multiclass.check_class_scores(options)
     if options.scores:
         _check_figures(options)
-    dataset = load(data, options)
+    dataset = _load(data, options, "sheet")
+    codebook = dataset.codebook
     if options.choose_on is None:
-        _check_encoding(options, dataset.codebook.origin)
+        _check_reading(options, codebook)
     findings = Findings(
-        options=options, results=(), account=_account(dataset), classes=dataset.codebook.classes
+        options=options, results=(), account=account_of(dataset), classes=codebook.labels.two
     )
-    if dataset.codebook.class_names:
-        findings = replace(findings, classes=None, multiclass=multiclass.results_of(dataset))
+    if codebook.labels.many:
+        findings = replace(
+            findings, classes=None, multiclass=multiclass.results_of(dataset, options)
+        )
     elif options.predicted is not None:
         _check_figures(options)
-        findings = replace(findings, results=_of_predictions(dataset))
+        findings = replace(findings, results=_of_predictions(dataset, options))
     else:
         findings = _of_scores(dataset, findings)
-    return _concluded(findings, dataset.codebook)
+    return _concluded(findings, codebook)
+
+
+def _load(data: Any, options: Options, sheet_option: str) -> Dataset:
+    needs_rows = None
+    if options.class_columns:
+        needs_rows = checks.option("class_scores")
+    elif options.scores and "bootstrap" in options.interval:
+        needs_rows = Text("scale.bootstrap")
+    elif len(options.scores) > 1 and any(
+        isinstance(m, CurveMetric) and m.name != "auc" for m in options.extra_metrics
+    ):
+        needs_rows = Text("scale.metric")
+    dataset = load(data, options.roles, options.file, options.memory, needs_rows)
+    if dataset.codebook.origin.sheet is None:
+        options.refuse([sheet_option], Text("options.why_no_sheets"))
+    return dataset
 
 
 def of_counts(table: Confusion, options: Options) -> Findings:
@@ -96,40 +115,54 @@ def _check_figures(options: Options) -> None:
     options.check_intervals(methods)
 
 
-def _check_encoding(options: Options, *origins: Origin) -> None:
-    if not any(origin.encoding for origin in origins):
+def _check_reading(options: Options, *codebooks: Codebook) -> None:
+    """Refuse an option about reading that none of the tables had a use for."""
+    if not any(one.origin.encoding for one in codebooks):
         options.refuse(["encoding"], Text("options.why_not_text"))
+    if not any(one.origin.separator for one in codebooks):
+        options.refuse(["separator", "quotes", "extra_cell"], Text("options.why_not_delimited"))
+    if not any(one.has_text_numbers for one in codebooks):
+        options.refuse(["decimal"], Text("options.why_no_numbers"))
+    if not any(one.origin.can_stream for one in codebooks):
+        options.refuse(["memory"], Text("options.why_no_passes"))
 
 
 def _of_scores(dataset: Dataset, findings: Findings) -> Findings:
     options, found = findings.options, {}
-    cutoffs, other = _chosen_elsewhere(dataset) if options.choose_on is not None else ({}, None)
+    cutoffs, other = (
+        _chosen_elsewhere(dataset, options) if options.choose_on is not None else ({}, None)
+    )
     for done, score in enumerate(options.scores):
         announce(Text("progress.judging", name=score), done / len(options.scores))
-        found[score] = scores.results_of(dataset, score, cutoffs.get(score))
+        found[score] = scores.results_of(dataset, options, score, cutoffs.get(score))
     announce(Text("progress.comparing"))
     results = tuple(result for of_slice in zip(*found.values(), strict=True) for result in of_slice)
     return replace(
-        findings, results=results, families=comparisons.families(dataset, found), chosen_on=other
+        findings,
+        results=results,
+        families=comparisons.families(dataset, options, found),
+        chosen_on=other,
     )
 
 
-def _chosen_elsewhere(dataset: Dataset) -> tuple[dict[str, Cutoff], Account]:
-    options = dataset.codebook.options
-    other = load(
+def _chosen_elsewhere(dataset: Dataset, options: Options) -> tuple[dict[str, Cutoff], Account]:
+    other = _load(
         options.choose_on, replace(options, by=(), sheet=options.choose_sheet), "choose_sheet"
     )
-    _check_encoding(options, dataset.codebook.origin, other.codebook.origin)
+    _check_reading(options, dataset.codebook, other.codebook)
+    declared = {score.name: score for score in options.roles.scores}
     curves = {
-        score: scores.whole_curve(other, score, other.counted(score)[0]) for score in options.scores
+        name: scores.whole_curve(other, name, other.ranked(score)[0])
+        for name, score in declared.items()
     }
     cutoffs = {score: scores.cutoff_of(curve, score, options) for score, curve in curves.items()}
     chosen = [score for score, cutoff in cutoffs.items() if cutoff._search.criterion is not None]
     if not chosen:
         options.refuse(["choose_on"], Text("options.why_fixed"))
-    here, there = _account(dataset), _account(other)
+    here, there = account_of(dataset), account_of(other)
     if here.usable == there.usable and all(
-        _same_cases(curves[score]._ranking, dataset.counted(score)[0].ranking) for score in chosen
+        _same_cases(curves[score]._ranking, dataset.ranked(declared[score])[0].ranking)
+        for score in chosen
     ):
         raise InputError("report.same_table")
     return cutoffs, there
@@ -143,14 +176,13 @@ def _same_cases(a: Ranking, b: Ranking) -> bool:
     )
 
 
-def _of_predictions(dataset: Dataset) -> tuple[Result, ...]:
-    tables, codebook = dataset.predictions(), dataset.codebook
+def _of_predictions(dataset: Dataset, options: Options) -> tuple[Result, ...]:
+    tables = dataset.calls()
     if not any(tables[0].cells):
         raise InputError("inputs.no_rows")
-    slices = [(None, None), *enumerate(codebook.groups)]
     return tuple(
-        _of_table(table, group, dataset.dropped(None, index), codebook.options)
-        for table, (index, group) in zip(tables, slices, strict=True)
+        _of_table(table, part.group, dataset.dropped(None, part), options)
+        for table, part in zip(tables, dataset.slices, strict=True)
     )
 
 
@@ -160,13 +192,3 @@ def _of_table(table: Confusion, group: Group | None, dropped: int, options: Opti
         decision=decisions.of_table(table, options),
         too_small=group is not None and min(table.n_pos, table.n_neg) < scores.FEW_CASES,
     )  # fmt: skip
-
-
-def _account(dataset: Dataset) -> Account:
-    codebook, losses = dataset.codebook, dataset.losses
-    return Account(
-        origin=codebook.origin,
-        rows=codebook.rows,
-        left_out={reason: count for reason in REASONS if (count := losses[reason, None, None])},
-        no_score={score: losses["no_score", score, None] for score in codebook.options.scores},
-    )

@@ -20,11 +20,11 @@ def notes_on_classes(found: ClassResults, codebook: Codebook) -> Iterator[Text]:
         yield Text("classes.uncalled", labels=uncalled)
     if few := [one.name for one in occurring if one.n < FEW_CASES]:
         yield Text("classes.few_cases", labels=few, least=FEW_CASES)
-    if codebook.options.predicted is None:
+    if codebook.roles.predicted is None:
         yield Text("classes.top_score")
     if model.n_tied:
         yield Text("classes.tied", count=model.n_tied)
-    for score in codebook.options.score_columns:
+    for score in codebook.roles.ranked_columns:
         if codebook.censored.get(score):
             limits = [words for _, words in sorted(codebook.wordings[score].censored.items())]
             yield Text("notes.censored", score=score, count=codebook.censored[score], limits=limits)
@@ -39,7 +39,7 @@ def notes_on_classes(found: ClassResults, codebook: Codebook) -> Iterator[Text]:
 
 def _on_groups(found: ClassResults, codebook: Codebook) -> Iterator[Text]:
     judged = {group_name(part.group or {}): part for part in found.groups}
-    if empty := [name for name in map(group_name, codebook.groups) if name not in judged]:
+    if empty := [name for name in map(group_name, codebook.groups.names) if name not in judged]:
         yield Text("classes.empty_groups", groups=empty)
     if partial := [n for n, part in judged.items() if part.model.absent != found.model.absent]:
         yield Text("classes.partial_groups", groups=partial)

@@ -10,18 +10,21 @@ from fourfold._model.compare import compare_curves
 from fourfold._model.comparison import Comparison, Comparisons
 from fourfold._model.curve import Curve
 from fourfold._model.estimate import Settings
+from fourfold._options import Options
 from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 
 # Beyond this many groups there is only the overall test: the pairs would run to hundreds.
 MOST_PAIRED_GROUPS = 12
 
 
-def families(dataset: Dataset, results: Mapping[str, Sequence[Result]]) -> tuple[Family, ...]:
+def families(
+    dataset: Dataset, options: Options, results: Mapping[str, Sequence[Result]]
+) -> tuple[Family, ...]:
     """Compare the scores overall, each score's groups, and the scores within each group.
 
     `results` holds each score's results in the order of the slices.
     """
-    options, slices = dataset.codebook.options, [None, *dataset.codebook.groups]
+    slices = [part.group for part in dataset.slices]
     method, settings = options.comparison_method, options.settings
     asked = (metric for metric in options.extra_metrics if isinstance(metric, CurveMetric))
     metrics = {metric.name: metric for metric in (CURVE_METRICS["auc"], *asked)}
@@ -32,7 +35,7 @@ def families(dataset: Dataset, results: Mapping[str, Sequence[Result]]) -> tuple
                 curves = {score: found[index].curve for score, found in results.items()}
                 of_scores.append(of_independent(curves, metric, method, settings, group=group))
         else:
-            of_scores += _paired(dataset, metric, slices)
+            of_scores += _paired(dataset, options, metric, slices)
     of_groups = [
         of_independent(
             {group_name(r.group or {}): r.curve for r in found[1:]},
@@ -48,19 +51,25 @@ def families(dataset: Dataset, results: Mapping[str, Sequence[Result]]) -> tuple
 
 
 def _paired(
-    dataset: Dataset, metric: CurveMetric, slices: Sequence[Group | None]
+    dataset: Dataset, options: Options, metric: CurveMetric, slices: Sequence[Group | None]
 ) -> list[Family | None]:
     """Compare each pair on the rows that have both, and all together on the rows that have all."""
-    scores = dataset.codebook.options.scores
-    together = dataset.compared(scores, metric)
-    gappy = {score for score in scores if dataset.losses["no_score", score, None]}
+    scores, declared = options.scores, {score.name: score for score in options.roles.scores}
+
+    def compared(names: Sequence[str]) -> list[Comparisons | None]:
+        return dataset.compared(
+            [declared[x] for x in names], metric, options.comparison_method, options.settings
+        )
+
+    together = compared(scores)
+    gappy = {score for score in scores if dataset.losses.count("no_score", score)}
     shared: list[Sequence[Comparisons | None]] = [together]
     if gappy and len(scores) > 2:
         complete = [score for score in scores if score not in gappy]
         sets = [complete] * (len(complete) > 1) + [
             pair for pair in combinations(scores, 2) if gappy & set(pair)
         ]
-        shared = [dataset.compared(names, metric) for names in sets]
+        shared = [compared(names) for names in sets]
     place, found = {score: i for i, score in enumerate(scores)}, []
     for index, group in enumerate(slices):
         pairs: list[Comparison] = [

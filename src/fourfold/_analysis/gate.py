@@ -55,7 +55,9 @@ class Term:
             return self.metric if self.metric.startswith("fbeta") else None
         is_compared = self.metric != "auc" and self.difference(options.scores) is not None
         return (
-            self.metric if options.score_columns and (":" in self.metric or is_compared) else None
+            self.metric
+            if options.roles.ranked_columns and (":" in self.metric or is_compared)
+            else None
         )
 
     def difference(self, scores: Sequence[str]) -> tuple[str, str] | None:

@@ -4,19 +4,12 @@ import math
 from dataclasses import replace
 from typing import cast
 
-import numpy as np
-
 from fourfold._analysis.results import ClassResult, ClassResults, Group
 from fourfold._analysis.scores import FEW_CASES
 from fourfold._dataset.codebook import Codebook
 from fourfold._dataset.dataset import Dataset
-from fourfold._dataset.in_memory import InMemoryDataset
-from fourfold._dataset.rows import CheckedRows
 from fourfold._errors import InputError
-from fourfold._inputs import classes
-from fourfold._inputs.keys import label_key
 from fourfold._inputs.labels import listed
-from fourfold._inputs.wording import PLAIN
 from fourfold._model import class_figures, class_intervals
 from fourfold._model.class_figures import Figure
 from fourfold._model.estimate import Estimate
@@ -38,72 +31,40 @@ _OF_SCORES = ("macro_auc", "weighted_auc", "ovo_auc", "macro_average_precision")
 def check_class_scores(options: Options) -> None:
     """Refuse a class with two columns, or a column for two classes, before the table is read."""
     given, columns = len(listed(options.class_scores)), options.class_columns
-    if min(len(set(map(label_key, columns))), len(set(columns.values()))) < given:
+    if min(len(columns), len(set(columns.values()))) < given:
         raise InputError("classes.column_each")
 
 
-def results_of(dataset: Dataset) -> ClassResults:
-    """Judge the classes of a table, which is in memory."""
-    codebook, options = dataset.codebook, dataset.codebook.options
-    classes.check_number(codebook.class_names, " / ".join(options.label_columns))
-    _check_options(codebook)
-    found: list[ClassResults] = []
-    slices = zip(
-        cast(InMemoryDataset, dataset).slices,
-        [(None, None), *enumerate(codebook.groups)],
-        strict=True,
-    )
-    for part, (index, group) in slices:
+def results_of(dataset: Dataset, options: Options) -> ClassResults:
+    """Judge the classes of a table."""
+    _check_options(dataset.codebook, options)
+    found = []
+    for part, model in zip(dataset.slices, dataset.classes(), strict=True):
         announce(
-            Text("progress.judging", name=options.label), len(found) / (len(codebook.groups) + 1)
+            Text("progress.judging", name=options.label),
+            part.place / (len(dataset.codebook.groups.names) + 1),
         )
-        if group is None:
-            _check_rows(part, codebook)
-        if part.actual.size:
-            found.append(
-                _results(_model(part, codebook, dataset.dropped(None, index)), group, codebook)
-            )
+        if model is not None:
+            found.append(_results(model, part.group, dataset.codebook, options))
     return replace(found[0], groups=tuple(found[1:]))
 
 
-def _check_options(codebook: Codebook) -> None:
+def _check_options(codebook: Codebook, options: Options) -> None:
     """Refuse what would otherwise be ignored."""
-    options, count = codebook.options, len(codebook.class_names)
+    count = len(codebook.labels.many)
     options.refuse(["prevalence"], Text("options.why_classes", count=count))
     for metric in options.extra_metrics:
         if isinstance(metric, CurveMetric) and not options.class_columns:
             raise InputError("classes.no_class_scores", name=metric.name)
-    figures = _figures(codebook)
+    figures = _figures(codebook, options)
     options.check_intervals([*map(_methods, class_metrics(options)), *(f.methods for f in figures)])
-    if count * len(codebook.groups) > MOST_CLASS_GROUPS:
+    if count * len(codebook.groups.names) > MOST_CLASS_GROUPS:
         raise InputError(
-            "classes.many_groups", count=count, groups=len(codebook.groups), limit=MOST_CLASS_GROUPS
+            "classes.many_groups",
+            count=count,
+            groups=len(codebook.groups.names),
+            limit=MOST_CLASS_GROUPS,
         )
-
-
-def _check_rows(part: CheckedRows, codebook: Codebook) -> None:
-    options, names = codebook.options, codebook.class_names
-    if not part.actual.size:
-        columns = [*options.label_columns[1:], *options.score_columns]
-        raise InputError("tables.nothing_scored", name=codebook.origin.described(), columns=columns)
-    actual = [names[index] for index in np.bincount(part.actual).nonzero()[0]]
-    if options.class_columns:
-        scored = set(map(label_key, options.class_columns))
-        if lacking := [name for name in actual if label_key(name) not in scored]:
-            raise InputError("classes.no_class_score", labels=lacking, example=f"{lacking[0]}=…")
-    elif part.predicted is not None:
-        classes.check_shared(actual, [names[i] for i in np.bincount(part.predicted).nonzero()[0]])
-
-
-def _model(part: CheckedRows, codebook: Codebook, dropped: int) -> Multiclass:
-    column_of = {label_key(name): column for name, column in codebook.options.class_columns.items()}
-    columns = [column_of.get(label_key(name)) for name in codebook.class_names]
-    scores = [None if column is None else part.scores[column].values for column in columns]
-    rows = classes.ClassRows(
-        codebook.class_names, part.actual, part.predicted, scores if column_of else None,
-        part.counts, part.weights, dropped, codebook.grades,
-    )  # fmt: skip
-    return Multiclass(rows, wordings=[codebook.wordings.get(name or "", PLAIN) for name in columns])
 
 
 def class_metrics(options: Options) -> list[Metric | CurveMetric]:
@@ -118,9 +79,9 @@ def _methods(metric: Metric | CurveMetric) -> tuple[str, ...]:
     return METHODS[metric.kind] if isinstance(metric, Metric) else metric.methods
 
 
-def _figures(codebook: Codebook) -> list[Figure]:
-    options, wanted = codebook.options, list(class_figures.WHOLE)
-    if codebook.is_graded and len(codebook.class_names) > 2:
+def _figures(codebook: Codebook, options: Options) -> list[Figure]:
+    wanted = list(class_figures.WHOLE)
+    if codebook.labels.is_graded and len(codebook.labels.many) > 2:
         wanted += ["linear_kappa", "quadratic_kappa"]
     wanted += _AVERAGED
     if options.class_columns:
@@ -151,8 +112,9 @@ def of_class(
     )
 
 
-def _results(model: Multiclass, group: Group | None, codebook: Codebook) -> ClassResults:
-    options = codebook.options
+def _results(
+    model: Multiclass, group: Group | None, codebook: Codebook, options: Options
+) -> ClassResults:
     metrics = class_metrics(options)
     per_class = tuple(
         ClassResult(
@@ -165,7 +127,7 @@ def _results(model: Multiclass, group: Group | None, codebook: Codebook) -> Clas
     )
     return ClassResults(
         model=model,
-        metrics={f.name: of_all(model, f, options) for f in _figures(codebook)},
+        metrics={f.name: of_all(model, f, options) for f in _figures(codebook, options)},
         per_class=per_class,
         group=group,
         too_small=any(0 < one.n < FEW_CASES for one in per_class),

@@ -14,9 +14,19 @@ from fourfold._text import Text, numbers
 def notes_on(findings: Findings, codebook: Codebook | None) -> tuple[Text, ...]:
     """Return the notes, those that can change a conclusion first."""
     if findings.multiclass is not None and codebook is not None:
-        return (*notes_on_classes(findings.multiclass, codebook), *_on_design(findings))
+        return (
+            *notes_on_classes(findings.multiclass, codebook),
+            *_on_reading(codebook),
+            *_on_design(findings),
+        )
     found = [note for result in findings.overall for note in _on_result(result, findings, codebook)]
-    return (*found, *_on_groups(findings), *_on_comparisons(findings), *_on_design(findings))
+    return (
+        *found,
+        *_on_groups(findings),
+        *_on_comparisons(findings),
+        *_on_reading(codebook),
+        *_on_design(findings),
+    )
 
 
 def missed_target(result: Result) -> Iterator[Text]:
@@ -125,3 +135,14 @@ def _on_design(findings: Findings) -> Iterator[Text]:
         yield Text(key, column=findings.options.weights)
     if findings.account is not None:
         yield Text("notes.independent_rows")
+
+
+def _on_reading(codebook: Codebook | None) -> Iterator[Text]:
+    if codebook is None:
+        return
+    for spellings in codebook.labels.merged[:5]:
+        yield Text("notes.merged", spellings=spellings)
+    if (short := codebook.short_rows) is not None:
+        yield Text("notes.short_rows", count=short.times, where=codebook.origin.where(short.row))
+    if codebook.origin.hidden_rows:
+        yield Text("notes.hidden_rows", count=codebook.origin.hidden_rows)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from fourfold._dataset.account import Account as Account
 from fourfold._inputs.labels import Classes
-from fourfold._io.reader import Origin
 from fourfold._model.comparison import Comparison, OverallTest
 from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Curve
@@ -120,23 +120,6 @@ class Family:
     group: Group | None = None
     #: The score whose groups are compared.
     score: str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Account:
-    """What became of every row."""
-
-    origin: Origin
-    rows: int
-    #: Rows left out for every score, by reason.
-    left_out: dict[str, int]
-    #: Further rows left out of one score, which has no value in them.
-    no_score: dict[str, int]
-
-    @property
-    def usable(self) -> int:
-        """Return the rows that any score can use."""
-        return self.rows - sum(self.left_out.values())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from fourfold._analysis import decisions
 from fourfold._analysis.results import Decision, Group, Result
-from fourfold._dataset.dataset import Dataset, RankedScore
+from fourfold._dataset.dataset import Dataset, RankedScore, Slice
 from fourfold._errors import InputError
 from fourfold._inputs import labels
 from fourfold._model import gains, grades, probability, rules
@@ -36,17 +36,17 @@ def whole_curve(dataset: Dataset, score: str, counted: RankedScore) -> Curve:
     positives, negatives = counted.ranking.totals("cases")
     if not positives and not negatives:
         raise InputError("tables.nothing_scored", name=codebook.origin.described(), columns=[score])
-    if not (positives and negatives) and dataset.losses["no_weight", None, None]:
+    if not (positives and negatives) and dataset.losses.count("no_weight"):
         side = Text("words.negative" if positives else "words.positive")
-        raise InputError("inputs.weightless", name=codebook.options.weights, side=side)
+        raise InputError("inputs.weightless", name=codebook.roles.weights, side=side)
     labels.require_both(
-        codebook.options.label or str(codebook.options.total),
-        codebook.classes,
+        codebook.roles.label or str(codebook.roles.total),
+        codebook.labels.two,
         positives,
         negatives,
     )
     return Curve(
-        counted.ranking, codebook.wordings[score], dataset.dropped(score, None), counted.coarse
+        counted.ranking, codebook.wordings[score], dataset.dropped(score, Slice()), counted.coarse
     )
 
 
@@ -81,14 +81,13 @@ def cutoff_of(curve: Curve, score: str, options: Options) -> Cutoff:
         ) from None
 
 
-def results_of(dataset: Dataset, score: str, elsewhere: Cutoff | None) -> list[Result]:
+def results_of(
+    dataset: Dataset, options: Options, score: str, elsewhere: Cutoff | None
+) -> list[Result]:
     """Judge one score. `elsewhere` is its cut-off, if that was chosen on another table."""
-    codebook, options, wording = (
-        dataset.codebook,
-        dataset.codebook.options,
-        dataset.codebook.wordings[score],
-    )
-    whole, *groups = dataset.counted(score)
+    codebook, wording = dataset.codebook, dataset.codebook.wordings[score]
+    declared = options.roles.scores[list(options.scores).index(score)]
+    whole, *groups = dataset.ranked(declared)
     curve = whole_curve(dataset, score, whole)
     if score in options.probability:
         probability.require_probabilities(whole.ranking, wording, score)
@@ -97,7 +96,7 @@ def results_of(dataset: Dataset, score: str, elsewhere: Cutoff | None) -> list[R
     if elsewhere is not None:
         threshold = wording.ranked(elsewhere.threshold, codebook.dtypes[score])
         cutoff = fixed_at(
-            dataset.exact_at(score, threshold, {0: whole})[0], wording, threshold, elsewhere.rule
+            dataset.exact_at(declared, threshold, {0: whole})[0], wording, threshold, elsewhere.rule
         )
         cutoff = replace(cutoff, confidence=elsewhere.confidence)
         was_fixed = elsewhere._search.criterion is None
@@ -109,13 +108,13 @@ def results_of(dataset: Dataset, score: str, elsewhere: Cutoff | None) -> list[R
     if decision.chosen_on != "fixed":
         decision = replace(decision, criterion=rules.parse(options.rules[score]).criterion)
     results = [_result(score, None, curve, decision, curve.n_dropped, options)]
-    exact = dataset.exact_at(score, cutoff._search.score, dict(enumerate(groups, 1)))
-    for index, (group, counted) in enumerate(zip(codebook.groups, groups, strict=True)):
+    exact = dataset.exact_at(declared, cutoff._search.score, dict(enumerate(groups, 1)))
+    for index, (group, counted) in enumerate(zip(codebook.groups.names, groups, strict=True)):
         applied = fixed_at(exact[index], wording, cutoff._search.score, cutoff.rule)
         part = decisions.of_cutoff(
             applied, "overall" if decision.chosen_on == "here" else decision.chosen_on, options
         )
-        dropped = dataset.dropped(score, index)
+        dropped = dataset.dropped(score, Slice(index + 1))
         own = (
             Curve(counted.ranking, wording, dropped, counted.coarse)
             if all(counted.ranking.totals())

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from fourfold import __version__
+from fourfold._version import __version__
 
 app = typer.Typer(
     help="How good is a classifier or a diagnostic test, does it beat another, and where should its cut-off go?",
@@ -135,6 +135,24 @@ def report(
     class_scores: Annotated[
         Names,
         _option("CLASS=COL", "One class's score, when each class has its own.", "--class-score"),
+    ] = None,
+    classes: Annotated[
+        Name, _option("A,B,C", "The classes, exactly as spelled, in their order.")
+    ] = None,
+    cases: Annotated[
+        Name, _option("COL", "The positives' scores, in a column of their own.")
+    ] = None,
+    controls: Annotated[Name, _option("COL", "The negatives' scores, likewise.")] = None,
+    separator: Annotated[Name, _option("CHAR", "The separator, or tab or space.")] = None,
+    quotes: Annotated[Name, _option("standard|backslash|none", "How quotes are written.")] = None,
+    extra_cell: Annotated[
+        Name, _option("first|last", "Which cell of a row the header lacks.")
+    ] = None,
+    spelling: Annotated[
+        Name, _option("exact|loose", "Whether a and A are two values or one.")
+    ] = None,
+    totals: Annotated[
+        Name, _option("keep|drop", "Whether rows that add up others are cases.")
     ] = None,
     counts: Annotated[Name, _option("COL", "How many cases each row stands for.")] = None,
     weights: Annotated[Name, _option("COL", "Sampling weights.")] = None,

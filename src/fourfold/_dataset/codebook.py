@@ -1,183 +1,192 @@
-"""What the whole table's survey settles, and the rows that count under it."""
+"""What the whole table's profile settles, and the rows that count under it."""
 
-from typing import Any
+from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
-from fourfold._dataset.labels import (
-    NO_LABEL,
-    OTHER_LABEL,
-    TOTAL_ROW,
-    classes_of,
-    group_key,
-    groups_of,
-)
-from fourfold._dataset.parsing import TOTALS, Coded, ParsedBatch
+from fourfold._dataset.coded import Coded
+from fourfold._dataset.groups import Groups
+from fourfold._dataset.labels import MISSING, OTHER_LABEL, TOTAL_ROW, LabelCodes
+from fourfold._dataset.parsing import ParsedBatch, Reading
 from fourfold._dataset.profile import TableProfile
-from fourfold._dataset.rows import REASONS, CheckedRows, Losses, count_losses, unfolded
+from fourfold._dataset.roles import ColumnRoles
+from fourfold._dataset.rows import CheckedRows, Losses, unfolded
 from fourfold._errors import InputError
-from fourfold._inputs.classes import as_numbers, grades_of
-from fourfold._inputs.keys import label_key, name_key
 from fourfold._inputs.rows import relabel
 from fourfold._inputs.vectors import Vector
 from fourfold._io import styles
 from fourfold._io.reader import Origin
-from fourfold._options import Options
-from fourfold._stats.arrays import Array
+from fourfold._stats.arrays import Array, either
 from fourfold._text import Text
 
 
 class Codebook:
     """The classes, the groups and each score's wording. Making one refuses a table that is at fault."""
 
-    def __init__(self, survey: TableProfile, options: Options, origin: Origin) -> None:
-        self.options, self.origin, self.rows = options, origin, survey.rows
-        if not survey.rows:
+    def __init__(
+        self, profile: TableProfile, reading: Reading, roles: ColumnRoles, origin: Origin
+    ) -> None:
+        self.reading, self.roles, self.origin, self.rows = reading, roles, origin, profile.rows
+        if not profile.rows:
             raise InputError("tables.no_rows", name=origin.described())
-        try:
-            self._settle(survey)
-        except InputError as error:
-            if origin.encoding in (None, "utf-8") or options.encoding or str(error).isascii():
-                raise
-            raise InputError(
-                "tables.perhaps_garbled",
-                problem=error.text,
-                name=origin.name,
-                encoding=origin.encoding,
-            ) from None
-
-    def _settle(self, survey: TableProfile) -> None:
-        options, origin = self.options, self.origin
-        if options.choose_on is None and not any(c.has_text for c in survey.numbers.values()):
-            options.refuse(["decimal"], Text("options.why_no_numbers"))
-        self._check_blanks(survey)
-        order = survey.orders.get(options.label or "", [])
-        self.classes, self.class_names, self._class_of = classes_of(
-            survey.labels, options, origin, order
-        )
-        #: Whether the classes are grades, so that some errors are larger than others.
-        self.is_graded = (
-            len(order) == len(self.class_names) or as_numbers(self.class_names) is not None
-        )
-        is_listed = bool(options.class_columns) and not self.is_graded
-        self.grades = grades_of(self.class_names, len(order) == len(self.class_names) or is_listed)
+        profile.frequencies.clear()
+        self._check_blank_labels(profile)
+        self.labels = LabelCodes(profile, roles, origin)
+        numbers = profile.numbers
         self.wordings = {
-            n: styles.check(n, column, options.decimal, origin)
-            for n, column in survey.numbers.items()
+            name: styles.check(name, column, roles.decimal, origin)
+            for name, column in numbers.items()
         }
-        self.styles = {
-            n: styles.style_of(column, options.decimal) for n, column in survey.numbers.items()
-        }
-        self.dtypes = {n: column.dtype or np.dtype(float) for n, column in survey.numbers.items()}
+        self.dtypes = {name: column.dtype or np.dtype(float) for name, column in numbers.items()}
+        #: By column, how many values are censored.
         self.censored = {
-            n: sum(seen.times for seen in c.limits.values()) for n, c in survey.numbers.items()
+            name: sum(x.times for x in column.limits.values()) for name, column in numbers.items()
         }
-        self._check_amounts(survey)
-        self.groups, self._group_of = groups_of(survey.groups, options.by, survey.orders)
-        self.group_rows = [0] * len(self.groups)
-        for group, seen in survey.groups.items():
-            self.group_rows[self._group_of[group_key(group)]] += seen.times
+        #: By column, the words found in place of a value. A blank is "".
+        self.missing_words = {name: self.labels.missing_words(name) for name in roles.label_columns}
+        self.missing_words |= {name: column.missing_words for name, column in numbers.items()}
+        self.short_rows = profile.irregular.get("short")
+        self.has_text_numbers = any(column.has_text for column in numbers.values())
+        if roles.missing == "refuse":
+            self._refuse_missing()
+        self._check_amounts(profile)
+        self.groups = Groups(profile, roles, origin)
 
-    def _check_blanks(self, survey: TableProfile) -> None:
-        options, blank = self.options, survey.blanks.get(self.options.label or "")
-        if blank and 2 * blank.times > survey.rows and options.missing != "drop":
+    def _check_blank_labels(self, profile: TableProfile) -> None:
+        roles = self.roles
+        blank = profile.labels.get(roles.label or "", {}).get(None)
+        if blank and 2 * blank.times > profile.rows and roles.missing != "drop":
             raise InputError(
-                "tables.mostly_blank", column=options.label, count=blank.times, rows=survey.rows
-            )
-        if options.missing == "refuse":
-            gaps = {n: survey.blanks.get(n) for n in options.label_columns}
-            gaps |= {name: column.kinds.get("missing") for name, column in survey.numbers.items()}
-            for name, seen in gaps.items():
-                if seen is not None:
-                    raise InputError(
-                        "tables.missing",
-                        column=name,
-                        count=seen.times,
-                        where=self.origin.where(seen.row),
-                    )
-
-    def _check_amounts(self, survey: TableProfile) -> None:
-        for name in self.options.amount_columns:
-            column = survey.numbers[name]
-            faults = {
-                **column.kinds,
-                **({"vast": min(column.limits.values())} if column.limits else {}),
-            }
-            for kind in ("negative", "vast", "broken", "exceeded", "summed"):
-                if (seen := faults.get(kind)) is not None:
-                    cell = Text(
-                        "tables.cell",
-                        value=seen.text.removesuffix(".0"),
-                        where=self.origin.where(seen.row),
-                    )
-                    raise InputError(
-                        f"tables.{kind}", column=name, cell=cell, events=self.options.events
-                    )
-
-    def _classify(self, column: Coded) -> Array:
-        """Return the class of each of a column's labels, or a negative code for why it has none."""
-
-        def code(level: Any) -> int:
-            if level is None:
-                return NO_LABEL
-            return self._class_of.get(
-                label_key(level),
-                TOTAL_ROW if name_key(level).rstrip(":") in TOTALS else OTHER_LABEL,
+                "tables.mostly_blank", column=roles.label, count=blank.times, rows=profile.rows
             )
 
-        return np.array([code(level) for level in column.levels], np.int32)
+    def _refuse_missing(self) -> None:
+        for name, words in self.missing_words.items():
+            if words:
+                count, where = (
+                    sum(x.times for x in words.values()),
+                    self.origin.where(min(words.values()).row),
+                )
+                raise InputError(
+                    "tables.missing",
+                    column=name,
+                    count=count,
+                    where=where,
+                    words=describe_words(words),
+                )
 
-    def apply(self, digest: ParsedBatch) -> tuple[CheckedRows, Losses]:
+    def _check_amounts(self, profile: TableProfile) -> None:
+        for name in self.roles.amount_columns:
+            faults = dict(profile.numbers[name].kinds)
+            if limits := profile.numbers[name].limits:
+                faults["vast"] = min(limits.values())
+            for kind in ("negative", "vast", "broken", "exceeded"):
+                if (found := faults.get(kind)) is not None:
+                    cell = self.origin.cell(found.text.removesuffix(".0"), found.row)
+                    raise InputError(
+                        f"tables.{kind}", column=name, cell=cell, events=self.roles.events
+                    )
+
+    def apply(self, batch: ParsedBatch) -> tuple[CheckedRows, Losses]:
         """Return a batch's rows that count, and what was left out."""
-        options, unusable, classes = self.options, [], []
-        for name, reason in zip(options.label_columns, REASONS, strict=False):
-            column, table = digest.labels[name], self._classify(digest.labels[name])
-            for code, why in (
-                (NO_LABEL, reason),
-                (OTHER_LABEL, "other_label"),
-                (TOTAL_ROW, "total_row"),
-            ):
-                unusable.append((why, column.where((table == code).tolist())))
-            classes.append(
-                table.take(column.codes)
-                if self.class_names
-                else relabel(column.codes, (table == 1).view(np.uint8))
-            )
-        unusable.append(("total_row", digest.totals))
-        unusable += [("no_amount", digest.numbers[name].missing) for name in options.amount_columns]
-        unusable += [
-            ("no_class_score", digest.numbers[name].missing)
-            for name in options.class_columns.values()
-        ]
-        amounts = {
-            name: _filled(digest.numbers[name], float if name == options.weights else np.int64)
-            for name in options.amount_columns
-        }
-        weights = amounts.get(options.weights or "")
-        unusable.append(("no_weight", None if weights is None else weights == 0))
+        roles = self.roles
+        codes = {name: self._codes(name, column) for name, column in batch.labels.items()}
         groups = None
-        if digest.groups is not None:
-            table = np.array(
-                [self._group_of.get(group_key(group), -1) for group in digest.groups.levels],
-                np.int32,
-            )
-            groups = table.take(digest.groups.codes)
-        scores = {
-            n: digest.numbers[n]._replace(
-                values=digest.numbers[n].values.astype(self.dtypes[n], copy=False)
-            )
-            for n in options.score_columns
+        if batch.groups is not None:
+            places = [self.groups.index_of.get(group, -1) for group in batch.groups.levels]
+            groups = np.array(places, np.int32).take(batch.groups.codes)
+        amounts = {
+            name: _filled(batch.numbers[name], float if name == roles.weights else np.int64)
+            for name in roles.amount_columns
         }
-        lost, losses = count_losses(unusable, scores, groups)
-        part = CheckedRows(
-            classes[0] if classes else np.empty(0, bool), classes[1] if len(classes) > 1 else None,
-            scores, amounts.get(options.counts or ""), weights, groups,
-        )  # fmt: skip
-        if options.events is not None and options.total is not None:
-            return unfolded(part, amounts[options.events], amounts[options.total], lost), losses
-        if part.counts is not None and not part.counts.all():
-            lost = part.counts == 0 if lost is None else lost | (part.counts == 0)
-        return part if lost is None else part.take(np.flatnonzero(~lost)), losses
+        weights, counts = amounts.get(roles.weights or ""), amounts.get(roles.counts or "")
+        lost, losses = self._losses(batch, codes, groups, weights)
+        scores = {
+            name: Vector(
+                batch.numbers[name].values.astype(self.dtypes[name], copy=False),
+                batch.numbers[name].missing,
+            )
+            for name in roles.ranked_columns
+        }
+        classes = {
+            name: self._classes(column, codes[name]) for name, column in batch.labels.items()
+        }
+        actual = classes.get(roles.label or "", np.empty(0, bool))
+        rows = CheckedRows(
+            actual, classes.get(roles.predicted or ""), scores, counts, weights, groups
+        )
+        if roles.events is not None and roles.total is not None:
+            return unfolded(rows, amounts[roles.events], amounts[roles.total], lost), losses
+        if counts is not None and not counts.all():
+            lost = either(lost, counts == 0)
+        return rows if lost is None else rows.take(np.flatnonzero(~lost)), losses
+
+    def _codes(self, name: str, column: Coded) -> Array:
+        """Return the code of each of a column's distinct labels."""
+        return np.array([self.labels.code(name, level) for level in column.levels], np.int32)
+
+    def _classes(self, column: Coded, codes: Array) -> Array:
+        if self.labels.many:
+            return codes.take(column.codes)
+        return relabel(column.codes, (codes == 1).view(np.uint8))
+
+    def _losses(
+        self,
+        batch: ParsedBatch,
+        codes: dict[str, Array],
+        groups: Array | None,
+        weights: Array | None,
+    ) -> tuple[Array | None, Losses]:
+        """Mark the rows that are lost to every score, and count each lost row under its first reason."""
+        roles, losses, lost = self.roles, Losses(), None
+
+        def having(name: str | None, code: int) -> Array | None:
+            if name is None or code not in codes[name]:
+                return None
+            return np.asarray((codes[name] == code).take(batch.labels[name].codes))
+
+        @cache
+        def classes() -> Array | None:
+            return (
+                None
+                if roles.label is None
+                else codes[roles.label].take(batch.labels[roles.label].codes)
+            )
+
+        reasons = [
+            *batch.not_cases.items(),
+            ("total_row", having(roles.label, TOTAL_ROW)),
+            ("no_label", having(roles.label, MISSING)),
+            ("other_label", having(roles.label, OTHER_LABEL)),
+            ("no_prediction", having(roles.predicted, MISSING)),
+            *(("no_amount", batch.numbers[name].missing) for name in roles.amount_columns),
+            *(
+                ("no_class_score", batch.numbers[name].missing)
+                for name in roles.class_scores.values()
+            ),
+            ("no_weight", None if weights is None else weights == 0),
+        ]
+        for reason, marked in reasons:
+            if marked is not None and marked.any():
+                own = None if reason in batch.not_cases else classes()
+                losses.record(reason, None, marked if lost is None else marked & ~lost, groups, own)
+                lost = either(lost, marked)
+        for name in roles.score_names:
+            if (missing := batch.numbers[name].missing) is not None:
+                losses.record(
+                    "no_score",
+                    name,
+                    missing if lost is None else missing & ~lost,
+                    groups,
+                    classes(),
+                )
+        return lost, losses
+
+
+def describe_words(words: Iterable[str]) -> list[Text]:
+    """Quote the words that stood in place of a value, and call a blank a blank."""
+    return [Text("words.quoted", text=word) if word else Text("words.blank") for word in words]
 
 
 def _filled(column: Vector, kind: type) -> Array:

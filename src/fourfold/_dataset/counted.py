@@ -1,10 +1,9 @@
 """The dataset of a table counted in bounded memory, the same for a large file and for Spark.
 
-One pass surveys the cells, one picks the edges and one counts at them. Comparing scores takes
+One pass profiles the cells, one picks the edges and one counts at them. Comparing scores takes
 another, and so does applying a cut-off to groups.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -16,17 +15,19 @@ from fourfold._dataset.codebook import Codebook
 from fourfold._dataset.counts import Counts, ranking_of
 from fourfold._dataset.dataset import Dataset, RankedScore
 from fourfold._dataset.edges import Sample, neighbours
-from fourfold._dataset.in_memory import Styles, settled_survey
 from fourfold._dataset.jobs import Series
+from fourfold._dataset.parsing import Reading, settle
 from fourfold._dataset.passes import Job, Passes, Sums
 from fourfold._dataset.profile import TableProfile
+from fourfold._dataset.roles import ColumnRoles, Score
+from fourfold._dataset.rows import Losses
 from fourfold._errors import InputError
-from fourfold._inputs import checks
 from fourfold._model import comparison, rules
 from fourfold._model.comparison import Comparisons
 from fourfold._model.confusion import Confusion, at_mark
+from fourfold._model.estimate import Settings
+from fourfold._model.multiclass import Multiclass
 from fourfold._model.probability import RISKS
-from fourfold._options import Options
 from fourfold._stats import areas, bands, delong
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array, opens_run
@@ -41,7 +42,7 @@ MOST_EDGES = 1_750_000
 
 
 class _Tallied(NamedTuple):
-    counted: RankedScore
+    ranked: RankedScore
     edges: Array
     filled: list[Array]  # The cell of each entry of the two tallies.
 
@@ -49,35 +50,25 @@ class _Tallied(NamedTuple):
 class CountedDataset(Dataset):
     """Holds only counts by score, whatever the number of rows."""
 
-    def __init__(self, passes: Passes, options: Options) -> None:
-        self._passes = passes
-        self._refuse_what_cannot_scale(options)
+    def __init__(self, passes: Passes, roles: ColumnRoles, needs_rows: Text | None) -> None:
+        """Count a table, unless the report is asked for something that `needs_rows`."""
+        self._passes, self._scores = passes, jobs.scores_by_name(roles)
+        if needs_rows is not None:
+            raise self.refusal(needs_rows)
 
-        def survey_in(styles: Styles) -> Iterator[TableProfile]:
+        def profiles_in(reading: Reading) -> Iterator[TableProfile]:
             yield (
-                passes.run(jobs.ProfileCells(options, styles), "progress.reading") or TableProfile()
+                passes.run(jobs.ProfileCells(roles, reading), "progress.reading") or TableProfile()
             )
 
-        self.codebook = Codebook(settled_survey(survey_in, options), options, passes.origin)
-        self.losses = Counter()
-        self._slices = range(1 + len(self.codebook.groups))
-        self._tallied = self._tally(options.scores, ()) if options.scores else {}
+        self.codebook = Codebook(*settle(profiles_in, roles, passes.origin), roles, passes.origin)
+        self.losses = Losses()
+        self._slices = range(1 + len(self.codebook.groups.names))
+        self._tallied = self._tally(roles.score_names, ()) if roles.scores else {}
 
-    def _refuse_what_cannot_scale(self, options: Options) -> None:
-        compared = len(options.scores) > 1 and any(
-            isinstance(m, CurveMetric) and m.name != "auc" for m in options.extra_metrics
-        )
-        unfit = {
-            "scale.bootstrap": options.scores and "bootstrap" in options.interval,
-            "scale.metric": compared,
-        }
-        for key, given in unfit.items():
-            if given:
-                raise InputError("scale.refused", what=Text(key), why=Text(self._passes.why))
-        if options.class_columns:
-            raise InputError(
-                "scale.refused", what=checks.option("class-score"), why=Text(self._passes.why)
-            )
+    def refusal(self, what: Text) -> InputError:
+        """Return the error for something that needs the rows themselves."""
+        return InputError("scale.refused", what=what, why=Text(self._passes.why))
 
     def _run(self, job: Job[Sums], doing: str) -> Sums:
         sums = self._passes.run(job, doing) or Sums()
@@ -93,7 +84,7 @@ class CountedDataset(Dataset):
 
     def _tally(self, scores: Sequence[str], together: tuple[str, ...]) -> dict[Series, _Tallied]:
         """Pick edges for these scores in every slice, and count at them."""
-        sizes = _share_budget(scores, self.codebook.group_rows)
+        sizes = _share_budget(scores, self.codebook.groups.rows)
         samples = self._run(jobs.SampleEdges(self.codebook, together, sizes), "progress.sampling")
         edges = {
             series: self._edges(series[0], [samples.pop((*series, side), None) for side in (0, 1)])
@@ -116,77 +107,77 @@ class CountedDataset(Dataset):
 
     def _fixed(self, score: str, sampled: Tally) -> list[float]:
         """Return the thresholds that the report is known to ask for."""
-        options, wording = self.codebook.options, self.codebook.wordings[score]
-        wanted = [*RISKS] if score in options.probability else []
-        if options.bands is not None and not wording.levels:
+        declared, wording = self._scores[score], self.codebook.wordings[score]
+        wanted = [*RISKS] if declared.is_probability else []
+        if (asked := declared.bands) is not None and not wording.levels:
             wanted += (
-                bands.equal_widths([sampled], options.bands.number)
-                if options.bands.equal_width
-                else options.bands.edges
+                bands.equal_widths([sampled], asked.number) if asked.equal_width else asked.edges
             )
         with suppress(InputError):  # The analysis words this, with the score's name.
-            rule = rules.parse(options.rules[score], wording)
-            wanted += [rule.fixed] * (rule.criterion is None)
+            rule = rules.parse(declared.rule, wording)
+            if rule.criterion is None:
+                wanted.append(rule.fixed)
         return [wording.ranked(threshold, sampled.scores.dtype) for threshold in wanted]
 
     def _count(
         self, edges: Mapping[Series, Array], together: tuple[str, ...] = ()
     ) -> dict[Series, _Tallied]:
-        options, found = self.codebook.options, {}
+        roles, found = self.codebook.roles, {}
         sums = self._run(jobs.CountAtEdges(self.codebook, together, edges), "progress.counting")
         for series, at in edges.items():
             nothing = tally_rows(
-                np.empty(0, bool), at[:0], None, None if options.weights is None else np.empty(0)
+                np.empty(0, bool), at[:0], None, None if roles.weights is None else np.empty(0)
             )
             pos, neg = (
                 sums.pop((*series, side), None)
-                or Counts.of(nothing[side], at, series[0] not in options.lower)
+                or Counts.of(nothing[side], at, self._scores[series[0]].higher)
                 for side in (0, 1)
             )
             ranking, coarse, filled = ranking_of(pos, neg, at, sums.get(series))
             found[series] = _Tallied(
-                RankedScore(ranking, coarse), at, filled if len(options.scores) > 1 else []
+                RankedScore(ranking, coarse), at, filled if len(roles.scores) > 1 else []
             )
         return found
 
-    def counted(self, score: str) -> list[RankedScore]:
+    def ranked(self, score: Score) -> list[RankedScore]:
         """Return what was counted."""
-        return [self._tallied[score, index].counted for index in self._slices]
+        return [self._tallied[score.name, index].ranked for index in self._slices]
 
     def exact_at(
-        self, score: str, threshold: float, counted: Mapping[int, RankedScore]
+        self, score: Score, threshold: float, ranked: Mapping[int, RankedScore]
     ) -> list[Ranking]:
         """Count again, at this one threshold, unless it is among the edges already."""
-        needed = np.sort(neighbours([threshold], self.codebook.dtypes[score]))
-        edges = (self._tallied[score, index].edges for index in counted)
+        needed = np.sort(neighbours([threshold], self.codebook.dtypes[score.name]))
+        edges = (self._tallied[score.name, index].edges for index in ranked)
         if all((at.searchsorted(needed) < at.searchsorted(needed, "right")).all() for at in edges):
-            return super().exact_at(score, threshold, counted)
-        again = self._count({(score, index): np.unique(needed) for index in counted})
-        return [tallied.counted.ranking for tallied in again.values()]
+            return super().exact_at(score, threshold, ranked)
+        again = self._count({(score.name, index): np.unique(needed) for index in ranked})
+        return [tallied.ranked.ranking for tallied in again.values()]
 
-    def predictions(self) -> list[Confusion]:
+    def calls(self) -> list[Confusion]:
         """Count the predictions as a score of 0 or 1."""
-        if self.codebook.class_names:
-            raise InputError(
-                "scale.refused", what=Text("scale.classes"), why=Text(self._passes.why)
-            )
-        edges = {
-            (str(self.codebook.options.predicted), index): np.array([0, 1], np.uint8)
-            for index in self._slices
-        }
-        return [
-            at_mark(t.counted.ranking, t.counted.ranking.mark(1))
-            for t in self._count(edges).values()
-        ]
+        (name,) = self._scores
+        edges = {(name, index): np.array([0, 1], np.uint8) for index in self._slices}
+        rankings = (tallied.ranked.ranking for tallied in self._count(edges).values())
+        return [at_mark(ranking, ranking.mark(1)) for ranking in rankings]
 
-    def compared(self, scores: Sequence[str], metric: CurveMetric) -> list[Comparisons | None]:
+    def classes(self) -> list[Multiclass | None]:
+        """Refuse: many classes need the rows."""
+        raise self.refusal(Text("scale.classes"))
+
+    def compared(
+        self, scores: Sequence[Score], metric: CurveMetric, method: str | None, settings: Settings
+    ) -> list[Comparisons | None]:
         """Make DeLong's covariance from per-row placements looked up in the curves."""
+        return self._compared([score.name for score in scores], settings)
+
+    def _compared(self, scores: Sequence[str], settings: Settings) -> list[Comparisons | None]:
         together = tuple(scores)
-        gappy = any(self.losses["no_score", score, None] for score in scores)
+        gappy = any(self.losses.count("no_score", score) for score in scores)
         tallied = self._tally(scores, together) if gappy else self._tallied
-        usable = [i for i in self._slices if all(tallied[scores[0], i].counted.ranking.totals())]
+        usable = [i for i in self._slices if all(tallied[scores[0], i].ranked.ranking.totals())]
         wanted = {(score, i): tallied[score, i] for score in scores for i in usable}
-        aucs = {series: areas.auc(t.counted.ranking.corner_steps) for series, t in wanted.items()}
+        aucs = {series: areas.auc(t.ranked.ranking.corner_steps) for series, t in wanted.items()}
         edges = {series: t.edges for series, t in wanted.items()}
         deviations = {series: _deviations(t, aucs[series]) for series, t in wanted.items()}
         sums = self._run(
@@ -194,22 +185,20 @@ class CountedDataset(Dataset):
         )
         found: list[Comparisons | None] = [None for _ in self._slices]
         for i in usable:
-            ranking = wanted[scores[0], i].counted.ranking
+            ranking = wanted[scores[0], i].ranked.ranking
             covariance = delong.covariance([sums[i, 0], sums[i, 1]], ranking)
             values, cases = (
                 np.array([aucs[score, i] for score in scores]),
                 int(sum(ranking.totals("cases"))),
             )
-            found[i] = comparison.paired_by_delong(
-                scores, values, covariance, cases, self.codebook.options.settings
-            )
+            found[i] = comparison.paired_by_delong(scores, values, covariance, cases, settings)
         return found
 
 
 def _deviations(tallied: _Tallied, auc: float) -> list[Array]:
     tables = [np.zeros(2 * tallied.edges.size + 1) for _ in tallied.filled]
     for table, cells, placed in zip(
-        tables, tallied.filled, delong.placements(tallied.counted.ranking), strict=True
+        tables, tallied.filled, delong.placements(tallied.ranked.ranking), strict=True
     ):
         table[cells] = placed - auc
     return tables

@@ -5,12 +5,24 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from fourfold._dataset.codebook import Codebook
+from fourfold._dataset.groups import Group
+from fourfold._dataset.roles import Score
 from fourfold._dataset.rows import REASONS, Losses
 from fourfold._model.comparison import Comparisons
 from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Coarse
+from fourfold._model.estimate import Settings
+from fourfold._model.multiclass import Multiclass
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.ranking import Ranking
+
+
+class Slice(NamedTuple):
+    """Some of a table's rows: all of them, or one group's."""
+
+    #: Its place among a dataset's slices. The whole table is 0.
+    place: int = 0
+    group: Group | None = None
 
 
 class RankedScore(NamedTuple):
@@ -21,32 +33,44 @@ class RankedScore(NamedTuple):
 
 
 class Dataset(ABC):
-    """Answers come as one for each slice of the table: the whole of it, then each group."""
+    """Answers come as one for each slice of the table."""
 
     codebook: Codebook
     losses: Losses
 
+    @property
+    def slices(self) -> list[Slice]:
+        """Return the whole table, and then each group."""
+        return [
+            Slice(place, group) for place, group in enumerate([None, *self.codebook.groups.names])
+        ]
+
     @abstractmethod
-    def counted(self, score: str) -> list[RankedScore]:
+    def ranked(self, score: Score) -> list[RankedScore]:
         """Rank one score."""
 
     @abstractmethod
-    def compared(self, scores: Sequence[str], metric: CurveMetric) -> list[Comparisons | None]:
+    def compared(
+        self, scores: Sequence[Score], metric: CurveMetric, method: str | None, settings: Settings
+    ) -> list[Comparisons | None]:
         """Compare scores on the rows that have them all; None where those lack a class."""
 
     @abstractmethod
-    def predictions(self) -> list[Confusion]:
+    def calls(self) -> list[Confusion]:
         """Count predicted against actual labels, for two classes."""
 
-    def exact_at(
-        self, score: str, threshold: float, counted: Mapping[int, RankedScore]
-    ) -> list[Ranking]:
-        """Return, for these slices of `counted(score)`, rankings whose counts at a threshold are exact."""
-        return [one.ranking for one in counted.values()]
+    @abstractmethod
+    def classes(self) -> list[Multiclass | None]:
+        """Judge the predictions or scores of many classes; None for a slice with no usable row."""
 
-    def dropped(self, score: str | None, group: int | None) -> int:
+    def exact_at(
+        self, score: Score, threshold: float, ranked: Mapping[int, RankedScore]
+    ) -> list[Ranking]:
+        """Return, for these slices of `ranked(score)`, rankings whose counts at a threshold are exact."""
+        return [one.ranking for one in ranked.values()]
+
+    def dropped(self, score: str | None, part: Slice) -> int:
         """Return how many of a slice's rows are left out for this score."""
-        return (
-            sum(self.losses[reason, None, group] for reason in REASONS)
-            + self.losses["no_score", score, group]
-        )
+        group = part.place - 1 if part.place else None
+        common = sum(self.losses.count(reason, None, group) for reason in REASONS)
+        return common + self.losses.count("no_score", score, group)

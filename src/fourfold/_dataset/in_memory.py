@@ -1,149 +1,134 @@
-"""A pass over a source that finds its codebook, and the dataset of a table that fits in memory."""
+"""The dataset of a table that fits in memory."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from fourfold._dataset.codebook import Codebook
 from fourfold._dataset.dataset import Dataset, RankedScore
-from fourfold._dataset.parsing import ParsedBatch, digest
-from fourfold._dataset.profile import NumberProfile, TableProfile
-from fourfold._dataset.rows import CheckedRows
+from fourfold._dataset.parsing import ParsedBatch, Reading, parse_batch, settle
+from fourfold._dataset.profile import TableProfile
+from fourfold._dataset.roles import ColumnRoles, Score
+from fourfold._dataset.rows import CheckedRows, Losses, by_group
 from fourfold._errors import InputError
+from fourfold._inputs import classes
 from fourfold._inputs.vectors import Vector
+from fourfold._inputs.wording import PLAIN
 from fourfold._io.reader import CellBatch, TableReader
-from fourfold._io.styles import style_of
 from fourfold._model.compare import compare_subjects
 from fourfold._model.comparison import Comparisons
 from fourfold._model.confusion import Confusion, of_calls
-from fourfold._options import Options
+from fourfold._model.estimate import Settings
+from fourfold._model.multiclass import Multiclass
 from fourfold._progress import announce
 from fourfold._stats.areas import CurveMetric
-from fourfold._stats.arrays import Array, running, streamed
+from fourfold._stats.arrays import Array, streamed
 from fourfold._stats.paired import Subjects
 from fourfold._stats.ranking import Ranking
 from fourfold._stats.tally import tally_rows
 from fourfold._text import Text
 
-Styles = Mapping[str, str]
 
-
-def settled_survey(
-    survey_in: Callable[[Styles], Iterator[TableProfile]], options: Options
-) -> TableProfile:
-    """Add up a table's surveys, and start again whenever a column turns out to be in another style."""
-    styles = dict.fromkeys(options.number_columns, options.decimal or "point")
-    seen = {
-        name: NumberProfile() for name in styles
-    }  # In any pass, since a style hides some kinds.
-    while True:
-        total = TableProfile()
-        for part in survey_in(styles):
-            total.add(part)
-            for name, column in part.numbers.items():
-                seen[name].kinds |= column.kinds
-            called_for = {name: style_of(column, options.decimal) for name, column in seen.items()}
-            if called_for != styles:
-                styles = called_for
-                break
-        else:
-            return total
-
-
-def announced(source: TableReader) -> Iterator[CellBatch]:
-    """Read a source's batches, saying how far it has come."""
-    for batch in source.batches():
-        announce(Text("progress.reading", name=source.origin.name), batch.done)
+def announced(reader: TableReader, doing: str) -> Iterator[CellBatch]:
+    """Read a table's batches, saying how far that has come. `doing` is the key of the words."""
+    for batch in reader.batches():
+        announce(Text(doing, name=reader.origin.name), batch.done)
         yield batch
 
 
-def read(source: TableReader, options: Options) -> "InMemoryDataset":
-    """Read a whole table into memory."""
-    digests: list[ParsedBatch] = []
-
-    def survey_in(styles: Styles) -> Iterator[TableProfile]:
-        digests.clear()
-        for found, survey in streamed(
-            lambda batch: digest(batch, options, styles), announced(source)
-        ):
-            digests.append(found)
-            yield survey
-
-    survey = settled_survey(survey_in, options)
-    codebook = Codebook(survey, options, source.origin)
-    for name in survey.blanks:
-        if (row := source.merged_row(name)) is not None:
-            raise InputError("tables.merged", column=name, row=row)
-    return InMemoryDataset(codebook, digests)
-
-
 class InMemoryDataset(Dataset):
-    """A table's rows, held in memory."""
+    """A table's rows, read once and kept."""
 
-    def __init__(self, codebook: Codebook, digests: list[ParsedBatch]) -> None:
-        self.codebook, self.losses, parts = codebook, Counter(), []
-        while digests:
-            part, losses = codebook.apply(digests.pop(0))
-            parts.append(part)
-            self.losses.update(losses)
+    def __init__(self, reader: TableReader, roles: ColumnRoles) -> None:
+        parsed: list[ParsedBatch] = []
+
+        def profiles_in(reading: Reading) -> Iterator[TableProfile]:
+            parsed.clear()
+            batches = announced(reader, "progress.reading")
+            for batch, profile in streamed(
+                lambda cells: parse_batch(cells, roles, reading), batches
+            ):
+                parsed.append(batch)
+                yield profile
+
+        self.codebook = Codebook(*settle(profiles_in, roles, reader.origin), roles, reader.origin)
+        self.losses, parts = Losses(), []
+        while parsed:
+            rows, losses = self.codebook.apply(parsed.pop(0))
+            parts.append(rows)
+            self.losses.add(losses)
         self.whole = _joined(parts)
 
     @cached_property
-    def slices(self) -> list[CheckedRows]:
-        """Return all the rows, then each group's."""
+    def rows(self) -> list[CheckedRows]:
+        """Return each slice's rows."""
         if self.whole.groups is None:
             return [self.whole]
-        return [self.whole, *by_group(self.whole, len(self.codebook.groups))]
+        return [self.whole, *by_group(self.whole, len(self.codebook.groups.names))]
 
-    def counted(self, score: str) -> list[RankedScore]:
+    def ranked(self, score: Score) -> list[RankedScore]:
         """Sort each slice's rows."""
-        parts, higher = (
-            (part.having([score]) for part in self.slices),
-            score not in self.codebook.options.lower,
-        )
-        return [
-            RankedScore(
-                Ranking(*tally_rows(p.actual, p.scores[score].values, p.counts, p.weights), higher)
+        found = []
+        for rows in (rows.having([score.name]) for rows in self.rows):
+            tallies = tally_rows(
+                rows.actual, rows.scores[score.name].values, rows.counts, rows.weights
             )
-            for p in parts
-        ]
-
-    def compared(self, scores: Sequence[str], metric: CurveMetric) -> list[Comparisons | None]:
-        """Pair the scores row by row."""
-        options, found = self.codebook.options, []
-        higher = [score not in options.lower for score in scores]
-        for part in (part.having(scores) for part in self.slices):
-            subjects, columns = (
-                Subjects(part.actual, part.counts, part.weights),
-                {n: s.values for n, s in part.scores.items()},
-            )
-            both = part.actual.any() and not part.actual.all()
-            found.append(
-                compare_subjects(
-                    subjects, columns, higher, metric, options.comparison_method, options.settings
-                )
-                if both
-                else None
-            )
+            found.append(RankedScore(Ranking(*tallies, score.higher)))
         return found
 
-    def predictions(self) -> list[Confusion]:
+    def compared(
+        self, scores: Sequence[Score], metric: CurveMetric, method: str | None, settings: Settings
+    ) -> list[Comparisons | None]:
+        """Pair the scores row by row."""
+        higher, found = [score.higher for score in scores], list[Comparisons | None]()
+        for rows in (rows.having(score.name for score in scores) for rows in self.rows):
+            if rows.actual.all() or not rows.actual.any():
+                found.append(None)
+                continue
+            subjects = Subjects(rows.actual, rows.counts, rows.weights)
+            columns = {name: column.values for name, column in rows.scores.items()}
+            found.append(compare_subjects(subjects, columns, higher, metric, method, settings))
+        return found
+
+    def calls(self) -> list[Confusion]:
         """Count each slice's rows."""
-        return [
-            of_calls(p.actual, np.asarray(p.predicted), p.counts, p.weights) for p in self.slices
-        ]
+        return [of_calls(r.actual, np.asarray(r.predicted), r.counts, r.weights) for r in self.rows]
 
+    def classes(self) -> list[Multiclass | None]:
+        """Count each slice's rows, after checking that the whole table's can be judged."""
+        self._check_classes()
+        labels, found = self.codebook.labels, list[Multiclass | None]()
+        wordings = [self.codebook.wordings.get(name or "", PLAIN) for name in labels.score_columns]
+        for part, rows in zip(self.slices, self.rows, strict=True):
+            scores = [
+                None if name is None else rows.scores[name].values for name in labels.score_columns
+            ]
+            coded = classes.ClassRows(
+                labels.many, rows.actual, rows.predicted, scores if rows.scores else None,
+                rows.counts, rows.weights, self.dropped(None, part), labels.grades,
+            )  # fmt: skip
+            found.append(Multiclass(coded, wordings=wordings) if rows.actual.size else None)
+        return found
 
-def by_group(part: CheckedRows, groups: int) -> Iterator[CheckedRows]:
-    """Split rows by their group."""
-    codes = np.asarray(part.groups) + 1  # A row that no score uses may have no group.
-    order = codes.astype(np.uint16 if groups < 2**16 - 1 else np.int32).argsort(kind="stable")
-    edges = running(np.bincount(codes, minlength=groups + 1))
-    return (part.take(order[start:end]) for start, end in pairwise(edges[1:]))
+    def _check_classes(self) -> None:
+        roles, labels, rows = self.codebook.roles, self.codebook.labels, self.whole
+        classes.check_number(labels.many, " / ".join(roles.label_columns))
+        if not rows.actual.size:
+            columns = [*roles.label_columns[1:], *roles.ranked_columns]
+            raise InputError(
+                "tables.nothing_scored", name=self.codebook.origin.described(), columns=columns
+            )
+        actual = np.bincount(rows.actual).nonzero()[0]
+        if roles.class_scores:
+            if lacking := [labels.many[i] for i in actual if labels.score_columns[i] is None]:
+                raise InputError(
+                    "classes.no_class_score", labels=lacking, example=f"{lacking[0]}=…"
+                )
+        elif rows.predicted is not None:
+            called = np.bincount(rows.predicted).nonzero()[0]
+            classes.check_shared([labels.many[i] for i in actual], [labels.many[i] for i in called])
 
 
 def _joined(parts: Sequence[CheckedRows]) -> CheckedRows:

@@ -8,13 +8,12 @@ import numpy as np
 from fourfold._dataset.codebook import Codebook
 from fourfold._dataset.counts import Counts, cells_of
 from fourfold._dataset.edges import Sample
-from fourfold._dataset.in_memory import Styles, by_group
-from fourfold._dataset.parsing import digest
+from fourfold._dataset.parsing import Reading, parse_batch
 from fourfold._dataset.passes import Sums
 from fourfold._dataset.profile import TableProfile
-from fourfold._dataset.rows import CheckedRows
+from fourfold._dataset.roles import ColumnRoles, Score
+from fourfold._dataset.rows import CheckedRows, by_group
 from fourfold._io.reader import CellBatch
-from fourfold._options import Options
 from fourfold._stats import calibration, delong
 from fourfold._stats.arrays import Array
 from fourfold._stats.sorting import sort_with_order
@@ -25,16 +24,21 @@ Series = tuple[str, int]
 ROWS, LOSSES = "rows", "losses"
 
 
+def scores_by_name(roles: ColumnRoles) -> dict[str, Score]:
+    """Return what is counted: the scores, or the predictions as a score of 0 or 1."""
+    return {score.name: score for score in roles.scores or [Score(name=str(roles.predicted))]}
+
+
 @dataclass
 class ProfileCells:
     """Note what the cells hold."""
 
-    options: Options
-    styles: Styles
+    roles: ColumnRoles
+    reading: Reading
 
     def __call__(self, batch: CellBatch, _: TableProfile | None) -> TableProfile:
-        """TableProfile a batch."""
-        return digest(batch, self.options, self.styles)[1]
+        """Profile a batch."""
+        return parse_batch(batch, self.roles, self.reading)[1]
 
 
 @dataclass
@@ -45,12 +49,12 @@ class _OverRows:
 
     def _slices(self, batch: CellBatch, sums: Sums) -> Iterator[tuple[int, CheckedRows]]:
         """Yield the slices that have rows, after noting what was read and left out."""
-        found, survey = digest(batch, self.codebook.options, self.codebook.styles)
+        found, profile = parse_batch(batch, self.codebook.roles, self.codebook.reading)
         part, sums[LOSSES] = self.codebook.apply(found)
-        sums[ROWS] = survey.rows
-        part = part.as_scored(self.codebook.options.predicted)
+        sums[ROWS] = profile.rows
+        part = part.as_scored(self.codebook.roles.predicted)
         part = part.having(self.together) if self.together else part
-        groups = () if part.groups is None else by_group(part, len(self.codebook.groups))
+        groups = () if part.groups is None else by_group(part, len(self.codebook.groups.names))
         return ((index, rows) for index, rows in enumerate((part, *groups)) if rows.actual.size)
 
 
@@ -83,7 +87,7 @@ class CountAtEdges(_OverRows):
 
     def __call__(self, batch: CellBatch, _: Sums | None) -> Sums:
         """Count a batch."""
-        sums, options = Sums(), self.codebook.options
+        sums, declared = Sums(), scores_by_name(self.codebook.roles)
         for index, part in self._slices(batch, sums):
             for score in (score for score in part.scores if (score, index) in self.edges):
                 rows = part.having([score])
@@ -92,9 +96,9 @@ class CountAtEdges(_OverRows):
                 )
                 for side, tally in enumerate(tallies):
                     sums[score, index, side] = Counts.of(
-                        tally, self.edges[score, index], score not in options.lower
+                        tally, self.edges[score, index], declared[score].higher
                     )
-                if score in options.probability and rows.actual.size:
+                if declared[score].is_probability and rows.actual.size:
                     sums[score, index] = calibration.loss_sums(tallies)
         return sums
 

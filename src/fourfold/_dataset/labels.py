@@ -1,133 +1,221 @@
-"""Which classes and groups a table has, from the census of how they are written."""
+"""Which classes a table has, and the class of each label as it is written."""
 
-import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from fourfold._dataset.parsing import MOST_GROUPS, MOST_LABELS, in_play
-from fourfold._dataset.profile import FirstOccurrence
+from fourfold._dataset import spelling
+from fourfold._dataset.coded import MOST_LABELS
+from fourfold._dataset.profile import TableProfile
+from fourfold._dataset.roles import ColumnRoles
+from fourfold._dataset.totals import is_total_word
 from fourfold._errors import InputError
 from fourfold._inputs import labels
+from fourfold._inputs.classes import as_numbers, grades_of
 from fourfold._inputs.keys import label_key, name_key
-from fourfold._inputs.labels import Classes
+from fourfold._inputs.labels import MISSING_LABELS, Classes
+from fourfold._io.profile import FirstOccurrence, Occurrences, add_occurrences
 from fourfold._io.reader import Origin
-from fourfold._options import Options
+from fourfold._stats.arrays import Array
 from fourfold._text import Text
 
-_NO_CLASS = (
-    "na",
-    "n/a",
-    "#n/a",
-    "<na>",
-    "nan",
-    "null",
-    "未测",
-)  # Beside two labels, hardly a third.
-NO_LABEL, OTHER_LABEL, TOTAL_ROW = -1, -2, -3
+# Beside the index of a class, a label's code may say why it has none.
+MISSING, OTHER_LABEL, TOTAL_ROW = -1, -2, -3
 
 
-def classes_of(
-    census: Mapping[Any, FirstOccurrence], options: Options, origin: Origin, order: Sequence[str]
-) -> tuple[Classes, tuple[Any, ...], dict[Hashable, int]]:
-    """Return the two classes or, with more, their names; and the class of each label's key."""
-    name = options.label
-    if name is None:
-        return Classes((options.events,), (Text("tables.the_rest"),)), (), {}
-    if len(census) > MOST_LABELS:
-        raise InputError("tables.many_labels", column=name, limit=MOST_LABELS)
-    both = options.positive and options.negative
-    seen = sorted(
-        (s, str(level).strip()) for level, s in census.items() if both or in_play(level, options)
+def with_codes_for_words(roles: ColumnRoles, origin: Origin) -> ColumnRoles:
+    """Put each class that the user named by its value label, as SPSS shows it, under its code."""
+    words = origin.value_labels.get(roles.label or "", {})
+    code_of = {name_key(word): code for code, word in words.items()}
+    codes = set(map(label_key, words))
+
+    def code(label: Any) -> Any:
+        return label if label_key(label) in codes else code_of.get(name_key(label), label)
+
+    return replace(
+        roles,
+        positive=tuple(map(code, roles.positive)),
+        negative=tuple(map(code, roles.negative)),
+        classes=tuple(map(code, roles.classes)),
+        class_scores={code(label): column for label, column in roles.class_scores.items()},
     )
-    keys, codes = {label_key(level) for _, level in seen}, set(map(label_key, options.na))
-    class_of = dict.fromkeys(codes if len(keys - codes) >= 2 else (), NO_LABEL)
-    seen = [(s, level) for s, level in seen if label_key(level) not in class_of]
-    first = {label_key(level): level for _, level in reversed(seen)}
-    if options.class_columns or (
-        options.predicted and len(first) > 2 and not (options.positive or options.negative)
-    ):
-        if len(first) == 3 and not options.class_columns:
-            for s, level in (pair for pair in seen if name_key(pair[1]) in _NO_CLASS):
-                raise InputError(
-                    "tables.not_a_class",
-                    cell=Text("tables.cell", value=level, where=origin.where(s.row)),
-                    value=level,
-                )
-        named = {
-            label_key(level): first.get(label_key(level), level)
-            for level in (*order, *options.class_columns)
-        }
-        every = named | dict(sorted(first.items(), key=lambda item: _natural(item[1])))
-        return (
-            Classes((), ()),
-            tuple(every.values()),
-            class_of | {key: i for i, key in enumerate(every)},
+
+
+class LabelCodes:
+    """The classes of a table. Making them refuses labels that could be understood in two ways.
+
+    Attributes:
+        two: For two classes, the labels that make up each.
+        many: For a report of many classes, their names; otherwise empty.
+        score_columns: The column of each of those classes' scores, or None.
+        grades: Each of those classes' place on a scale, if they have an order.
+        is_graded: Whether that order is one of degree, so that some errors are larger than others.
+        merged: The spellings that were taken for one class.
+    """
+
+    def __init__(self, profile: TableProfile, roles: ColumnRoles, origin: Origin) -> None:
+        self._profile, self._roles, self._origin = profile, roles, origin
+        self.two = Classes((), ())
+        self.many: tuple[str, ...] = ()
+        self.score_columns: list[str | None] = []
+        self.grades: Array | None = None
+        self.is_graded = False
+        self.merged: list[list[str]] = []
+        self._index_of: dict[Hashable, int] = {}
+        self._missing: set[Hashable] = set()
+        if roles.label is None:
+            self.two = Classes((roles.events,), (Text("tables.the_rest"),))
+            return
+        everywhere: Occurrences = {}
+        for found in profile.labels.values():
+            add_occurrences(everywhere, found)
+        everywhere.pop(None, None)
+        if len(everywhere) > MOST_LABELS:
+            raise InputError("tables.many_labels", column=roles.label, limit=MOST_LABELS)
+        self._found = dict(sorted(everywhere.items(), key=lambda item: item[1]))
+        self._key = self._choose_key()
+        self._settle()
+
+    def code(self, column: str, label: Any) -> int:
+        """Return the index of a label's class (1 for positive), or the code for why it has none."""
+        if label is None or self._key(label) in self._missing:
+            return MISSING
+        if (index := self._index_of.get(self._key(label))) is not None:
+            return index
+        # A prediction in no class, such as "error", has failed.
+        if column == self._roles.predicted or name_key(label) in MISSING_LABELS:
+            return MISSING
+        unjudged = self._profile.unjudged_labels.get(label)
+        is_note = (
+            unjudged is not None and unjudged.times == 1 and unjudged.row > self._profile.last_case
         )
-    if not seen:  # No row has anything to judge it by; the scores will say why.
-        return Classes((), ()), (), {}
-    spelled = [first[label_key(level)] for _, level in seen]
-    sizes = np.array([s.times for s, _ in seen])
-    found = labels.Found(
-        " / ".join(options.label_columns),
-        spelled,
-        lambda: sizes,
-        lambda i: origin.where(seen[i][0].row),
-        label_key,
-    )
-    roles, classes = labels.assign(found, options.positive, options.negative)
-    return (
-        classes,
-        (),
-        class_of
-        | {label_key(s): int(r) for s, r in zip(spelled, roles, strict=True) if r != labels.OTHER},
-    )
+        if is_note and is_total_word(label):
+            return TOTAL_ROW
+        # A class that never has a prediction gets an index past the last, and its rows count as missing one.
+        return len(self.many) if self.many and not is_note else OTHER_LABEL
 
+    def missing_words(self, column: str) -> Occurrences:
+        """Return the cells of a column that stand for no label, or no prediction. A blank is ""."""
+        found = dict(self._profile.labels.get(column, {}))
+        if column == self._roles.label:
+            add_occurrences(found, self._profile.unjudged_labels)
+        words: Occurrences = {}
+        for label, occurrence in found.items():
+            if self.code(column, label) == MISSING:
+                add_occurrences(
+                    words, {"" if label is None else spelling.spelled(label): occurrence}
+                )
+        return words
 
-def groups_of(
-    census: Mapping[tuple[Any, ...], FirstOccurrence],
-    columns: Sequence[str],
-    orders: Mapping[str, Sequence[str]],
-) -> tuple[list[dict[str, str | None]], dict[Hashable, int]]:
-    """Return the groups in their natural order, and the place of each group's key."""
-    if len(census) > MOST_GROUPS:
-        raise InputError("tables.many_combinations", limit=MOST_GROUPS)
-    spelled: list[dict[str | None, str | None]] = [{} for _ in columns]
-    for group in sorted(census, key=census.__getitem__):
-        for words, key, value in zip(spelled, group_key(group), group, strict=True):
-            words.setdefault(
-                key,
-                None if value is None else re.sub(r"^(-?\d+)\.0$", r"\1", str(value).strip()),
-            )
-    places = [{name_key(x): i for i, x in enumerate(orders.get(by, ()))} for by in columns]
-    keys = sorted(
-        {group_key(group) for group in census},
-        key=lambda key: [
-            (place.get(part or "", len(place)), _natural(part))
-            for place, part in zip(places, key, strict=True)
-        ],
-    )
-    names = [
-        {by: words[part] for by, words, part in zip(columns, spelled, key, strict=True)}
-        for key in keys
-    ]
-    return names, {key: i for i, key in enumerate(keys)}
+    def _choose_key(self) -> Callable[[Any], Hashable]:
+        """Return what labels are told apart by: their spelling, or what is left without case and spaces."""
+        roles = self._roles
+        is_exact = roles.spelling == "exact" or (
+            roles.spelling is None and bool(roles.classes or spelling.variants(roles.named_labels))
+        )
+        if is_exact and spelling.variants([*self._found, *roles.named_labels]):
+            return spelling.spelled
+        return label_key
 
+    def _keys(self, values: Iterable[Any]) -> set[Hashable]:
+        return set(map(self._key, values))
 
-def group_key(group: tuple[Any, ...]) -> tuple[str | None, ...]:
-    """Return what a group is known by, however it is spelled."""
-    return tuple(None if value is None else name_key(value) for value in group)
+    def _settle(self) -> None:
+        roles, named = self._roles, self._keys(self._roles.named_labels)
+        declared = self._keys(roles.na) - named
+        if roles.number_columns and len(self._keys(self._found) - declared) < 2:
+            declared = set()  # A code such as -1 was meant for the scores, and is a class here.
+        doubtful = [
+            x
+            for x in self._found
+            if name_key(x) in MISSING_LABELS and self._key(x) not in named | declared
+        ]
+        real = self._keys(self._found) - declared - self._keys(doubtful)
+        is_listed = bool(roles.classes or roles.class_scores)
+        is_many = is_listed or bool(
+            roles.predicted and len(real) > 2 and not (roles.positive or roles.negative)
+        )
+        if is_many and not is_listed and doubtful:
+            cell = self._origin.cell(doubtful[0], self._found[doubtful[0]].row)
+            raise InputError("tables.not_a_class", cell=cell, value=spelling.spelled(doubtful[0]))
+        are_missing = len(real | named) > 1  # Beside one class only, such a word is the other.
+        self._missing = declared | (self._keys(doubtful) if are_missing else set())
+        present = [label for label in self._found if self._key(label) not in self._missing]
+        if is_many:
+            self._settle_many(present)
+        elif present:  # Otherwise no row has anything to judge it by, and the scores will say why.
+            self._settle_two(present)
 
+    def _check_spelling(self, present: list[Any], classes: int) -> None:
+        """Two classes may be typed in any case. Among more, c and C may well be two of them."""
+        if self._key is not label_key:
+            return
+        used = [label for label in present if classes < 2 or self._key(label) in self._index_of]
+        if self._roles.spelling is None and classes != 2:
+            for column, found in self._profile.labels.items():
+                spelling.refuse_variants(column, [label for label in used if label in found])
+        self.merged = spelling.variants(map(spelling.shown, used))
 
-def _natural(text: str | None) -> tuple[int, float, list[Any]]:
-    """Order numbers by value, words with their numbers by value too, and blanks last."""
-    if text is None:
-        return 2, 0, []
-    if re.fullmatch(r"-?\d{1,30}(\.\d+)?", text):
-        return 0, float(text), []
-    return (
-        1,
-        0,
-        [int(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d{1,30})", text))],
-    )
+    def _name(self, label: Any) -> str:
+        words = self._origin.value_labels.get(self._roles.label or "", {})
+        is_distinct = len(set(words.values())) == len(words)
+        return (
+            words.get(label_key(label), spelling.spelled(label))
+            if is_distinct
+            else spelling.spelled(label)
+        )
+
+    def _settle_many(self, present: list[Any]) -> None:
+        roles = self._roles
+        stated = roles.classes or self._profile.orders.get(roles.label or "", ())
+        if unlisted := [
+            x for x in present if roles.classes and self._key(x) not in self._keys(stated)
+        ]:
+            cell = self._origin.cell(unlisted[0], self._found[unlisted[0]].row)
+            raise InputError("tables.unlisted", cell=cell, classes=list(stated))
+        first: dict[Hashable, Any] = {}
+        for label in present:
+            first.setdefault(self._key(label), label)
+        every = {self._key(x): first.get(self._key(x), x) for x in (*stated, *roles.class_scores)}
+        every |= sorted(
+            first.items(), key=lambda item: spelling.natural_order(spelling.spelled(item[1]))
+        )
+        self._index_of = {key: index for index, key in enumerate(every)}
+        self._check_spelling(present, len(every))
+        self.many = tuple(map(self._name, every.values()))
+        column_of = {self._key(label): column for label, column in roles.class_scores.items()}
+        if len(column_of) < len(roles.class_scores):
+            raise InputError("classes.column_each")
+        self.score_columns = [column_of.get(key) for key in every]
+        is_stated = len(stated) == len(every)
+        self.is_graded = is_stated or as_numbers(list(every.values())) is not None
+        is_in_steps = is_stated or bool(roles.class_scores and not self.is_graded)
+        self.grades = grades_of(list(every.values()), is_in_steps)
+
+    def _settle_two(self, present: list[Any]) -> None:
+        roles, first = self._roles, dict[Hashable, str]()
+        actual = self._keys(x for x in present if x in self._profile.labels[str(roles.label)])
+        keys = self._keys(present)
+        # Calls with no positive class, named or implied by 0 and 1, were meant as many classes.
+        if len(keys) == 1 or (
+            roles.predicted and not roles.named_labels and not keys <= {-1, 0, 1}
+        ):
+            self._check_spelling(present, 1)
+        for label in present:
+            first.setdefault(self._key(label), spelling.spelled(label))
+        occurrences: list[FirstOccurrence] = [self._found[label] for label in present]
+        found = labels.Found(
+            " / ".join(roles.label_columns),
+            [first[self._key(label)] for label in present],
+            lambda: np.array([occurrence.times for occurrence in occurrences]),
+            lambda index: self._origin.where(occurrences[index].row),
+            self._key,
+        )
+        assigned, classes = labels.assign(found, roles.positive, roles.negative)
+        for label, role in zip(present, assigned.tolist(), strict=True):
+            if role != labels.OTHER:
+                self._index_of[self._key(label)] = role
+        self._check_spelling(present, max(len(actual), 2))
+        self.two = Classes(*(tuple(map(self._name, side)) for side in classes))

@@ -1,34 +1,30 @@
-"""One batch of cells as arrays, and the survey of what it held."""
+"""One batch of cells as arrays, and the profile of what it held."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from fourfold._dataset.profile import FirstOccurrence, TableProfile, add_up
-from fourfold._errors import InputError
+from fourfold._dataset import totals
+from fourfold._dataset.coded import MOST_GROUPS, MOST_LABELS, Coded, coded, crossed
+from fourfold._dataset.profile import MOST_FREQUENCY_ROWS, TableProfile
+from fourfold._dataset.roles import ColumnRoles
 from fourfold._inputs.keys import label_key, name_key
-from fourfold._inputs.vectors import Vector, encode, vector
+from fourfold._inputs.vectors import Vector
 from fourfold._io.numbers import NumberReader
-from fourfold._io.reader import CellBatch
-from fourfold._options import Options
-from fourfold._stats.arrays import Array
-
-MOST_LABELS = 5_000
-MOST_GROUPS = 100_000
-TOTALS = ("total", "totals", "grandtotal", "sum", "合计", "总计", "小计", "合計", "總計")
+from fourfold._io.profile import FirstOccurrence, NumberProfile
+from fourfold._io.reader import CellBatch, Origin
+from fourfold._io.styles import style_of
+from fourfold._stats.arrays import Array, either
 
 
-class Coded(NamedTuple):
-    """A column of words as codes into its distinct values, among which None is a blank."""
+class Reading(NamedTuple):
+    """What it takes the whole table to know, though each batch needs it."""
 
-    codes: Array
-    levels: list[Any]
-
-    def where(self, chosen: Sequence[bool]) -> Array | None:
-        """Mark the rows whose value is one of those chosen; None if none is."""
-        return np.array(chosen).take(self.codes) if any(chosen) else None
+    #: Each number column's style: point, comma or whole.
+    styles: Mapping[str, str]
+    total_rows: tuple[int, ...] = ()
 
 
 class ParsedBatch(NamedTuple):
@@ -37,183 +33,190 @@ class ParsedBatch(NamedTuple):
     labels: dict[str, Coded]
     numbers: dict[str, Vector]
     groups: Coded | None
-    totals: Array | None  # In a frequency table, those that only sum the others up.
+    #: Marks the rows that are no cases, by the reason.
+    not_cases: dict[str, Array | None]
 
 
-def digest(
-    batch: CellBatch, options: Options, styles: Mapping[str, str]
+def settle(
+    profiles_in: Callable[[Reading], Iterator[TableProfile]], roles: ColumnRoles, origin: Origin
+) -> tuple[TableProfile, Reading]:
+    """Add up a table's profiles, and start again whenever they call for another reading.
+
+    That happens when a column turns out to be in another style, and when rows turn out to be totals.
+    """
+    reading = Reading(dict.fromkeys(roles.number_columns, roles.decimal or "point"))
+    seen = {
+        name: NumberProfile() for name in reading.styles
+    }  # In any pass: a style hides some kinds.
+    while True:
+        profile = TableProfile()
+        for part in profiles_in(reading):
+            profile.add(part)
+            for name, column in part.numbers.items():
+                seen[name].kinds |= column.kinds
+            styles = {name: style_of(column, roles.decimal) for name, column in seen.items()}
+            if styles != reading.styles:
+                reading = reading._replace(styles=styles)
+                break
+        else:
+            if reading.total_rows or not (found := totals.find(profile, roles, origin)):
+                return profile, reading
+            reading = reading._replace(total_rows=found)
+
+
+def parse_batch(
+    batch: CellBatch, roles: ColumnRoles, reading: Reading
 ) -> tuple[ParsedBatch, TableProfile]:
-    """Read a batch, with each number column in the style given."""
-    cells = batch.cells
-    rows: Array | range = range(batch.first_row, batch.first_row + cells.height)
-    if batch.empty is not None and batch.empty.any():
-        cells, rows = (
-            cells.filter(~batch.empty),
-            (~batch.empty).arg_true().to_numpy().astype(np.int64) + batch.first_row,
-        )
-    survey = TableProfile(rows=cells.height)
-    for name in (*options.label_columns, *options.by):
+    """Give a batch's cells their meaning, and say what was seen in them."""
+    profile = TableProfile()
+    if batch.short is not None and batch.short.any():
+        first = batch.first_row + int(batch.short.argmax())
+        profile.irregular["short"] = FirstOccurrence(first, times=int(batch.short.sum()))
+    cells, rows, typed = _filled_rows(batch)
+    profile.rows = cells.height
+    for name in (*roles.label_columns, *roles.by):
         if isinstance(kind := cells[name].dtype, pl.Enum):
-            survey.orders[name] = kind.categories.to_list()
+            profile.orders[name] = kind.categories.to_list()
+
     labels = {
-        name: _coded(cells[name], MOST_LABELS, "tables.many_labels")
-        for name in options.label_columns
+        name: coded(cells[name], MOST_LABELS, "tables.many_labels") for name in roles.label_columns
     }
-    # A frequency table may sum itself up under any of its headings.
-    headings = (*options.scores[:1], *options.by) if options.events or options.counts else ()
-    skip = totals = _total_rows(cells, headings)
-    if options.label is not None:
-        idle = labels[options.label].where(
-            [not in_play(level, options) for level in labels[options.label].levels]
-        )
-        skip = idle if totals is None else totals if idle is None else idle | totals
+    not_cases = {
+        "header_row": _repeated_headers(cells, labels, roles),
+        "total_row": np.isin(rows, reading.total_rows) if reading.total_rows else None,
+    }
+    not_a_case = either(*not_cases.values())
+    unused = either(not_a_case, _outside_the_classes(labels, roles))
+
     numbers = {}
-    for name in options.number_columns:
-        reader = NumberReader(rows, skip, options.na)
-        numbers[name] = found = reader.read(
-            cells[name], styles.get(name, options.decimal or "point"), options.orders.get(name)
+    orders = {score.name: score.order for score in roles.scores}
+    for name in roles.number_columns:
+        reader = NumberReader(rows, unused, roles.na)
+        numbers[name] = reader.read(
+            cells[name], reading.styles[name], orders.get(name), typed.get(name)
         )
-        if name in options.amount_columns:
-            _note_amounts(reader, found, whole=name != options.weights)
-        if name == options.total and options.events is not None:
-            known = [
-                ~column.missing
-                for column in (found, numbers[options.events])
-                if column.missing is not None
-            ]
-            reader.note(
-                "exceeded",
-                np.logical_and.reduce([found.values < numbers[options.events].values, *known]),
-                found.values,
-            )
-            _note_sum(reader, found, numbers[options.events], numbers[options.scores[0]])
-        survey.numbers[name] = reader.profile
-    # A note under the table has a "label", but nothing beside it.
-    judged = [numbers[name].missing for name in options.score_columns]
-    alone = np.logical_and.reduce(judged) if judged and not any(m is None for m in judged) else None  # type: ignore[arg-type]
-    if options.predicted is not None:
-        alone = labels[options.predicted].where(
-            [level is None for level in labels[options.predicted].levels]
+        if name in roles.amount_columns:
+            _note_amounts(reader, numbers, name, roles)
+        profile.numbers[name] = reader.profile
+
+    unjudged = _unjudged(labels, numbers, unused, roles)
+    if roles.label is not None:
+        _note_labels(profile, labels[roles.label], roles.label, rows, not_a_case, unjudged)
+    if roles.predicted is not None:
+        profile.labels[roles.predicted] = labels[roles.predicted].occurrences(rows, unused)
+
+    groups = None
+    if roles.by:
+        groups = crossed(
+            [coded(cells[name], MOST_GROUPS, "tables.many_groups") for name in roles.by]
         )
-    elif alone is not None and skip is not None:
-        alone = alone & ~skip
-    for name, column in labels.items():
-        add_up(survey.labels, _census(column, rows, alone if name == options.label else skip))
-    columns = {name: _coded(cells[name], MOST_GROUPS, "tables.many_groups") for name in options.by}
-    for name, column in (labels | columns).items():
-        if (blank := column.where([level is None for level in column.levels])) is not None:
-            survey.blanks[name] = FirstOccurrence(
-                int(rows[int(blank.argmax())]), "", int(np.count_nonzero(blank))
-            )
-    groups = _crossed(list(columns.values())) if columns else None
-    if groups is not None:
-        unused = [marked for marked in (skip, alone) if marked is not None]
-        stray = groups.where([None in group for group in groups.levels])
-        notes = None if stray is None or not unused else stray & np.logical_or.reduce(unused)
-        survey.groups = _census(
-            groups, rows, notes if skip is None else skip if notes is None else skip | notes
-        )
-    survey.labels.pop(None, None)
-    return ParsedBatch(labels, numbers, groups, totals), survey
-
-
-def in_play(label: Any, options: Options) -> bool:
-    """Say whether rows with this label can count, as far as one can tell without the other labels."""
-    if label is None:
-        return False
-    if label_key(label) in options.named_labels:
-        return True
-    return not (options.positive and options.negative) and name_key(label).rstrip(":") not in TOTALS
-
-
-def _coded(cells: pl.Series, limit: int, too_many: str) -> Coded:
-    if cells.len() > limit and cells.head(20 * limit).n_unique() > limit:
-        raise InputError(too_many, column=cells.name, limit=limit)
-    found = vector(cells, cells.name)
-    codes, levels = encode(found if found.missing is None else found.keep(~found.missing))
-    if len(levels) > limit:
-        raise InputError(too_many, column=cells.name, limit=limit)
-    levels = [level if name_key(level) else None for level in levels]
-    if found.missing is None:
-        return Coded(codes, levels)
-    every = np.full(cells.len(), len(levels), np.int32)
-    every[~found.missing] = codes
-    return Coded(every, [*levels, None])
-
-
-def _crossed(columns: Sequence[Coded]) -> Coded:
-    """Code each combination of the columns' values that occurs."""
-    crossed = Coded(columns[0].codes, [(level,) for level in columns[0].levels])
-    for column in columns[1:]:
-        size = len(column.levels)
-        codes, pairs = encode(Vector(crossed.codes.astype(np.int64) * size + column.codes))
-        if len(pairs) > MOST_GROUPS:
-            raise InputError("tables.many_combinations", limit=MOST_GROUPS)
-        crossed = Coded(
-            codes, [(*crossed.levels[pair // size], column.levels[pair % size]) for pair in pairs]
-        )
-    return crossed
-
-
-def _census(
-    column: Coded, rows: Array | range, ignored: Array | None
-) -> dict[Any, FirstOccurrence]:
-    """Count each value's rows, and find its first."""
-    codes, size = column.codes, len(column.levels)
-    if ignored is not None:
-        codes = np.where(ignored, np.int32(size), codes)
-    if size <= 4:
-        found = [
-            (int((same := codes == code).argmax()), np.count_nonzero(same)) for code in range(size)
+        # A note under the table must not make a blank group.
+        has_blank = groups.where(lambda group: None in group)
+        notes = None if has_blank is None or unjudged is None else has_blank & unjudged
+        profile.groups = groups.occurrences(rows, either(unused, notes))
+    if roles.frequency_columns and cells.height <= MOST_FREQUENCY_ROWS and not reading.total_rows:
+        profile.frequencies = [
+            totals.frequencies(cells, rows, numbers, typed, roles, reading.styles)
         ]
-    else:
-        first = np.zeros(size + 1, np.intp)
-        first[codes[::-1]] = np.arange(codes.size - 1, -1, -1)
-        found = list(
-            zip(
-                first[:size].tolist(),
-                np.bincount(codes, minlength=size)[:size].tolist(),
-                strict=True,
-            )
+    return ParsedBatch(labels, numbers, groups, not_cases), profile
+
+
+def _filled_rows(batch: CellBatch) -> tuple[pl.DataFrame, Array | range, Mapping[str, Array]]:
+    """Return the rows that are not empty: their cells, their row numbers and their typed numbers."""
+    if batch.empty is None or not batch.empty.any():
+        return (
+            batch.cells,
+            range(batch.first_row, batch.first_row + batch.cells.height),
+            batch.typed,
         )
-    census: dict[Any, FirstOccurrence] = {}
-    for level, (index, times) in zip(column.levels, found, strict=True):
-        if times:
-            add_up(census, {level: FirstOccurrence(int(rows[index]), "", int(times))})
-    return census
+    filled = ~batch.empty
+    typed = {name: marked[filled] for name, marked in batch.typed.items()}
+    return batch.cells.filter(filled), np.flatnonzero(filled) + batch.first_row, typed
 
 
-def _total_rows(cells: pl.DataFrame, names: Sequence[str]) -> Array | None:
-    texts = (
-        cells[name].cast(pl.String)
-        for name in names
-        if cells[name].dtype in (pl.String, pl.Categorical)
-    )
-    marks = [
-        text.str.to_lowercase()
-        .str.replace_all(r"[\s:：]", "")
-        .is_in(TOTALS)
-        .fill_null(False)
-        .to_numpy()
-        for text in texts
-    ]
-    totals = np.logical_or.reduce(marks)
-    return np.asarray(totals) if totals.any() else None
+def _repeated_headers(
+    cells: pl.DataFrame, labels: Mapping[str, Coded], roles: ColumnRoles
+) -> Array | None:
+    """Mark the rows in which every named cell holds its column's name, as where two files were joined."""
+
+    def holds_own_name(name: str) -> Array | None:
+        key = name_key(name)
+        if name in labels:
+            return labels[name].where(lambda level: name_key(level) == key)
+        if cells[name].dtype != pl.String:
+            return None
+        words = cells[name].filter(cells[name].cast(pl.Float64, strict=False).is_null()).unique()
+        return (
+            cells[name].is_in([x for x in words if name_key(x) == key]).fill_null(False).to_numpy()
+        )
+
+    marks = []
+    for name in (*roles.label_columns, *roles.amount_columns, *roles.ranked_columns[:1]):
+        if (marked := holds_own_name(name)) is None or not marked.any():
+            return None
+        marks.append(marked)
+    headers: Array = np.logical_and.reduce(marks)
+    # Among letters as classes, columns called y and p have real rows that look like their header.
+    return None if all((marked & ~headers).any() for marked in marks) else headers
 
 
-def _note_sum(reader: NumberReader, total: Vector, events: Vector, score: Vector) -> None:
-    """Note a last row that adds up the three or more above it, although nothing read calls it a total."""
-    gaps = [column.missing for column in (total, events, score) if column.missing is not None]
-    used = np.flatnonzero(~np.logical_or.reduce(gaps)) if gaps else np.arange(total.values.size)
-    if used.size > 3 and all(
-        c.values[used[-1]] == c.values[used[:-1]].sum() > 0 for c in (total, events)
-    ):
-        reader.note("summed", np.arange(total.values.size) == used[-1], total.values)
+def _outside_the_classes(labels: Mapping[str, Coded], roles: ColumnRoles) -> Array | None:
+    """Mark the rows that cannot count, as far as one can tell from their own label."""
+    if roles.label is None:
+        return None
+    if not (roles.positive and roles.negative):
+        return labels[roles.label].blank()
+    named = set(map(label_key, roles.named_labels))
+    return labels[roles.label].where(lambda level: level is None or label_key(level) not in named)
 
 
-def _note_amounts(reader: NumberReader, found: Vector, whole: bool) -> None:
-    values, present = found.values, True if found.missing is None else ~found.missing
+def _unjudged(
+    labels: Mapping[str, Coded],
+    numbers: Mapping[str, Vector],
+    unused: Array | None,
+    roles: ColumnRoles,
+) -> Array | None:
+    """Mark the rows that have a label but no prediction or score beside it."""
+    if roles.predicted is not None:
+        marks: list[Any] = [labels[roles.predicted].blank()]
+    else:
+        marks = [numbers[name].missing for name in roles.ranked_columns]
+    if any(marked is None for marked in marks):
+        return None
+    lacking: Array = np.logical_and.reduce(marks)
+    return lacking if unused is None else lacking & ~unused
+
+
+def _note_labels(
+    profile: TableProfile,
+    column: Coded,
+    name: str,
+    rows: Array | range,
+    not_a_case: Array | None,
+    unjudged: Array | None,
+) -> None:
+    ignored = either(not_a_case, unjudged)
+    profile.labels[name] = column.occurrences(rows, ignored)
+    if unjudged is not None:
+        profile.unjudged_labels = column.occurrences(rows, ~unjudged)
+    passed_over = either(ignored, column.blank())
+    cases = rows if passed_over is None else np.flatnonzero(~passed_over)
+    if len(cases):
+        profile.last_case = int(rows[-1 if passed_over is None else int(cases[-1])])
+
+
+def _note_amounts(
+    reader: NumberReader, numbers: Mapping[str, Vector], name: str, roles: ColumnRoles
+) -> None:
+    """Note the counts and weights that cannot be."""
+    values, missing = numbers[name].values, numbers[name].missing
+    present = True if missing is None else ~missing
+    is_count = name != roles.weights
     reader.note("negative", (values < 0) & present, values)
-    reader.note("vast", (values >= np.float64(2**53 if whole else 1e30)) & present, values)
-    if whole and values.dtype.kind == "f":
+    reader.note("vast", (values >= np.float64(2**53 if is_count else 1e30)) & present, values)
+    if is_count and values.dtype.kind == "f":
         reader.note("broken", (values != np.floor(values)) & present, values)
+    if name == roles.total and roles.events is not None:
+        events = numbers[roles.events]
+        known = present if events.missing is None else present & ~events.missing
+        reader.note("exceeded", (values < events.values) & known, values)

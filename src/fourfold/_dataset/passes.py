@@ -4,10 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol, Self, TypeVar
 
+from fourfold._dataset.in_memory import announced
 from fourfold._io.reader import CellBatch, Origin, TableReader
-from fourfold._progress import announce
 from fourfold._stats.arrays import streamed
-from fourfold._text import Text
 
 
 class Addable(Protocol):
@@ -68,15 +67,9 @@ class FilePasses(Passes):
 
     why = "scale.why_file"
 
-    def __init__(self, source: TableReader) -> None:
-        self.source, self.origin = source, source.origin
+    def __init__(self, reader: TableReader) -> None:
+        self.reader, self.origin = reader, reader.origin
 
     def run(self, job: Job[Partial], doing: str) -> Partial | None:
         """Read on this thread, and do the jobs on others."""
-
-        def batches() -> Iterable[CellBatch]:
-            for batch in self.source.batches():
-                announce(Text(doing, name=self.origin.name), batch.done)
-                yield batch
-
-        return fold(job, batches(), threads=True)
+        return fold(job, announced(self.reader, doing), threads=True)

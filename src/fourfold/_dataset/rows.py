@@ -1,25 +1,19 @@
 """Rows that count, and the tally of those that do not."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fourfold._inputs.vectors import Vector
-from fourfold._stats.arrays import Array
+from fourfold._stats.arrays import Array, either, running
 
-# Why a row is left out for every score. The first four are missing values, which fail a gate.
-REASONS = (
-    "no_label",
-    "no_prediction",
-    "no_amount",
-    "no_class_score",
-    "other_label",
-    "total_row",
-    "no_weight",
-)
-MISSING_REASONS = REASONS[:4]
+# Why a row is left out for every score. A missing value fails a gate; the other reasons do not.
+MISSING_REASONS = ("no_label", "no_prediction", "no_amount", "no_class_score")
+REASONS = (*MISSING_REASONS, "other_label", "total_row", "header_row", "no_weight")
 
 
 class CheckedRows(NamedTuple):
@@ -59,39 +53,44 @@ class CheckedRows(NamedTuple):
     def having(self, names: Iterable[str]) -> "CheckedRows":
         """Return the rows that have all of these scores, and only those scores."""
         part = self._replace(scores={name: self.scores[name] for name in names})
-        missing = [score.missing for score in part.scores.values() if score.missing is not None]
-        return part.take(np.flatnonzero(~np.logical_or.reduce(missing))) if missing else part
+        missing = either(*(score.missing for score in part.scores.values()))
+        return part if missing is None else part.take(np.flatnonzero(~missing))
 
 
-# Rows left out, by reason or by the score that they lack, and by group (None for the whole table).
-Losses = Counter[tuple[str, str | None, int | None]]
+@dataclass
+class Losses:
+    """The rows left out, by reason. For the reason ``no_score``, also by the score that they lack."""
 
+    #: By reason, score and the index of a group, or None for the whole table.
+    by_group: Counter[tuple[str, str | None, int | None]] = field(default_factory=Counter)
+    #: By reason, score and the index of a class, where the rows have one.
+    by_class: Counter[tuple[str, str | None, int]] = field(default_factory=Counter)
 
-def count_losses(
-    unusable: list[tuple[str, Array | None]], scores: Mapping[str, Vector], groups: Array | None
-) -> tuple[Array | None, Losses]:
-    """Mark the rows lost to every score, and count each lost row under its first reason."""
-    losses: Losses = Counter()
+    def add(self, other: "Losses") -> "Losses":
+        """Take in the losses of other rows."""
+        self.by_group.update(other.by_group)
+        self.by_class.update(other.by_class)
+        return self
 
-    def count(reason: str, score: str | None, marked: Array) -> None:
-        if total := int(np.count_nonzero(marked)):
-            losses[reason, score, None] += total
-            for group, times in (
-                zip(*np.unique(groups[marked], return_counts=True), strict=True)
-                if groups is not None
-                else ()
-            ):
-                losses[reason, score, int(group)] += int(times)
+    def count(self, reason: str, score: str | None = None, group: int | None = None) -> int:
+        """Return how many rows were left out for a reason."""
+        return self.by_group[reason, score, group]
 
-    lost = None
-    for reason, marked in unusable:
-        if marked is not None and marked.any():
-            count(reason, None, marked if lost is None else marked & ~lost)
-            lost = marked if lost is None else lost | marked
-    for name, score in scores.items():
-        if score.missing is not None:
-            count("no_score", name, score.missing if lost is None else score.missing & ~lost)
-    return lost, losses
+    def record(
+        self,
+        reason: str,
+        score: str | None,
+        marked: Array,
+        groups: Array | None,
+        classes: Array | None,
+    ) -> None:
+        """Count the marked rows. A negative code stands for no class."""
+        self.by_group[reason, score, None] += int(np.count_nonzero(marked))
+        for counter, codes in ((self.by_group, groups), (self.by_class, classes)):
+            if codes is not None:
+                for code, times in zip(*np.unique(codes[marked], return_counts=True), strict=True):
+                    if code >= 0:
+                        counter[reason, score, int(code)] += int(times)
 
 
 def unfolded(part: CheckedRows, events: Array, total: Array, lost: Array | None) -> CheckedRows:
@@ -100,3 +99,11 @@ def unfolded(part: CheckedRows, events: Array, total: Array, lost: Array | None)
     kept = np.flatnonzero(counts if lost is None else counts * ~np.tile(lost, 2))
     rows = part._replace(actual=events > 0).take(kept % max(events.size, 1))
     return rows._replace(actual=kept < events.size, counts=counts[kept])
+
+
+def by_group(rows: CheckedRows, groups: int) -> Iterator[CheckedRows]:
+    """Split rows by their group."""
+    codes = np.asarray(rows.groups) + 1  # A row that no score uses may have no group.
+    order = codes.astype(np.uint16 if groups < 2**16 - 1 else np.int32).argsort(kind="stable")
+    edges = running(np.bincount(codes, minlength=groups + 1))
+    return (rows.take(order[start:end]) for start, end in pairwise(edges[1:]))

@@ -10,7 +10,8 @@ import pyarrow as pa
 
 from fourfold._dataset.passes import Job, Partial, Passes, add_up, fold
 from fourfold._errors import InputError
-from fourfold._io.reader import CellBatch, Origin, find_header
+from fourfold._io.header import find_header
+from fourfold._io.reader import CellBatch, Origin
 from fourfold._progress import announce
 from fourfold._text import Text
 
@@ -30,7 +31,11 @@ class SparkPasses(Passes):
             Origin(name=Text("scale.spark_frame"), place="scale.somewhere"),
             list(names),
         )
-        _, places = find_header([frame.columns], names, self.origin)
+        named = find_header([frame.columns], names, self.origin).single_places(self.origin)
+        places = list(named.values())
+        for name, place in named.items():
+            if frame.dtypes[place][1].startswith(("vector", "array")):
+                raise InputError("tables.vector", column=name)
         # Renamed by position, since Spark reads dots and backticks in a name as syntax.
         plain = frame.toDF(*(f"c{i}" for i in range(len(frame.columns))))
         self.context = frame.sparkSession.sparkContext

@@ -10,8 +10,8 @@ import numpy as np
 from fourfold._errors import InputError
 from fourfold._inputs import rows
 from fourfold._inputs.keys import label_key
-from fourfold._inputs.labels import listed
-from fourfold._inputs.vectors import Vector, encode, library
+from fourfold._inputs.labels import listed, refuse_mixed_types
+from fourfold._inputs.vectors import Vector, encode, library, unreadable
 from fourfold._stats.arrays import Array
 
 # The matrix has the square of this many cells. More labels than this are nearly always identifiers.
@@ -37,6 +37,12 @@ def check_number(classes: Sequence[Any], name: str) -> None:
         raise InputError("classes.many", name=name, count=len(classes), limit=MOST_CLASSES)
     if len(classes) < 2:
         raise InputError("classes.one", name=name, found=list(classes))
+
+
+def check_listed(classes: Sequence[Any]) -> None:
+    """Refuse a list of classes that is too short or too long, or that names one twice."""
+    check_number(classes, "classes")
+    _check_distinct(classes, "classes")
 
 
 def check_shared(actual: Sequence[Any], predicted: Sequence[Any]) -> None:
@@ -96,7 +102,7 @@ def _named_columns(scores: Any, classes: list[Any] | None) -> tuple[list[Any], l
     try:
         table = np.asanyarray(scores)
     except (TypeError, ValueError, RuntimeError) as error:
-        raise InputError("inputs.unreadable", name="scores", reason=str(error)) from None
+        raise unreadable("scores", error) from None
     if table.ndim != 2:
         raise InputError("classes.shape", shape=str(table.shape))
     if classes is not None and len(classes) != table.shape[1]:
@@ -135,6 +141,8 @@ def _settle(
     for name, found in levels.items():
         if len(found) > MOST_CLASSES:
             check_number(found, name)
+    refuse_mixed_types([*(label for found in levels.values() for label in found), *(given or ())])
+    for name, found in levels.items():
         if given is not None and (strays := set(found).difference(given)):
             strays_in_order = [label for label in found if label in strays]
             raise InputError("classes.unlisted", name=name, found=strays_in_order, classes=given)
@@ -159,8 +167,7 @@ def read_classes(
         raise InputError("classes.unordered")
     if classes is not None:
         classes = [x.item() if isinstance(x, np.generic) else x for x in _as_list(classes)]
-        check_number(classes, "classes")
-        _check_distinct(classes, "classes")
+        check_listed(classes)
     names, columns, named = ([], [], True) if scores is None else _named_columns(scores, classes)
     find = finder(classes or names)
     by_title = {

@@ -6,10 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fourfold._errors import InputError
+from fourfold._inputs.keys import label_key
 from fourfold._stats.arrays import Array
 from fourfold._text import Text
 
 NEGATIVE, POSITIVE, OTHER = 0, 1, 2
+# As labels, these mean that there is none. "None", "-" and "无" are often classes, and so are not here.
+MISSING_LABELS = (
+    "na", "n/a", "n.a.", "<na>", "nan", "null", ".", "\\n", "未测", "未測",
+    "#n/a", "#null!", "#div/0!", "#value!", "#ref!", "#num!", "#name?",
+)  # fmt: skip
 _MANY = 6  # With this many distinct labels, they are more likely scores than a slip.
 
 
@@ -35,6 +41,16 @@ def listed(given: object) -> list[Any]:
     if isinstance(given, Iterable) and not isinstance(given, str | bytes):
         return list(given)
     return [] if given is None else [given]
+
+
+def refuse_mixed_types(labels: Iterable[Any]) -> None:
+    """Refuse a number beside the text that spells it, such as 1 and "1": a message would show them alike."""
+    labels = list(labels)
+    texts = {label_key(label): label for label in labels if isinstance(label, str)}
+    for label in labels:
+        if not isinstance(label, str) and (text := texts.get(label_key(label))) is not None:
+            a, b = label.item() if isinstance(label, np.generic) else label, str(text)
+            raise InputError("inputs.types", a=a, b=b, a_type=type(a).__name__, b_type="str")
 
 
 def assign(

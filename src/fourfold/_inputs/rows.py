@@ -8,6 +8,7 @@ import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks, labels
+from fourfold._inputs.keys import name_key
 from fourfold._inputs.labels import Classes
 from fourfold._inputs.vectors import Vector, encode, library, vector
 from fourfold._inputs.wording import PLAIN, Wording
@@ -162,11 +163,34 @@ def _roles(
     def where(level: int) -> Text:
         return aligned.where(int((everywhere() == level).argmax()) % columns[0].values.size)
 
+    if len(index) <= 100:  # More are refused for their number.
+        labels.refuse_mixed_types([*index, *labels.listed(positive), *labels.listed(negative)])
     found = labels.Found(" and ".join(names), list(index), lambda: np.bincount(everywhere()), where)
     roles, classes = labels.assign(found, positive, negative, partial)
     return [
         relabel(codes, roles[own]) for own, (codes, _) in zip(shared, coded, strict=True)
     ], classes
+
+
+def _refuse_failures(aligned: Aligned, roles: Mapping[str, Array]) -> None:
+    """Refuse missing values that pass for another label: a label such as "NA", or a prediction in neither class."""
+    in_a_class = roles["labels"] != labels.OTHER
+    for name, role in roles.items():
+        codes, levels = encode(aligned.columns[name])
+        failed = role == labels.OTHER
+        if name == "labels":
+            failed &= np.array([name_key(x) in labels.MISSING_LABELS for x in levels]).take(codes)
+        else:
+            failed &= in_a_class
+        if failed.any():
+            first = int(failed.argmax())
+            raise InputError(
+                "inputs.failed",
+                name=name,
+                value=levels[codes[first]],
+                count=int(failed.sum()),
+                where=aligned.where(first),
+            )
 
 
 def relabel(codes: Array, roles: Array) -> Array:
@@ -223,6 +247,8 @@ def read_rows(
         )
     names = ("labels", *calls)
     roles, classes = _roles(aligned, names, positive, negative, partial)
+    if missing == "refuse" and any(role.dtype != bool for role in roles):
+        _refuse_failures(aligned, dict(zip(names, roles, strict=True)))
     for name, role in zip(names, roles, strict=True):
         columns[name] = Vector(role if role.dtype == bool else role == labels.POSITIVE)
     rows = LabelledRows(columns.pop("labels").values, columns, counts, weights, dropped, classes)

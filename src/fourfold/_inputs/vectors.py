@@ -44,6 +44,12 @@ def vector(given: Any, name: str) -> Vector:
     return found
 
 
+def unreadable(name: str, error: Exception) -> InputError:
+    """Return the error for a container that NumPy could not read."""
+    key = "inputs.bfloat16" if "bfloat16" in str(error).lower() else "inputs.unreadable"
+    return InputError(key, name=name, reason=str(error))
+
+
 def _if_any(missing: Array) -> Array | None:
     return missing if missing.any() else None
 
@@ -51,8 +57,17 @@ def _if_any(missing: Array) -> Array | None:
 def _from_numpy(values: Array, name: str) -> Vector:
     if values.ndim != 1:
         if values.ndim != 2 or values.shape[1] != 1:
-            raise InputError("inputs.shape", name=name, shape=str(values.shape))
+            is_labels = name in ("labels", "predicted")
+            raise InputError(
+                "inputs.one_hot" if is_labels else "inputs.shape",
+                name=name,
+                shape=str(values.shape),
+            )
         values = values[:, 0]
+    if (
+        values.dtype.kind == "V" and values.dtype.name == "bfloat16"
+    ):  # As JAX gives it. Every such number is a float32 too.
+        values = values.astype(np.float32)
     if values.dtype.kind in "OT":
         return _from_objects(values.tolist(), name)
     if values.dtype.kind in "mM":
@@ -99,7 +114,7 @@ def _from_any(given: Any, name: str) -> Vector:
     try:
         values = np.asarray(given)
     except (TypeError, ValueError, RuntimeError) as error:
-        raise InputError("inputs.unreadable", name=name, reason=str(error)) from None
+        raise unreadable(name, error) from None
     if values.dtype.kind == "U" and isinstance(given, list | tuple) and values.ndim == 1:
         return _from_objects(given, name)  # NumPy would have turned NaN into the word "nan".
     return _from_numpy(values, name)

@@ -1,167 +1,191 @@
 """CSV, TSV and other text with a separator between cells."""
 
-import csv
 import io
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, islice
+from itertools import islice
 
 import numpy as np
 import polars as pl
-from clevercsv import Detector
 
 from fourfold._errors import InputError
-from fourfold._inputs.keys import name_key
-from fourfold._io.reader import (
-    HEADER_ROWS,
-    MOST_COLUMNS,
-    CellBatch,
-    Origin,
-    TableReader,
-    all_blank,
-    find_header,
-)
-from fourfold._io.text import TextFile
-from fourfold._stats.arrays import increments
+from fourfold._io.header import HEADER_ROWS, Header, find_header
+from fourfold._io.reader import CellBatch, FileOptions, Names, Origin, TableReader, all_blank
+from fourfold._io.splitting import LONGEST_ROW, Dialect, RowByRow, is_blank
+from fourfold._io.text import HEAD, TextFile
 
-SEPARATORS = [",", ";", "\t", "|"]
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 50, 8000
-_SPARE = 2  # Columns read beyond the header's, to notice rows with too many cells.
+SEPARATORS = ",;\t|"
+_SAMPLE_ROWS, _SAMPLE_LINES = 200, 5000
 
 
 class DelimitedReader(TableReader):
     """Every cell is read as text, so no type is guessed from the first rows."""
 
-    can_stream = True
-
-    def __init__(self, text: TextFile, origin: Origin, names: Sequence[str]) -> None:
-        self.text, self.names = text, names
-        lines = list(islice(io.StringIO(text.head.replace("\0", "")), 5 * HEADER_ROWS))
-        if any(
-            line.count(mark) > MOST_COLUMNS for line in lines[:HEADER_ROWS] for mark in SEPARATORS
-        ):
-            raise InputError("tables.too_wide", name=origin.name, limit=MOST_COLUMNS)
-        self.separator = _separator(lines, names)
-        self.origin = replace(origin, separator=self.separator)
-        reader, rows, ends = (
-            csv.reader(lines, delimiter=self.separator, skipinitialspace=True),
-            [],
-            [],
+    def __init__(self, text: TextFile, origin: Origin, names: Names, options: FileOptions) -> None:
+        self.text, self.extra_cell = text, options.extra_cell
+        lines = list(islice(io.StringIO(text.head, newline="\n"), _SAMPLE_LINES))
+        self.dialect, header = _dialect_and_header(lines, names, origin, options)
+        self.origin = replace(origin, separator=self.dialect.separator, can_stream=True)
+        reader = self.dialect.reader(lines)
+        *_, heading = islice(reader, header.row + 1)
+        self.first_row, self.header_lines = header.row + 2, reader.line_num
+        self.header_width = max(
+            len(heading), *(max(places) + 1 for places in header.places.values())
         )
-        try:
-            for row in islice(reader, HEADER_ROWS):
-                rows.append(row)
-                ends.append(reader.line_num)
-        except csv.Error:  # A cell of 128 KB: a quote has swallowed the rest.
-            raise InputError("tables.quote", name=origin.name, row=len(rows) + 1) from None
-        if len(rows) == 1 and ends[0] > 1 and "".join(lines).count('"') % 2:
-            raise InputError("tables.quote", name=origin.name, row=1)
-        header, self.places = find_header(rows, names, self.origin)
-        self.first_row, self.header_lines, self.width = header + 2, ends[header], len(rows[header])
+        self.sample = [row for row in islice(reader, _SAMPLE_ROWS) if len(row) >= self.header_width]
+        if reader.line_num == len(lines) and (text.size > HEAD or len(lines) == _SAMPLE_LINES):
+            del self.sample[-1:]  # The head may end in the middle of it.
+        self.sample = [row for row in self.sample if not is_blank(row)]
+        if self.extra_cell is None and self._has_row_names(lines):
+            self.extra_cell = "first"
+        self.width, self.header = self._row_width(), header
+        if self.extra_cell == "first":
+            moved = {name: [i + 1 for i in places] for name, places in header.places.items()}
+            self.header = header._replace(places=moved)
+        self.places = sorted({i for places in self.header.places.values() for i in places})
+
+    def _has_row_names(self, lines: Sequence[str]) -> bool:
+        """Recognise R's ``write.table``: all is quoted, and each row opens with a name of its own."""
+        opening = lines[self.header_lines - 1 : self.header_lines + 1]
+        return (
+            {len(row) for row in self.sample} == {self.header_width + 1}
+            and all(line.startswith('"') for line in opening)
+            and _first_cells_differ(self.sample)
+            and not is_blank(row[-1] for row in self.sample)
+        )
+
+    def _row_width(self) -> int:
+        """Return how many cells a row has: the header's, unless every row has the same blank ones more."""
+        if self.extra_cell == "first":
+            return self.header_width + 1
+        widths = {len(row) for row in self.sample}
+        return widths.pop() if len(widths) == 1 else self.header_width
+
+    def shifted_readings(self) -> list[CellBatch]:
+        """Where every row has a blank cell too many, take it for a row name or a cell cut in two."""
+        if (
+            self.extra_cell
+            or self.width == self.header_width
+            or self.places[-1] + 1 == self.header_width
+        ):
+            return []
+        starts = [place for place in self.places if place and place - 1 not in self.places]
+        if _first_cells_differ(self.sample):
+            starts.append(0)
+        return [
+            CellBatch(
+                pl.DataFrame({
+                    name: [row[place + (place >= start)] for row in self.sample]
+                    for name, (place, *_) in self.header.places.items()
+                }),
+                self.first_row,
+            )
+            for start in starts
+        ]  # fmt: skip
 
     def expected_rows(self) -> int:
-        """Scale the head's lines up to the file's size."""
-        return self.text.size * self.text.head.count("\n") // max(len(self.text.head), 1)
+        """Go by the length of the first lines."""
+        return self.text.expected_lines()
 
     def batches(self) -> Iterator[CellBatch]:
         """Read a block of lines at a time."""
-        row, skip = self.first_row, self.header_lines
-        named = {
-            name: pl.col(str(place)) for name, place in zip(self.names, self.places, strict=True)
-        }
-        spare = [str(self.width + i) for i in range(_SPARE)]
-        for block, done in self.text.blocks(len(self.names), quoted=True):
+        row, skip, rest = self.first_row, self.header_lines, b""
+        for block, done in self.text.blocks(len(self.places)):
             if skip:
                 above = list(islice(io.BytesIO(block), skip))
                 block, skip = block[sum(map(len, above)) :], skip - len(above)
-            if not block:
+            if not (block := rest + block):
                 continue
-            cells = self._parse(block, row, {*map(str, self.places), *spare})
-            if any(cells[name].null_count() < cells.height for name in spare):
-                self._refuse_extra(~all_blank(cells.select(spare)), block, row)
-            cells, empty = cells.select(**named), None
-            if (longer := self._longer_rows(block, cells.height)) is not None:
-                self._refuse_extra(longer & ~all_blank(cells), block, row)
-            # An empty row lacks its last cell at least, even if its first holds spaces.
-            if (
-                sum(column.has_nulls() for column in cells) >= cells.width - 1
-                and all_blank(cells).any()
-            ):
-                empty = all_blank(self._parse(block, row, None))
-            yield CellBatch(cells, row, empty, done)
-            row += cells.height
+            if not block.endswith(b"\n"):
+                block += b"\n"
+            batch, rest = self._regular(block, row), b""
+            if batch is None:
+                batch, rest = self._irregular(block, row)
+            row += batch.cells.height
+            if rest and (done == 1 or len(rest) > LONGEST_ROW):
+                raise InputError("tables.quote", name=self.origin.name, row=row)
+            yield batch._replace(done=done)
 
-    def _parse(self, block: bytes, row: int, columns: set[str] | None) -> pl.DataFrame:
-        table = pl.scan_csv(
-            block,
-            has_header=False,
-            separator=self.separator,
-            schema={str(place): pl.String for place in range(self.width + _SPARE)},
-            missing_columns="insert",
-            extra_columns="ignore",
-            truncate_ragged_lines=True,
-        )
-        try:
-            return (table if columns is None else table.select(sorted(columns))).collect()
-        except pl.exceptions.PolarsError as error:
-            if "utf-8" in str(error).lower():
-                raise self.text.undecodable() from None
-            raise InputError(
-                "tables.quote", name=self.origin.name, row=row + self._bad_quote(block)
-            ) from None
-
-    def _longer_rows(self, block: bytes, rows: int) -> pl.Series | None:
-        """Mark the few rows, if any, that have a blank cell too many: an empty last cell hides a shift.
-
-        Polars reads a blank cell and no cell alike. Where many rows have one, it is just a habit.
-        """
-        mark, data = ord(self.separator), np.frombuffer(block, np.uint8)
-        last = (data == ord("\n")).nonzero()[0] - 1
-        last -= data.take(last) == ord("\r")
-        if data[-1] != mark and not (data.take(last) == mark).any():
+    def _regular(self, block: bytes, row: int) -> CellBatch | None:
+        if not self.dialect.is_regular(block, self.width):
             return None
-        bare = ~np.logical_xor.accumulate(data == ord('"')) if b'"' in block else True
-        marks, ends = (((data == byte) & bare).nonzero()[0] for byte in (mark, ord("\n")))
-        longer = increments(np.append(marks.searchsorted(ends), marks.size))[:rows] >= self.width
-        return pl.Series(longer) if longer.size == rows and 0 < 4 * longer.sum() <= rows else None
-
-    def _rows(self, block: bytes) -> Iterator[list[str]]:
-        """Go through a block the slow way, to word an error."""
-        lines = io.TextIOWrapper(io.BytesIO(block), "utf-8", "replace")
-        return csv.reader(lines, delimiter=self.separator, strict=True)
-
-    def _bad_quote(self, block: bytes) -> int:
-        """Return the row whose quote is never closed or, failing that, the first with a lone quote."""
-        read, lone = 0, None
+        extra = range(self.header_width, self.width) if self.extra_cell is None else range(0)
         try:
-            for read, cells in enumerate(self._rows(block), 1):
-                if lone is None and any(cell.count('"') % 2 for cell in cells):
-                    lone = read - 1
-        except csv.Error:
-            return read
-        return lone or 0
+            found = self.dialect.columns(block, self.width, [*self.places, *extra])
+        except pl.exceptions.PolarsError:
+            return None
+        if extra and not all_blank(found.select(map(str, extra))).all():
+            return None
+        cells, empty = self.header.select(lambda place: found[str(place)], self.origin), None
+        # An empty row lacks its last cell at least, even if its first holds spaces.
+        if (
+            sum(column.has_nulls() for column in cells) >= cells.width - 1
+            and all_blank(cells).any()
+        ):
+            empty = all_blank(self.dialect.columns(block, self.width, range(self.width)))
+        return CellBatch(cells, row, empty)
 
-    def _refuse_extra(self, extra: pl.Series, block: bytes, row: int) -> None:
-        if extra.any():
-            index = int(extra.arg_true()[0])
-            line = self._parse(block, row, None).row(index)
-            shown = self.separator.join(cell or "" for cell in line).rstrip(self.separator)
-            raise InputError(
-                "tables.extra_cell",
-                name=self.origin.name,
-                row=row + index,
-                width=self.width,
-                line=shown,
-            )
+    def _irregular(self, block: bytes, row: int) -> tuple[CellBatch, bytes]:
+        try:
+            split = RowByRow(block.decode(), self.dialect)
+        except UnicodeDecodeError:
+            raise self.text.undecodable() from None
+        split.check_quotes(self.width, self.places, row, self.origin)
+        rows = split.rows
+        widths, empty = np.fromiter(map(len, rows), int), np.fromiter(map(is_blank, rows), bool)
+        self._check_widths(split, np.flatnonzero(~empty).tolist(), row)
+
+        def column_at(place: int) -> pl.Series:
+            cells = [(cells[place] or None) if len(cells) > place else None for cells in rows]
+            return pl.Series(cells, dtype=pl.String)
+
+        short = (widths < self.header_width) & ~empty
+        batch = CellBatch(self.header.select(column_at, self.origin), row, empty, short=short)
+        return batch, split.rest.encode()
+
+    def _check_widths(self, split: RowByRow, filled: Sequence[int], first_row: int) -> None:
+        """Refuse a row whose cells may have shifted. A short one is taken to lack its last cells."""
+        if self.extra_cell == "last":
+            return
+        must_end = self.width if self.extra_cell == "first" else self.header_width
+        # With spaces between cells, a short row is more likely padded than cut short.
+        fewest = 0 if self.dialect.separator == " " else self.header_width
+        for index in filled:
+            cells = split.rows[index]
+            if fewest <= len(cells) != self.width or not is_blank(cells[must_end:]):
+                raise InputError(
+                    "tables.row_width", name=self.origin.name, row=first_row + index, cells=len(cells),
+                    width=self.header_width, line="".join(split.lines_of(index)).strip(),
+                )  # fmt: skip
 
 
-def _separator(lines: Sequence[str], names: Sequence[str]) -> str:
-    """Detect the separator, from the first line that could be the header: titles would mislead."""
-    keys, top = list(map(name_key, names)), map(name_key, lines[:HEADER_ROWS])
-    lines = lines[next((i for i, line in enumerate(top) if all(key in line for key in keys)), 0) :]
-    fitting = sum(
-        size <= _SAMPLE_CHARACTERS for size in accumulate(map(len, lines[:_SAMPLE_LINES]))
+def _first_cells_differ(rows: Sequence[Sequence[str]]) -> bool:
+    return len({row[0] for row in rows}) == len(rows)
+
+
+def _dialect_and_header(
+    lines: Sequence[str], names: Names, origin: Origin, options: FileOptions
+) -> tuple[Dialect, Header]:
+    """Return the separator that parts the names asked for, and the header that it gives."""
+    dialects = [Dialect(mark, options.quotes) for mark in options.separator or SEPARATORS]
+    dialects.sort(key=lambda dialect: -_evenness(dialect, lines))
+    if options.separator is None:
+        spaces = Dialect(" ", options.quotes)
+        is_only_hope = names is None and not _evenness(dialects[0], lines)
+        dialects.insert(0 if is_only_hope else len(dialects), spaces)
+    errors = []
+    for dialect in dialects:
+        try:
+            return dialect, find_header(dialect.reader(lines), names, origin)
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _evenness(dialect: Dialect, lines: Sequence[str]) -> float:
+    """Return the share of the first rows that this dialect splits into the same number of cells."""
+    widths = Counter(map(len, filter(None, islice(dialect.reader(lines), HEADER_ROWS))))
+    return max((rows for width, rows in widths.items() if width > 1), default=0) / max(
+        widths.total(), 1
     )
-    sample = "".join(lines[: max(fitting, 3)])
-    dialect = Detector().detect(sample, delimiters=SEPARATORS) if sample else None
-    return dialect.delimiter if dialect is not None and dialect.delimiter else ","

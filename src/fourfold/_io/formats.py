@@ -1,36 +1,40 @@
-"""Which reader a path or a frame goes to."""
+"""Which reader a path or a frame goes to. A file's first bytes count for more than its name."""
 
 import io
 import os
+import re
 import sys
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks
-from fourfold._io.reader import Origin, TableReader
-from fourfold._options import Options
+from fourfold._io.reader import FileOptions, Names, Opener, Origin, TableReader
 from fourfold._text import Text
 
-Opener = Callable[[], BinaryIO]
-
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# Not .xls: many systems export plain text under that name.
+# Not .xls: many systems export plain text or a web page under that name.
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods")
-PARQUET_SUFFIXES = (".parquet", ".pq", ".parq")
+_PACKAGE_STARTS = {
+    b"$FL2": "sav",
+    b"$FL3": "sav",
+    b"<stata_dta>": "dta",
+    b"HEADER RECORD*******LIB": "xport",
+    bytes(12) + b"\xc2\xea\x81\x60": "sas7bdat",
+}
+_PACKAGE_SUFFIXES = {".sav": "sav", ".por": "por", ".dta": "dta", ".sas7bdat": "sas7bdat"}
+_JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 
 
-def open_source(data: object, options: Options) -> TableReader:
+def open_table(data: object, names: Names, options: FileOptions) -> TableReader:
     """Open a file, a folder of Parquet files, standard input (``-``) or a data frame."""
     if not isinstance(data, str | os.PathLike):
-        from fourfold._io.frames import Frame
+        from fourfold._io.frames import FrameReader
 
-        return Frame(data, options.columns)
-    path = checks.path(data)
+        return FrameReader(data, names)
     try:
-        return _open_path(path, options)
+        return _open_path(checks.path(data), names, options)
     except FileNotFoundError:
         raise InputError("tables.no_file", name=str(data)) from None
     except OSError as error:
@@ -39,40 +43,67 @@ def open_source(data: object, options: Options) -> TableReader:
         ) from None
 
 
-def _open_path(path: Path, options: Options) -> TableReader:
-    origin = Origin(name=path.name or str(path), paths=(path,))
-    opener: Opener = lambda: path.open("rb")  # noqa: E731
-    if str(path) == "-" or not (path.is_file() or path.is_dir()):  # A pipe can be read only once.
-        content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-        origin = Origin(name=Text("tables.standard_input") if str(path) == "-" else path.name)
-        opener = lambda: io.BytesIO(content)  # noqa: E731
-    start, suffix = b"PAR1", path.suffix.lower()
-    if not (origin.paths and path.is_dir()):
-        with opener() as file:
-            start = file.read(4)
+def _opener(path: Path) -> tuple[Opener, Origin]:
+    """Return a way to open the file again and again. A pipe can be read only once, so it is kept."""
+    if str(path) == "-":
+        return partial(io.BytesIO, sys.stdin.buffer.read()), Origin(
+            name=Text("tables.standard_input")
+        )
+    if not (path.is_file() or path.is_dir()):
+        return partial(io.BytesIO, path.read_bytes()), Origin(name=path.name)
+    return lambda: path.open("rb"), Origin(name=path.name or str(path), paths=(path,))
+
+
+def _open_path(path: Path, names: Names, options: FileOptions) -> TableReader:
+    from fourfold._io import parquet
+
+    opener, origin = _opener(path)
+    if origin.paths and path.is_dir():
+        return parquet.ParquetReader(opener, origin, names)
+    with opener() as file:
+        start, suffix = file.read(32), path.suffix.lower()
     if not start:
         raise InputError("tables.empty", name=origin.name)
-    if (
-        path.name.startswith("~$")
-        and start not in _WORKBOOK_STARTS
-        and suffix in _WORKBOOK_SUFFIXES
-    ):
-        raise InputError("tables.lock_file", name=path.name, meant=path.name[2:])
-    if start in _WORKBOOK_STARTS or suffix in _WORKBOOK_SUFFIXES:
-        from fourfold._io.workbooks import Workbook
+    if start.startswith(b"PAR1") or suffix in parquet.SUFFIXES:
+        return parquet.ParquetReader(opener, origin, names)
+    kinds = [kind for mark, kind in _PACKAGE_STARTS.items() if start.startswith(mark)]
+    if kinds or suffix in _PACKAGE_SUFFIXES:
+        from fourfold._io.packages import read_package_file
 
-        return Workbook(opener, origin, options.columns, options.sheet)
-    if start == b"PAR1" or suffix in PARQUET_SUFFIXES:
-        from fourfold._io.parquet import Parquet
+        return read_package_file(
+            kinds[0] if kinds else _PACKAGE_SUFFIXES[suffix], opener, origin, names
+        )
+    is_markup = start.lstrip(b"\xef\xbb\xbf \r\n").startswith((b"<", b"MIME-"))
+    if start.startswith(_WORKBOOK_STARTS) or (suffix in _WORKBOOK_SUFFIXES and not is_markup):
+        if path.name.startswith("~$") and not start.startswith(_WORKBOOK_STARTS):
+            raise InputError("tables.lock_file", name=path.name, meant=path.name[2:])
+        from fourfold._io.workbooks import read_workbook
 
-        return Parquet(opener, origin, options.columns, PARQUET_SUFFIXES)
+        return read_workbook(opener, origin, names, options.sheet)
+    return _open_text(path, opener, origin, names, options)
+
+
+def _open_text(
+    path: Path, opener: Opener, origin: Origin, names: Names, options: FileOptions
+) -> TableReader:
     from fourfold._io.delimited import DelimitedReader
     from fourfold._io.json_lines import JsonLinesReader
     from fourfold._io.text import TextFile
 
     text = TextFile(opener, origin.name, options.encoding)
-    origin = replace(origin, encoding=text.encoding)
-    is_json = {".jsonl", ".ndjson", ".json"} & {
-        s.lower() for s in path.suffixes[-2:]
-    } or text.head.lstrip()[:2] == '{"'
-    return (JsonLinesReader if is_json else DelimitedReader)(text, origin, options.columns)
+    origin, opening = replace(origin, encoding=text.encoding), text.head.lstrip()[:5000].lower()
+    if re.match(r"(from: .*\n(.+\n)*?)?mime-version:", opening):
+        raise InputError("tables.other_format", name=origin.name, kind=Text("tables.mhtml"))
+    if re.match(
+        r"(<\?xml[^>]*>\s*)?<(!doctype|!--|html|head|meta|body|style|table|div|h\d)", opening
+    ):
+        from fourfold._io.web_pages import read_web_page
+
+        return read_web_page(text, origin, names, options.sheet)
+    if opening.startswith(("<?xml", "<workbook")):
+        raise InputError("tables.other_format", name=origin.name, kind=Text("tables.xml"))
+    if _JSON_SUFFIXES & {suffix.lower() for suffix in path.suffixes[-2:]} or opening.startswith(
+        '{"'
+    ):
+        return JsonLinesReader(text, origin, names)
+    return DelimitedReader(text, origin, names, options)

@@ -1,6 +1,6 @@
 """Data frames: pandas, Polars, Arrow, or a mapping from names to columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,43 +9,43 @@ import polars as pl
 from fourfold._errors import InputError
 from fourfold._inputs.rows import align
 from fourfold._inputs.vectors import Vector, library, vector
-from fourfold._io.reader import CellBatch, Origin, TableReader, find_header
+from fourfold._io.header import find_header
+from fourfold._io.reader import CellBatch, Names, Origin, TableReader
 from fourfold._text import Text
 
 IN_MEMORY = Origin(name=Text("tables.frame"), place="tables.at_index")
 
 
-class Frame(TableReader):
+class FrameReader(TableReader):
     """Only the named columns are touched."""
 
-    def __init__(self, data: Any, names: Sequence[str]) -> None:
-        self.origin = IN_MEMORY
+    def __init__(
+        self, data: Any, names: Names, origin: Origin = IN_MEMORY, first_row: int = 0
+    ) -> None:
+        self.origin, self.first_row = origin, first_row
         if isinstance(data, pl.LazyFrame):
-            header = data.collect_schema().names()
-        elif isinstance(data, Mapping) or hasattr(data, "columns"):
-            header = list(
-                data if isinstance(data, Mapping) else getattr(data, "column_names", data.columns)
-            )
+            titles = data.collect_schema().names()
+        elif isinstance(data, Mapping):
+            titles = list(data)
+        elif hasattr(data, "columns"):
+            titles = list(getattr(data, "column_names", data.columns))
         else:
             raise InputError("tables.not_a_table", kind=type(data).__name__)
-        _, places = find_header([header], names, self.origin)
-        if isinstance(data, pl.LazyFrame | pl.DataFrame):
-            self.cells = (
-                data.lazy()
-                .select(pl.nth(i).alias(n) for n, i in zip(names, places, strict=True))
-                .collect()
-            )
-            return
-        columns = {name: data[header[place]] for name, place in zip(names, places, strict=True)}
-        if isinstance(data, Mapping):
-            align(columns, "drop")  # Checks the lengths and indexes.
-        self.cells = pl.DataFrame(
-            {name: series_of(column, name) for name, column in columns.items()}
-        )
+        header = find_header([titles], names, origin)
+        places = sorted({place for alike in header.places.values() for place in alike})
+        if isinstance(data, pl.LazyFrame):
+            data = data.select(pl.nth(places)).collect()
+        if library(data) == "pandas":  # Two of its columns can share a name.
+            columns = {place: data.iloc[:, place] for place in places}
+        else:
+            columns = {place: data[titles[place]] for place in places}
+        if isinstance(data, Mapping):  # Check the lengths and the indexes.
+            align({str(titles[place]): column for place, column in columns.items()}, "drop")
+        self.cells = header.select(lambda i: series_of(columns[i], str(titles[i])), origin)
 
     def batches(self) -> Iterator[CellBatch]:
         """Hand the frame over in one piece."""
-        yield CellBatch(self.cells, 0)
+        yield CellBatch(self.cells, self.first_row)
 
 
 def series_of(column: Any, name: str) -> pl.Series:

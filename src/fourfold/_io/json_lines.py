@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import polars as pl
 
 from fourfold._errors import InputError
-from fourfold._io.reader import CellBatch, Origin, TableReader, find_header
+from fourfold._io.header import find_header
+from fourfold._io.reader import CellBatch, Names, Origin, TableReader
 from fourfold._io.text import TextFile
 
 # Python writes these bare, although JSON has no such values.
@@ -18,22 +19,20 @@ _NOT_JSON = re.compile(rb'(?<!\\)(":\s*)(NaN|-?Infinity)(?=\s*[,}])')
 class JsonLinesReader(TableReader):
     """Values are read as text, so no type is guessed from the first records."""
 
-    can_stream = True
-
-    def __init__(self, text: TextFile, origin: Origin, names: Sequence[str]) -> None:
-        self.text, self.origin = text, replace(origin, place="tables.at_record")
+    def __init__(self, text: TextFile, origin: Origin, names: Names) -> None:
+        self.text, self.origin = text, replace(origin, place="tables.at_record", can_stream=True)
         keys = list(dict.fromkeys(key for record in self._records(text.head, 1) for key in record))
-        _, places = find_header([keys], names, self.origin)
-        self.keys = {name: keys[place] for name, place in zip(names, places, strict=True)}
+        places = find_header([keys], names, self.origin).single_places(self.origin)
+        self.keys = {name: keys[place] for name, place in places.items()}
 
     def expected_rows(self) -> int:
-        """Scale the head's lines up to the file's size."""
-        return self.text.size * self.text.head.count("\n") // max(len(self.text.head), 1)
+        """Go by the length of the first lines."""
+        return self.text.expected_lines()
 
     def batches(self) -> Iterator[CellBatch]:
         """Read a block of lines at a time."""
         row = 1
-        for block, done in self.text.blocks(len(self.keys), quoted=False):
+        for block, done in self.text.blocks(len(self.keys)):
             if not block.strip():
                 continue
             if b"NaN" in block or b"Infinity" in block:

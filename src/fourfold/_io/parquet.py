@@ -1,78 +1,66 @@
 """Parquet: one file, or a folder of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import NamedTuple
 from urllib.parse import unquote
 
 import polars as pl
 
 from fourfold._errors import InputError
-from fourfold._io.reader import CellBatch, Origin, TableReader, find_header
+from fourfold._io.header import find_header
+from fourfold._io.reader import CellBatch, Names, Opener, Origin, TableReader
 
+SUFFIXES = (".parquet", ".pq", ".parq")
 BATCH_VALUES = 4_000_000
 FEWEST_ROWS = 100_000  # In a batch, however many columns it has.
 
 
-class Parquet(TableReader):
-    """Each part is opened by itself, so that a damaged one can be named."""
+# Folders that mark a table whose Parquet files include deleted and outdated rows.
+_TABLE_LOGS = {"_delta_log": "Delta", ".hoodie": "Hudi", "metadata/*.metadata.json": "Iceberg"}
 
-    can_stream = True
 
-    def __init__(
-        self,
-        opener: Callable[[], BinaryIO],
-        origin: Origin,
-        names: Sequence[str],
-        suffixes: Sequence[str],
-    ) -> None:
+class _File(NamedTuple):
+    """One Parquet file, and the columns that its folders' names stand for."""
+
+    origin: Origin
+    content: Path | bytes
+    constants: dict[str, str | None]
+
+
+class ParquetReader(TableReader):
+    """Each file is opened by itself, so that a damaged one can be named."""
+
+    def __init__(self, opener: Opener, origin: Origin, names: Names) -> None:
+        origin = replace(origin, can_stream=True)
         self.origin, self.parts = origin, []
         if not origin.paths:
-            with opener() as file:
-                found: list[tuple[Origin, Path | bytes, dict[str, str]]] = [
-                    (origin, file.read(), {})
-                ]
+            with opener() as stream:
+                files = [_File(origin, stream.read(), {})]
         elif (root := origin.paths[0]).is_dir():
-            paths = [path.relative_to(root) for path in sorted(root.rglob("*")) if path.is_file()]
-            # As in Spark, names that start with _ or . are bookkeeping, and a folder a=b is a column.
-            found = [
-                (
-                    replace(origin, name=str(root.name / path)),
-                    root / path,
-                    dict(p.split("=", 1) for p in path.parts[:-1] if "=" in p),
-                )
-                for path in paths
-                if path.suffix.lower() in ("", *suffixes)
-                and not any(part[0] in "_." and "=" not in part for part in path.parts)
-            ]
-            self.origin = replace(origin, paths=(root, *(root / path for path in paths)))
+            _refuse_logged_table(root)
+            paths = [path for path in sorted(root.rglob("*")) if path.is_file()]
+            files = list(_files_in(root, paths, origin))
+            self.origin = replace(origin, paths=(root, *paths))
         else:
-            found = [(origin, root, {})]
-        if not found:
+            files = [_File(origin, root, {})]
+        if not files:
             raise InputError("tables.no_parquet", name=origin.name)
-        for part, content, constants in found:
-            with _naming(part):
-                values = {
-                    unquote(k): None if v == "__HIVE_DEFAULT_PARTITION__" else unquote(v)
-                    for k, v in constants.items()
-                }
-                table = pl.scan_parquet(content, glob=False, hive_partitioning=False)
+        for file in files:
+            with _reading(file.origin):
+                table = pl.scan_parquet(file.content, glob=False, hive_partitioning=False)
                 rows = table.select(pl.len()).collect().item()
-                table = table.with_columns(
-                    pl.lit(value, pl.String).alias(key) for key, value in values.items()
-                )
+                constants = (pl.lit(x, pl.String).alias(key) for key, x in file.constants.items())
+                table = table.with_columns(constants)
                 header = table.collect_schema().names()
-            _, places = find_header([header], names, part)
-            self.parts.append(
-                (
-                    part,
-                    table.select(pl.nth(i).alias(n) for n, i in zip(names, places, strict=True)),
-                    rows,
-                )
-            )
-        self.batch_rows = max(BATCH_VALUES // len(names), FEWEST_ROWS)
+            places = find_header([header], names, file.origin).single_places(file.origin)
+            names = list(places)
+            named = table.select(pl.nth(place).alias(name) for name, place in places.items())
+            self.parts.append((file.origin, named, rows))
+        self.batch_rows = max(BATCH_VALUES // len(places), FEWEST_ROWS)
 
     def expected_rows(self) -> int:
         """Return the rows that the files declare."""
@@ -83,15 +71,48 @@ class Parquet(TableReader):
         read, total = 0, self.expected_rows()
         for part, table, rows in self.parts:
             for start in range(0, rows, self.batch_rows):
-                with _naming(part):
+                with _reading(part):
                     cells = table.slice(start, self.batch_rows).collect()
                 yield CellBatch(cells, read + 1, None, (read + cells.height) / total)
                 read += cells.height
 
 
+def _refuse_logged_table(folder: Path) -> None:
+    """Refuse a Delta table or the like, or one of its partitions: only its log says which files count."""
+    root = folder.resolve()
+    while "=" in root.name:
+        root = root.parent
+    for pattern, kind in _TABLE_LOGS.items():
+        if any(root.glob(pattern)):
+            raise InputError(
+                "tables.logged_table", name=folder.name, kind=kind, format=kind.lower()
+            )
+
+
+def _files_in(root: Path, paths: Sequence[Path], origin: Origin) -> Iterator[_File]:
+    """As in Spark, names that start with _ or . are bookkeeping, and a folder ``a=b`` is a column."""
+    for path in paths:
+        inner = path.relative_to(root)
+        is_bookkeeping = any(part[0] in "_." and "=" not in part for part in inner.parts)
+        if path.suffix.lower() in ("", *SUFFIXES) and not is_bookkeeping:
+            pairs = (part.split("=", 1) for part in inner.parts[:-1] if "=" in part)
+            constants = {
+                unquote(key): None if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
+                for key, value in pairs
+            }
+            yield _File(replace(origin, name=str(root.name / inner)), path, constants)
+
+
 @contextmanager
-def _naming(part: Origin) -> Iterator[None]:
+def _reading(part: Origin) -> Iterator[None]:
+    """Name a damaged file, and keep a zone such as +05:30 in some other column from stopping Polars."""
+    switch = "POLARS_IGNORE_TIMEZONE_PARSE_ERROR"
+    was_set = switch in os.environ
+    os.environ.setdefault(switch, "1")
     try:
         yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise InputError("tables.damaged", name=part.name) from None
+    finally:
+        if not was_set:
+            os.environ.pop(switch, None)

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from fourfold._dataset.profile import FirstOccurrence, NumberProfile
 from fourfold._errors import InputError
 from fourfold._inputs.wording import Wording
+from fourfold._io.profile import FirstOccurrence, NumberProfile
 from fourfold._io.reader import Origin
 from fourfold._text import Text, numbers
 
@@ -27,23 +27,11 @@ def style_of(column: NumberProfile, decimal: str | None) -> str:
 def check(name: str, column: NumberProfile, decimal: str | None, origin: Origin) -> Wording:
     """Refuse a column that is not clearly numbers in one style. Return the wording of its values."""
 
-    def cell(seen: FirstOccurrence) -> Text:
-        return Text("tables.cell", value=seen.text, where=origin.where(seen.row))
+    def cell(found: FirstOccurrence) -> Text:
+        return origin.cell(found.text, found.row)
 
     kinds = column.kinds
-    if "unranked" in kinds:
-        raise InputError(
-            "tables.unranked", column=name, cell=cell(kinds["unranked"]), order=list(column.levels)
-        )
-    if column.words:
-        first = min(column.words.values())
-        if _DATE.match(first.text):
-            raise InputError("tables.date", column=name, cell=cell(first))
-        if not column.extremes and "comma" not in kinds:
-            raise InputError(
-                "tables.words", column=name, found=list(column.words), example=f"{name}=…,…"
-            )
-        raise InputError("tables.not_a_number", column=name, cell=cell(first), value=first.text)
+    _check_words(name, column, origin)
     if "point" in kinds and "comma" in kinds:
         raise InputError(
             "tables.mixed_marks", column=name, a=cell(kinds["point"]), b=cell(kinds["comma"])
@@ -52,10 +40,14 @@ def check(name: str, column: NumberProfile, decimal: str | None, origin: Origin)
         raise InputError("tables.other_mark", column=name, cell=cell(kinds[other]), decimal=decimal)
     if decimal is None and (doubt := _doubtful(column, origin.separator)):
         raise InputError("tables.either_mark", column=name, cell=cell(doubt))
-    if "percent" in kinds and "unmarked" in kinds:
-        raise InputError(
-            "tables.mixed_percent", column=name, a=cell(kinds["percent"]), b=cell(kinds["unmarked"])
-        )
+    ways = (
+        [*column.units.values(), kinds["no_unit"]]
+        if "no_unit" in kinds
+        else list(column.units.values())
+    )
+    if len(ways) > 1:
+        key = "tables.mixed_percent" if list(column.units) == ["%"] else "tables.mixed_units"
+        raise InputError(key, column=name, a=cell(ways[0]), b=cell(ways[1]))
     for (sign, limit), seen in sorted(column.limits.items(), key=lambda item: item[1]):
         beyond = [
             FirstOccurrence(row, numbers.exact(value))
@@ -78,7 +70,34 @@ def check(name: str, column: NumberProfile, decimal: str | None, origin: Origin)
         censored[float(np.nextafter(limit, -np.inf if sign in "<≤" else np.inf))] = (
             shown + numbers.exact(limit)
         )
-    return Wording(column.levels, censored, "percent" in kinds)
+    return Wording(column.levels, censored, "%" in column.units)
+
+
+def _check_words(name: str, column: NumberProfile, origin: Origin) -> None:
+    """Refuse a text that is no number, and say what it seems to be."""
+    if (unranked := column.kinds.get("unranked")) is not None:
+        cell = origin.cell(unranked.text, unranked.row)
+        raise InputError("tables.unranked", column=name, cell=cell, order=list(column.levels))
+    for found in sorted([*column.words.values(), *column.units.values()]):
+        if _DATE.match(found.text):
+            raise InputError("tables.date", column=name, cell=origin.cell(found.text, found.row))
+    lowest = column.kinds.get("maybe_lowest")
+    if column.words:
+        first = min(column.words.values())
+        cell = origin.cell(first.text, first.row)
+        if first.text.startswith(("{'type'", "[")):
+            raise InputError("tables.vector", column=name)
+        if not column.extremes and "comma" not in column.kinds:
+            words = [lowest.text, *column.words] if lowest else list(column.words)
+            raise InputError("tables.words", column=name, found=words, example=f"{name}=…,…")
+        key = "tables.more_than_a_number" if re.search(r"\d", first.text) else "tables.not_a_number"
+        raise InputError(key, column=name, cell=cell, value=first.text)
+    if lowest is not None and (column.levels or (column.values and column.looks_like_rating)):
+        levels = column.levels or [numbers.exact(value) for value in sorted(column.values)]
+        raise InputError(
+            "tables.maybe_lowest", column=name, count=lowest.times, cell=origin.cell(lowest.text, lowest.row),
+            value=lowest.text, example=f"{name}={','.join([lowest.text, *map(str, levels)])}",
+        )  # fmt: skip
 
 
 def _beyond(value: float, sign: str, limit: float) -> bool:

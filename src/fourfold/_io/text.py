@@ -40,6 +40,8 @@ class TextFile:
             self.size > HEAD
         ):  # End on a whole line; in big-endian UTF-16 its end starts with a zero.
             end = max(start.rfind(b"\n"), start.rfind(b"\r"))
+            if end < 0 and start.count(b"<") > 1000:  # A web page may be all one line.
+                end = start.rfind(b"<")
             if end < 0:
                 raise InputError("tables.long_line", name=name)
             start = start[: end - (end % 2 and start[end - 1] == 0)]
@@ -51,7 +53,11 @@ class TextFile:
 
     def _encoding(self, start: bytes, given: str | None) -> str:
         if given is None:
-            match = charset_normalizer.from_bytes(start, cp_isolation=_ENCODINGS).best()
+            # Text that is valid UTF-8 is hardly ever meant as anything else, however odd it looks.
+            matches = charset_normalizer.from_bytes(start, cp_isolation=_ENCODINGS, threshold=1)
+            if any("utf_8" in match.could_be_from_charset for match in matches):
+                return "utf-8"
+            match = matches.best()
             if match is None:
                 raise InputError("tables.not_text", name=self.name)
             given = match.encoding
@@ -81,14 +87,23 @@ class TextFile:
         """Return the error for bytes that are not in the file's encoding."""
         return InputError("tables.undecodable", name=self.name, encoding=self.encoding)
 
-    def blocks(self, columns: int, quoted: bool) -> Iterator[tuple[bytes, float]]:
-        """Yield whole lines and the share read. If cells may be `quoted`, no block ends inside quotes."""
+    def expected_lines(self) -> int:
+        """Scale the head's lines up to the file's size."""
+        return self.size * self.head.count("\n") // max(len(self.head), 1)
+
+    def whole(self) -> bytes:
+        """Return all of the text in UTF-8."""
+        with self._unpacked() as file:
+            return self._to_utf8(codecs.getincrementaldecoder(self.encoding)(), file.read(), True)
+
+    def blocks(self, columns: int) -> Iterator[tuple[bytes, float]]:
+        """Yield whole lines and the share read, which is 1 for the last block only."""
         decoder, rest, first = codecs.getincrementaldecoder(self.encoding)(), b"", True
         size = BLOCK * min(1 + columns // 8, 8)  # Each column costs something in each block.
         with self._unpacked() as file:
             while data := file.read(size):
                 last = file.tell() >= self.size
-                if self.encoding != "utf-8":  # Polars checks UTF-8 itself.
+                if self.encoding != "utf-8":  # Whoever parses the block checks UTF-8.
                     data = self._to_utf8(decoder, data, last)
                 if first:
                     data, first = data.removeprefix(codecs.BOM_UTF8), False
@@ -97,23 +112,11 @@ class TextFile:
                     return
                 # A carriage return at the very end may be half of a line end.
                 end = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
-                block, rest = b"".join((rest, memoryview(data)[:end])), data[end:]
-                if quoted and b'"' in block and (end := _outside_quotes(block)):
-                    block, rest = block[:end], block[end:] + rest
-                if not block.endswith((b"\n", b"\r")):
+                if end:
+                    block, rest = b"".join((rest, memoryview(data)[:end])), data[end:]
+                    yield _one_line_end(block), file.tell() / self.size
+                elif len(rest := rest + data) > HEAD:
                     raise InputError("tables.long_line", name=self.name)
-                yield _one_line_end(block), file.tell() / self.size
-
-
-def _outside_quotes(block: bytes) -> int:
-    """Return the last line end that no quote spans, among the last few hundred; 0 if there is none."""
-    end, quotes = len(block), block.count(b'"')
-    for _ in range(500):
-        if quotes % 2 == 0:
-            return end
-        before = block.rfind(b"\n", 0, max(end - 1, 0)) + 1
-        end, quotes = before, quotes - block.count(b'"', before, end)
-    return 0
 
 
 def _one_line_end(data: bytes) -> bytes:

@@ -131,6 +131,7 @@ def _account(account: Account, locale: Locale) -> Data:
         "rows": account.rows,
         "left_out": dict(account.left_out),
         "no_score": dict(account.no_score),
+        "losses": [loss._asdict() for loss in account.losses],
     }
 
 

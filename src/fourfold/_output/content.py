@@ -7,6 +7,8 @@ from typing import Any
 from fourfold._analysis.decisions import PREDICTIVE
 from fourfold._analysis.results import Account, Decision, Family, Findings, Group, Result
 from fourfold._analysis.thresholds import brief_condition
+from fourfold._dataset.account import Loss
+from fourfold._dataset.codebook import describe_words
 from fourfold._inputs.keys import label_key
 from fourfold._model import names
 from fourfold._model.comparison import p_text
@@ -163,7 +165,13 @@ class Content:
         if findings.chosen_on is not None:
             first, *rest = self._rows(findings.chosen_on)
             lines += [self.say("report.chosen_on", table=first), *rest]
-        if findings.classes is not None and self.options.label is None:
+        if self.options.cases is not None:
+            lines.append(
+                self.say(
+                    "report.side_by_side", cases=self.options.cases, controls=self.options.controls
+                )
+            )
+        elif findings.classes is not None and self.options.label is None:
             lines.append(
                 self.say(
                     "report.grouped_classes", events=self.options.events, total=self.options.total
@@ -204,17 +212,42 @@ class Content:
         if not account.left_out:
             yield self.say("report.read" if lacking else "report.read_all", **counts)
         else:
-            why = [
-                Text(f"report.{reason}", count=count) for reason, count in account.left_out.items()
-            ]
+            why = [self._loss(loss) for loss in account.losses if loss.score is None]
             yield self.say("report.read_some", **counts, why=why)
-        for score, count in lacking.items():
-            yield self.say("report.no_score", score=score, count=count, used=account.usable - count)
+        for loss in account.losses:
+            if loss.score is not None:
+                yield self.say(
+                    "report.score_used",
+                    score=loss.score,
+                    used=account.usable - loss.rows,
+                    lost=self._loss(loss),
+                )
         whole = [score for score in account.no_score if score not in lacking]
         if account.left_out and (whole or not lacking):
             yield self.say(
                 "report.used_by" if lacking else "report.used", scores=whole, used=account.usable
             )
+
+    def _loss(self, loss: Loss) -> Text:
+        """Count rows that were left out, with the words found in them and their classes."""
+        is_many = self.findings.multiclass is not None
+        classes = [
+            Text("report.of_class", count=count, name=name if is_many else Text(f"words.{name}"))
+            for name, count in loss.by_class.items()
+        ]
+        details = [
+            Text("report.list", items=items)
+            for items in (describe_words(loss.words), classes)
+            if items
+        ]
+        what = Text(f"report.{loss.reason}", count=loss.rows)
+        if not details:
+            return what
+        return Text(
+            "report.detailed",
+            what=what,
+            details=self.say("office.semicolon").join(map(self.say, details)),
+        )
 
     def cutoff_origin(self, decision: Decision) -> str:
         """Say how a cut-off was arrived at."""

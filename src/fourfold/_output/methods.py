@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from fourfold import __version__
 from fourfold._analysis.results import ClassResults, Findings, Result
 from fourfold._analysis.scores import FEW_CASES
 from fourfold._model import class_figures, rules
@@ -10,6 +9,7 @@ from fourfold._model.curve_intervals import MERGED
 from fourfold._model.estimate import Estimate
 from fourfold._output.content import Content, about
 from fourfold._text import Text, numbers
+from fourfold._version import __version__
 
 # In the order in which they are described. The AUC's own come earlier, with the AUC.
 _INTERVALS = (

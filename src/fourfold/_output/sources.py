@@ -35,7 +35,7 @@ SOURCES = {
                     "Biometrics 1984;40:513-517.",
     "McClish 1989": "McClish DK. Analyzing a portion of the ROC curve. Med Decis Making 1989;9:190-195.",
     "Newcombe 2006": "Newcombe RG. Confidence intervals for an effect size measure based on the Mann-Whitney "
-                     "statistic. CheckedRows 2: asymptotic methods and evaluation. Stat Med 2006;25:559-573.",
+                     "statistic. Part 2: asymptotic methods and evaluation. Stat Med 2006;25:559-573.",
     "Vickers 2006": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction models. "
                     "Med Decis Making 2006;26:565-574.",
     "Wilson 1927": "Wilson EB. Probable inference, the law of succession, and statistical inference. "

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar, copy_context
+from functools import reduce
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -155,3 +156,13 @@ def divide(top: Numbers, bottom: Numbers) -> Numbers:
     """Divide quietly: 0 / 0 is NaN, and anything else over 0 is infinite."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.true_divide(top, bottom)
+
+
+def either(*marks: Array | None) -> Array | None:
+    """Mark the rows that any of these marks. None stands for a mark of no rows.
+
+    >>> either(np.array([True, False]), None), either(None, None)
+    (array([ True, False]), None)
+    """
+    given = [marked for marked in marks if marked is not None]
+    return reduce(np.logical_or, given) if given else None

@@ -1,0 +1,83 @@
+"""What became of every row of a table."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fourfold._dataset.dataset import Dataset
+from fourfold._dataset.rows import REASONS
+from fourfold._io.reader import Origin
+
+
+class Loss(NamedTuple):
+    """Rows left out for one reason."""
+
+    reason: str
+    rows: int
+    #: For the reason ``no_score``, the score that they lack. Other scores keep them.
+    score: str | None
+    #: What stood in place of the missing values. A blank is "".
+    words: list[str]
+    #: The rows of each class, if they have one. Two classes are "positive" and "negative".
+    by_class: dict[str, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Account:
+    """The rows that were read, and those that were left out."""
+
+    origin: Origin
+    rows: int
+    scores: tuple[str, ...]
+    losses: tuple[Loss, ...]
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """Return the rows left out for every score, by reason."""
+        return {loss.reason: loss.rows for loss in self.losses if loss.score is None}
+
+    @property
+    def no_score(self) -> dict[str, int]:
+        """Return the further rows left out of each score, which has no value in them."""
+        lacking = {loss.score: loss.rows for loss in self.losses}
+        return {score: lacking.get(score, 0) for score in self.scores}
+
+    @property
+    def usable(self) -> int:
+        """Return the rows that any score can use."""
+        return self.rows - sum(self.left_out.values())
+
+
+def account_of(dataset: Dataset) -> Account:
+    """Sum up what a dataset left out."""
+    codebook, roles = dataset.codebook, dataset.codebook.roles
+    columns = {
+        "no_label": [roles.label],
+        "no_prediction": [roles.predicted],
+        "no_amount": roles.amount_columns,
+        "no_class_score": roles.class_scores.values(),
+    }
+    classes = dict(enumerate(codebook.labels.many)) or {1: "positive", 0: "negative"}
+    losses = []
+    reasons = [
+        *((reason, None) for reason in REASONS),
+        *(("no_score", x) for x in roles.score_names),
+    ]
+    for reason, score in reasons:
+        if rows := dataset.losses.count(reason, score):
+            sources = (
+                codebook.missing_words[str(name)]
+                for name in columns.get(reason, [score] if score else [])
+            )
+            words = list(
+                dict.fromkeys(
+                    word for found in sources for word in sorted(found, key=found.__getitem__)
+                )
+            )
+            counts = {
+                name: dataset.losses.by_class[reason, score, i] for i, name in classes.items()
+            }
+            by_class = {name: count for name, count in counts.items() if count}
+            losses.append(Loss(reason, rows, score, words, by_class))
+    return Account(
+        origin=codebook.origin, rows=codebook.rows, scores=roles.score_names, losses=tuple(losses)
+    )

@@ -1,0 +1,120 @@
+"""Which way a table is read: into memory, in passes over a large file, or on Spark."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+import polars as pl
+
+from fourfold._dataset.codebook import Codebook
+from fourfold._dataset.dataset import Dataset
+from fourfold._dataset.in_memory import InMemoryDataset
+from fourfold._dataset.labels import with_codes_for_words
+from fourfold._dataset.parsing import parse_batch, settle
+from fourfold._dataset.roles import ColumnRoles
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold._inputs.vectors import library
+from fourfold._io.formats import open_table
+from fourfold._io.reader import CellBatch, FileOptions, Names, Origin, TableReader, all_blank
+from fourfold._text import Text
+
+# About what a report holds in memory, in bytes: for each row, and for each of its scores.
+_PER_ROW, _PER_SCORE = 16, 36
+
+
+def open_any(data: Any, names: Names, file: FileOptions) -> TableReader:
+    """Open a file or a frame. Polars' threads do not survive a fork, so a child would hang here."""
+    if _first_reader() != os.getpid():
+        raise InputError("report.forked")
+    return open_table(data, names, file)
+
+
+@cache
+def _first_reader() -> int:
+    """Return the process that first read a table. A forked child inherits the answer."""
+    return os.getpid()
+
+
+def load(
+    data: Any, roles: ColumnRoles, file: FileOptions, memory: float, needs_rows: Text | None
+) -> Dataset:
+    """Read a table. A file whose scores would need more than `memory` gigabytes is counted in passes.
+
+    `needs_rows` names anything asked for that cannot be had that way, nor on Spark.
+    """
+    if library(data) == "pyspark":
+        from fourfold._dataset.counted import CountedDataset
+        from fourfold._dataset.spark import SparkPasses
+
+        if roles.side_by_side:
+            raise InputError(
+                "scale.refused", what=checks.option("cases"), why=Text(SparkPasses.why)
+            )
+        return CountedDataset(SparkPasses(data, roles.file_columns), roles, needs_rows)
+    reader = open_any(data, roles.file_columns, file)
+    roles = with_codes_for_words(roles, reader.origin)
+    if roles.side_by_side:
+        reader = _Stacked(reader, roles)
+    elif any(_makes_sense(batch, roles, reader.origin) for batch in reader.shifted_readings()):
+        raise InputError("tables.extra_cell_doubt", name=reader.origin.name)
+    needed = reader.expected_rows() * (_PER_ROW + _PER_SCORE * len(roles.scores))
+    with _doubting_the_encoding(reader.origin, file):
+        if not roles.scores or needed <= memory * 2**30:
+            return InMemoryDataset(reader, roles)
+        from fourfold._dataset.counted import CountedDataset
+        from fourfold._dataset.passes import FilePasses
+
+        return CountedDataset(FilePasses(reader), roles, needs_rows)
+
+
+def _makes_sense(batch: CellBatch, roles: ColumnRoles, origin: Origin) -> bool:
+    """Say whether a report could be made of these cells."""
+    with suppress(InputError):
+        profile, reading = settle(
+            lambda way: iter([parse_batch(batch, roles, way)[1]]), roles, origin
+        )
+        labels = Codebook(profile, reading, roles, origin).labels
+        columns = [set(found) for found in profile.labels.values()]
+        return not labels.many or bool(set.intersection(*columns))
+    return False
+
+
+@contextmanager
+def _doubting_the_encoding(origin: Origin, file: FileOptions) -> Iterator[None]:
+    """Add to a refusal that quotes odd text that the encoding was only detected."""
+    try:
+        yield
+    except InputError as error:
+        if origin.encoding in (None, "utf-8") or file.encoding or str(error).isascii():
+            raise
+        raise InputError(
+            "tables.perhaps_garbled", problem=error.text, name=origin.name, encoding=origin.encoding
+        ) from None
+
+
+class _Stacked(TableReader):
+    """A column of the positives' scores and one of the negatives', as a label and one score.
+
+    The columns may differ in length, so a blank cell is no case, rather than a missing value.
+    """
+
+    def __init__(self, reader: TableReader, roles: ColumnRoles) -> None:
+        self.reader, self.roles, self.origin = reader, roles, reader.origin
+
+    def expected_rows(self) -> int:
+        return 2 * self.reader.expected_rows()
+
+    def batches(self) -> Iterator[CellBatch]:
+        (score,), label = self.roles.score_names, str(self.roles.label)
+        for batch in self.reader.batches():
+            for name in self.roles.side_by_side or ():
+                column = batch.cells[name]
+                if column.dtype.is_float():  # pandas fills the shorter column with NaN.
+                    column = column.fill_nan(None)
+                cells = batch.cells.with_columns(column.alias(score), pl.lit(name).alias(label))
+                typed = {score: batch.typed[name]} if name in batch.typed else {}
+                empty = all_blank(column.to_frame())
+                yield CellBatch(cells, batch.first_row, empty, batch.done, typed=typed)

@@ -1,0 +1,93 @@
+"""What each column of a table is for, and how its cells are to be understood."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from fourfold._model.gains import Bands
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    """A column that is ranked and judged."""
+
+    name: str
+    #: Whether higher values point to the positive class.
+    higher: bool = True
+    #: A rating's levels, lowest first.
+    order: tuple[Any, ...] | None = None
+    is_probability: bool = False
+    #: The cut-off rule, still unparsed, since a rating's words are rules too.
+    rule: Any = "youden"
+    #: The bands of its gains table, if any were asked for.
+    bands: Bands | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnRoles:
+    """The columns to read, by their roles. Each field is the option of the same name."""
+
+    label: str | None = None
+    predicted: str | None = None
+    scores: tuple[Score, ...] = ()
+    class_scores: Mapping[Any, str] = field(default_factory=dict)
+    counts: str | None = None
+    weights: str | None = None
+    events: str | None = None
+    total: str | None = None
+    by: tuple[str, ...] = ()
+    #: The columns of the positives' and of the negatives' scores, which are stacked into one.
+    side_by_side: tuple[str, str] | None = None
+
+    positive: tuple[Any, ...] = ()
+    negative: tuple[Any, ...] = ()
+    classes: tuple[Any, ...] = ()
+    spelling: str | None = None
+    na: tuple[str, ...] = ()
+    decimal: str | None = None
+    missing: str | None = None
+    totals: str | None = None
+
+    @property
+    def score_names(self) -> tuple[str, ...]:
+        """Return the names of the scores."""
+        return tuple(score.name for score in self.scores)
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        """Return the columns that hold classes."""
+        return _given(self.label, self.predicted)
+
+    @property
+    def ranked_columns(self) -> tuple[str, ...]:
+        """Return the columns of the scores, or of each class's score."""
+        return (*self.score_names, *self.class_scores.values())
+
+    @property
+    def frequency_columns(self) -> tuple[str, ...]:
+        """Return the columns that count a row's cases."""
+        return _given(self.counts, self.events, self.total)
+
+    @property
+    def amount_columns(self) -> tuple[str, ...]:
+        """Return the columns that say how much a row counts."""
+        return _given(*self.frequency_columns, self.weights)
+
+    @property
+    def number_columns(self) -> tuple[str, ...]:
+        """Return the columns that hold numbers or ratings."""
+        return _given(*self.ranked_columns, *self.amount_columns)
+
+    @property
+    def file_columns(self) -> tuple[str, ...]:
+        """Return every column to find in the table."""
+        return _given(*(self.side_by_side or (*self.label_columns, *self.number_columns)), *self.by)
+
+    @property
+    def named_labels(self) -> tuple[Any, ...]:
+        """Return the labels that the user has called classes."""
+        return (*self.positive, *self.negative, *self.classes, *self.class_scores)
+
+
+def _given(*names: str | None) -> tuple[str, ...]:
+    return tuple(name for name in dict.fromkeys(names) if name is not None)

@@ -1,0 +1,182 @@
+"""Which rows only sum others up. A word such as "Total" is never enough, since a class can be called so.
+
+Among rows of cases, a totals row is the last, and has a label of its own. In a table of counts, it
+adds up the rows next to it, or the other groups' rows.
+"""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from fourfold._dataset.profile import TableProfile
+from fourfold._dataset.roles import ColumnRoles
+from fourfold._errors import InputError
+from fourfold._inputs.keys import label_key, name_key
+from fourfold._inputs.vectors import Vector
+from fourfold._io.numbers import NumberReader, as_text
+from fourfold._io.reader import Origin
+from fourfold._stats.arrays import Array, either
+
+_WORD = re.compile(r"(.*(totals?|[合总總小共][计計]|[汇匯][总總])|sum|all|overall|全部|总体)[:：]?")
+
+
+def is_total_word(value: object) -> bool:
+    """Say whether a cell could head a row of totals.
+
+    >>> [is_total_word(word) for word in ("Grand Total:", "北区 小计", "small")]
+    [True, True, False]
+    """
+    return bool(_WORD.fullmatch(name_key(value)))
+
+
+def frequencies(
+    cells: pl.DataFrame,
+    rows: Array | range,
+    numbers: Mapping[str, Vector],
+    typed: Mapping[str, Array],
+    roles: ColumnRoles,
+    styles: Mapping[str, str],
+) -> pl.DataFrame:
+    """Return what `find` needs of a batch: each row's number, headings and counts."""
+    headings = (*roles.label_columns, *roles.ranked_columns[:1], *roles.by)
+    # Read afresh, since the counts beside a blank or unlisted label were passed over.
+    counts = [
+        NumberReader(rows, None, roles.na).read(cells[name], styles[name], None, typed.get(name))
+        for name in roles.frequency_columns
+    ]
+    no_value = either(*(numbers[name].missing for name in roles.ranked_columns[:1]))
+    found = pl.DataFrame({
+        "row": np.asarray(rows, np.int64),
+        "no_value": np.zeros(cells.height, bool) if no_value is None else no_value,
+        **{f"heading {i}": as_text(cells[name]).fill_null("") for i, name in enumerate(headings)},
+        **{f"count {i}": column.values.astype(float) for i, column in enumerate(counts)},
+    })  # fmt: skip
+    uncounted = either(*(column.missing for column in counts))
+    return found if uncounted is None else found.filter(~uncounted)
+
+
+def find(profile: TableProfile, roles: ColumnRoles, origin: Origin) -> tuple[int, ...]:
+    """Return the rows that hold totals. Refuse rows that add up like totals, but look like cases."""
+    if roles.totals == "keep":
+        return ()
+    if not profile.frequencies:
+        return _last_row(profile, roles)
+    table = pl.concat(profile.frequencies)
+    rows = table["row"].to_numpy()
+    named = _named_totals(table)
+    doubtful = _unnamed_totals(table.filter(~named), roles)
+    if doubtful and roles.totals is None:
+        raise InputError(
+            "tables.summed", name=origin.name, where=origin.where(doubtful[0]), count=len(doubtful)
+        )
+    return (*rows[named].tolist(), *doubtful) or _last_row(profile, roles)
+
+
+def _last_row(profile: TableProfile, roles: ColumnRoles) -> tuple[int, ...]:
+    """Return the last row if its label, a word for totals, stands nowhere else beside two classes or more."""
+    labels = profile.labels.get(roles.label or "", {})
+    predicted = profile.labels.get(roles.predicted or "", {})
+    for label, found in labels.items():
+        if (found.row, found.times) == (profile.last_case, 1) and is_total_word(label):
+            others = {label_key(other) for other in labels if other not in (label, None)}
+            known = {*others, *map(label_key, (*predicted, *roles.named_labels))}
+            if len(others) > 1 and label_key(label) not in known:
+                return (found.row,)
+    return ()
+
+
+def _counts(table: pl.DataFrame) -> Array:
+    return table.select("^count .*$").to_numpy()
+
+
+def _named_totals(table: pl.DataFrame) -> Array:
+    """Mark the rows that add up, and that have a word for totals or no value of their own."""
+    headings = table.select("^heading .*$")
+    words = {h.name: [x for x in h.unique() if is_total_word(x)] for h in headings}
+    worded = {h.name: h.is_in(words[h.name]).to_numpy() for h in headings}
+    no_value = table["no_value"].to_numpy()
+    suspect = np.logical_or.reduce([no_value, *worded.values()])
+    counts = _counts(table)
+    summed = np.maximum(
+        _rows_summed(counts, suspect), _rows_summed(counts[::-1], suspect[::-1])[::-1]
+    )
+    found = no_value & (summed > 1)
+    for heading in headings:
+        has_real_sum = (summed[worded[heading.name]] > 1).any()  # A lone row's "sum" proves little.
+        for word in words[heading.name]:
+            own = (heading == word).to_numpy()
+            if (has_real_sum and summed[own].all()) or _is_margin(table, heading.name, word):
+                found = found | own
+    return np.asarray(found)
+
+
+def _rows_summed(counts: Array, suspect: Array) -> Array:
+    """For each suspect row, return how many rows above it it adds up: from the top, or from another suspect.
+
+    >>> _rows_summed(np.array([[1], [2], [3], [4], [4], [7]]), np.array([0, 0, 1, 0, 1, 1], bool)).tolist()
+    [0, 0, 2, 0, 1, 3]
+    """
+    so_far, rows_so_far = (counts * ~suspect[:, None]).cumsum(axis=0), (~suspect).cumsum()
+    starts = {(0,) * counts.shape[1]: 0}
+    summed = np.zeros(len(counts), int)
+    for index in np.flatnonzero(suspect):
+        start = tuple(so_far[index] - counts[index])
+        if start in starts and counts[index].any():
+            summed[index] = rows_so_far[index] - starts[start]
+        starts.setdefault(tuple(so_far[index]), rows_so_far[index])
+    return summed
+
+
+def _is_margin(table: pl.DataFrame, heading: str, value: str) -> bool:
+    """Say whether one value's rows hold, cell for cell, the sums over the heading's other values."""
+    others = [name for name in table.select("^heading .*$").columns if name != heading]
+    if table[heading].n_unique() < 3:
+        return False
+    signed = pl.col("^count .*$") * pl.when(pl.col(heading) == value).then(-1).otherwise(1)
+    gaps = table.group_by(others).agg(signed.sum()) if others else table.select(signed.sum())
+    return not _counts(gaps).any()
+
+
+def _unnamed_totals(table: pl.DataFrame, roles: ColumnRoles) -> list[int]:
+    """Return rows that look like cases, but are the margin of a group column or close each run with its sum."""
+    if not table.height:
+        return []
+    headings = table.select("^heading .*$").columns
+    last_count = table.select("^count .*$").columns[-1]
+    for heading in headings[len(headings) - len(roles.by) :]:
+        largest = table.group_by(heading).agg(pl.sum(last_count)).sort(last_count)[heading][-1]
+        if _is_margin(table, heading, largest):
+            return table.filter(pl.col(heading) == largest)["row"].to_list()
+    if roles.events is None:  # A row with one label cannot be the total of both classes.
+        return []
+    rows, counts = table["row"].to_numpy(), _counts(table)
+    for step in (1, -1):  # Totals stand under their rows or, as in a pivot table, over them.
+        if found := _closing_sums(counts[::step]):
+            return sorted(rows[::step][found].tolist())
+    return []
+
+
+def _closing_sums(counts: Array) -> list[int]:
+    """Return the rows that close a run of others with its sum, if such runs make up the whole table.
+
+    A grand total may follow. Sums that happen by chance do not cover a table from end to end.
+
+    >>> _closing_sums(np.array([[1, 5], [2, 5], [3, 10], [0, 4], [1, 4], [1, 8], [4, 18]]))
+    [6, 5, 2]
+    """
+    before = counts.cumsum(axis=0) - counts
+    start_at = {tuple(sums): index for index, sums in reversed(list(enumerate(before.tolist())))}
+    end, found = len(counts) - 1, []
+    if end > 1 and counts[end].any() and (before[end] == 2 * counts[end]).all():
+        end, found = end - 1, [end]
+    has_long_run = False
+    while end >= 0:
+        start = start_at.get(tuple(before[end] - counts[end]), end)
+        if start >= end:
+            return []
+        has_long_run |= end - start > 1
+        found.append(end)
+        end = start - 1
+    return found if has_long_run else []

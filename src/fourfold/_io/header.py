@@ -1,0 +1,154 @@
+"""Finding a table's header among its first rows, and each named column in it."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice, pairwise, zip_longest
+from typing import NamedTuple
+
+import polars as pl
+
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold._inputs.keys import name_key
+from fourfold._io.reader import Names, Origin
+from fourfold._text import Text
+
+MOST_COLUMNS = 20_000
+HEADER_ROWS = 200  # The header is looked for this far down.
+
+Row = Sequence[object]
+
+
+class Header(NamedTuple):
+    """The index of the header's last row, and the columns that bear each name."""
+
+    row: int
+    places: dict[str, list[int]]
+
+    def select(self, column_at: Callable[[int], pl.Series], origin: Origin) -> pl.DataFrame:
+        """Return the named columns. A name may stand twice, as after a join, if its values do too."""
+        columns = {}
+        for name, places in self.places.items():
+            columns[name], *others = map(column_at, places)
+            if not all(columns[name].equals(other) for other in others):
+                raise _named_twice(name, places, origin)
+        return pl.DataFrame(columns)
+
+    def single_places(self, origin: Origin) -> dict[str, int]:
+        """Return each name's column, for a format in which two columns cannot be compared."""
+        for name, places in self.places.items():
+            if len(places) > 1:
+                raise _named_twice(name, places, origin)
+        return {name: places[0] for name, places in self.places.items()}
+
+
+def _named_twice(name: str, places: Sequence[int], origin: Origin) -> InputError:
+    return InputError("tables.twice", column=name, name=origin.name, places=[i + 1 for i in places])
+
+
+def find_header(rows: Iterable[Row], names: Names, origin: Origin) -> Header:
+    """Return the first row that holds all the names or, failing that, the first two rows that do."""
+    above: list[Row] = []
+    for row in islice(rows, HEADER_ROWS):
+        if len(row) > MOST_COLUMNS:
+            if above and origin.encoding:  # Under a wrong separator, a long text looks like this.
+                break
+            raise InputError("tables.too_wide", name=origin.name, limit=MOST_COLUMNS)
+        if names is not None and (places := _places(names, [[cell] for cell in row])):
+            return Header(len(above), places)
+        above.append(row)
+    if not any(map(_filled, above)):
+        raise InputError("tables.empty", name=origin.described())
+    if names is None:
+        return _likeliest_header(above)
+    for index, (upper, lower) in enumerate(pairwise(above), 1):
+        if not _has_number(lower) and (places := _places(names, _stacked(upper, lower))):
+            return Header(index, places)
+    raise _no_column(above, names, origin)
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None or not name_key(cell) else str(cell).strip().removesuffix(".0")
+
+
+def _filled(row: Row) -> list[str]:
+    return list(filter(None, map(_text, row)))
+
+
+def _has_number(row: Row) -> bool:
+    return any(re.fullmatch(r"[-+]?[\d.,]*\d", cell) for cell in _filled(row))
+
+
+def _stacked(upper: Row, lower: Row) -> list[list[object]]:
+    """Return what each column may be called under a header of two rows.
+
+    A heading that is merged across columns stands in the first of them only.
+
+    >>> _stacked(["id", "Before", ""], ["", "CEA", "AFP"])
+    [['id'], ['CEA', 'Before CEA'], ['AFP', 'Before AFP']]
+    """
+    heading, called = "", list[list[object]]()
+    for top, bottom in zip_longest(map(_text, upper), map(_text, lower), fillvalue=""):
+        heading = top or heading
+        called.append([bottom, f"{heading} {bottom}"] if bottom else [top])
+    return called
+
+
+def _places(names: Sequence[str], called: Sequence[Row]) -> dict[str, list[int]]:
+    """Return each name's columns, preferring those spelled just so; nothing if a name has none."""
+    by_key: dict[str, list[int]] = {}
+    for place, spellings in enumerate(called):
+        for key in {name_key(cell) for cell in spellings if cell is not None}:
+            by_key.setdefault(key, []).append(place)
+    places = {}
+    for name in names:
+        if not (alike := by_key.get(name_key(name))):
+            return {}
+        places[name] = [i for i in alike if name in map(_text, called[i])] or alike
+    return places
+
+
+def _likeliest_header(rows: Sequence[Row]) -> Header:
+    """Take the fullest row above the data for the header, with the next if that fills its gaps."""
+    # A row's first cell always counts, since pandas and R leave it blank above the row names.
+    sizes = [len(_filled(row[1:])) + 1 if _filled(row) else 0 for row in rows]
+    usual = sorted(filter(None, sizes))[sum(map(bool, sizes)) // 2]
+    data = next(
+        (i for i, row in enumerate(rows) if sizes[i] >= usual and _has_number(row)), len(rows)
+    )
+    # A header may hold numbers too, as its only row above the data.
+    candidates = data if max(sizes[:data], default=0) * 2 > usual else data + 1
+    index = max(range(min(candidates, len(rows))), key=sizes.__getitem__)
+    called: list[Row] = [[cell] for cell in rows[index]]
+    if data < len(rows) and sizes[index] < usual:
+        first = index if index + 1 < data and sizes[index + 1] else index - 1
+        if first >= 0 and sizes[first] > 1:
+            index, called = first + 1, list(_stacked(rows[first], rows[first + 1]))
+    places: dict[str, list[int]] = {}
+    for place, spellings in enumerate(called):
+        unused = [name for name in _filled(spellings) if name not in places]
+        if unused:
+            places[unused[0]] = [place]
+    return Header(index, places)
+
+
+def _no_column(rows: Sequence[Row], names: Sequence[str], origin: Origin) -> InputError:
+    wanted = set(map(name_key, names))
+    present = max(
+        map(_filled, rows), key=lambda row: (len(wanted & set(map(name_key, row))), len(row))
+    )
+    keys = set(map(name_key, present))
+    absent = [name for name in names if name_key(name) not in keys]
+    advice: Text | str = ""
+    if origin.encoding and not all(map(str.isascii, (*present, *absent))):
+        advice = Text("tables.try_encoding")
+    elif origin.encoding and len(present) == 1:
+        advice = Text("tables.try_separator")
+    return InputError(
+        "tables.no_column",
+        absent=absent,
+        name=origin.described(),
+        nearest=checks.suggestion(absent[0], present),
+        found=present,
+        advice=advice,
+    )
