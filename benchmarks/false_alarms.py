@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import ndtri
 
 import fourfold as ff
-from fourfold._analysis.comparisons import MOST_PAIRED_GROUPS, of_independent
 from fourfold._model.estimate import Settings
+from fourfold._model.families import MOST_PAIRED_GROUPS, of_independent
 from fourfold._stats.areas import CURVE_METRICS
 
 SIZES = [(10, 10), (15, 100), (50, 50), (200, 200)]

@@ -6,9 +6,13 @@ import polars as pl
 from benchmarks.tables import saved
 from benchmarks.timing import race
 from fourfold._dataset.loading import load
-from fourfold._options import Options
+from fourfold._report.options import Options
+from fourfold._report.parsing import parse
 
-CODES, WORDS = Options(label="y", scores="s"), Options(label="state", positive="ill", scores="s")
+CODES, WORDS = (
+    parse(Options(label="y", scores="s")),
+    parse(Options(label="state", positive="ill", scores="s")),
+)
 
 
 def _load(path, options):

@@ -3,8 +3,8 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
-from typer.testing import CliRunner
 
 from fourfold._cli.commands import app
 

@@ -6,9 +6,7 @@ import numpy as np
 import polars as pl
 
 import fourfold as ff
-from fourfold._analysis.analyse import of_counts
-from fourfold._options import Options
-from fourfold._output.content import Content
+from fourfold._render import TABLES_ONLY
 
 ODD = ("=1+1", "<r><t>x</t></r>", "http://example.invalid/a", "{=A1}", "a\x01&<b>$_$", "_x0041_")
 PETS = ["cat", "dog", "fox"]
@@ -77,9 +75,9 @@ KINDS = {
 def report(kind, lang="en"):
     if isinstance(asked := KINDS[kind], tuple):
         table = ff.Confusion(**dict(zip(("tp", "fp", "fn", "tn"), asked, strict=True)))
-        return ff.Report(of_counts(table, Options(lang=lang)))
+        return ff.evaluate(table, lang=lang)
     return ff.evaluate(patients(), **{"label": "ill", "resamples": 200, "lang": lang, **asked})
 
 
-def content_of(found):
-    return Content(found._findings, found._locale)
+def document_of(found, medium=TABLES_ONLY):
+    return found._outline(medium)

@@ -8,12 +8,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
 import fourfold as ff
 from fourfold._cli.commands import app
+from fourfold._report.options import GROUPS
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.metrics import METRICS
+from fourfold._text.message import flag_of
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -76,7 +77,7 @@ def test_the_readme_lists_every_page():
 def test_every_option_and_public_name_is_in_the_manual():
     flags = {
         flag
-        for command in get_command(app).commands.values()
+        for command in app.commands.values()
         for p in command.params
         for flag in p.opts
         if flag[0] == "-"
@@ -143,3 +144,18 @@ def test_the_tables_of_metrics_are_the_registrys(metrics):
     assert metric_table(metrics) in read(DOCS / "metrics.md"), (
         f"docs/metrics.md should hold:\n{metric_table(metrics)}"
     )
+
+
+def test_the_table_of_options_is_their_declarations():
+    lines = ["| Option | Meaning |", "| --- | --- |"]
+    for group, title in GROUPS.items():
+        lines.append(f"| **{title['en']}** | |")
+        for name, option in app.commands["report"].options.items():
+            if option.group == group:
+                flag = f"`{flag_of(name)} {option.placeholder}".rstrip().replace("|", "\\|") + "`"
+                default = f" Default: {option.default}." if option.default else ""
+                lines.append(
+                    f"| {flag}{' +' if option.is_repeatable else ''} | {option.help['en']}{default} |"
+                )
+    table = "\n".join(lines)
+    assert table in read(DOCS / "command-line.md"), f"docs/command-line.md should hold:\n{table}"

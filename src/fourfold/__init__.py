@@ -14,18 +14,31 @@ from fourfold._version import __version__ as __version__
 # Each name loads its module on first use, so that importing the package costs next to nothing.
 _HOMES = {
     "._errors": ("InputError", "RequirementError"),
-    "._model.compare": ("McNemar", "compare", "compare_independent", "compare_many", "mcnemar"),
+    "._model.compare": (
+        "Disagreement",
+        "McNemar",
+        "compare",
+        "compare_independent",
+        "compare_many",
+        "mcnemar",
+    ),
     "._model.comparison": ("Comparison", "Comparisons"),
     "._model.confusion": ("Confusion", "confusion"),
     "._model.curve": ("Binormal", "Curve", "roc"),
     "._model.cutoff": ("Cutoff",),
     "._model.estimate": ("Estimate",),
     "._model.grouped": ("GroupedAuc", "grouped_auc"),
-    "._model.multiclass": ("Multiclass", "multiclass"),
+    "._model.multiclass": ("Mistake", "Multiclass", "multiclass"),
     "._model.probability": ("Calibration",),
     "._model.study": ("SampleSize", "power", "sample_size"),
     "._model.validation": ("Validation",),
-    "._report": ("Report", "evaluate"),
+    "._model.decision": ("Decision",),
+    "._model.results": ("Result",),
+    "._io.preview": ("Column", "Preview"),
+    "._report.evaluate": ("evaluate",),
+    "._report.gate": ("Check", "Checks"),
+    "._report.preview": ("preview",),
+    "._report.report": ("Report",),
     "._dataset.accumulator": ("Accumulator",),
 }
 _SUBPACKAGES = ("metrics", "plot")
@@ -34,6 +47,9 @@ if TYPE_CHECKING:
     from fourfold._dataset.accumulator import Accumulator as Accumulator
     from fourfold._errors import InputError as InputError
     from fourfold._errors import RequirementError as RequirementError
+    from fourfold._io.preview import Column as Column
+    from fourfold._io.preview import Preview as Preview
+    from fourfold._model.compare import Disagreement as Disagreement
     from fourfold._model.compare import McNemar as McNemar
     from fourfold._model.compare import compare as compare
     from fourfold._model.compare import compare_independent as compare_independent
@@ -47,18 +63,24 @@ if TYPE_CHECKING:
     from fourfold._model.curve import Curve as Curve
     from fourfold._model.curve import roc as roc
     from fourfold._model.cutoff import Cutoff as Cutoff
+    from fourfold._model.decision import Decision as Decision
     from fourfold._model.estimate import Estimate as Estimate
     from fourfold._model.grouped import GroupedAuc as GroupedAuc
     from fourfold._model.grouped import grouped_auc as grouped_auc
+    from fourfold._model.multiclass import Mistake as Mistake
     from fourfold._model.multiclass import Multiclass as Multiclass
     from fourfold._model.multiclass import multiclass as multiclass
     from fourfold._model.probability import Calibration as Calibration
+    from fourfold._model.results import Result as Result
     from fourfold._model.study import SampleSize as SampleSize
     from fourfold._model.study import power as power
     from fourfold._model.study import sample_size as sample_size
     from fourfold._model.validation import Validation as Validation
-    from fourfold._report import Report as Report
-    from fourfold._report import evaluate as evaluate
+    from fourfold._report.evaluate import evaluate as evaluate
+    from fourfold._report.gate import Check as Check
+    from fourfold._report.gate import Checks as Checks
+    from fourfold._report.preview import preview as preview
+    from fourfold._report.report import Report as Report
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

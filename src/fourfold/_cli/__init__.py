@@ -18,23 +18,19 @@ def main() -> None:
     try:
         from fourfold._cli.commands import app
 
-        # On Windows, Typer would take r[1].json for a pattern that matches r1.json.
+        # On Windows, Click would take r[1].json for a pattern that matches r1.json.
         app(prog_name="fourfold", windows_expand_args=False)
-    except SystemExit as ending:
-        if isinstance(ending.__context__, BrokenPipeError):  # Typer would exit with 1.
-            _give_up("")
-        raise
     except (OSError, MemoryError) as error:
-        _give_up(f"fourfold: {str(error) or type(error).__name__}\n")
-    except KeyboardInterrupt:
+        give_up(f"fourfold: {str(error) or type(error).__name__}\n")
+    except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A panic in a compiled library is no Exception.
         import traceback
 
-        _give_up(traceback.format_exc())
+        give_up(traceback.format_exc())
 
 
-def _give_up(message: str) -> NoReturn:
+def give_up(message: str) -> NoReturn:
     """End at once: flushing a stream that has failed would fail again, and change the exit code."""
     with suppress(OSError):
         sys.stderr.write(message)

@@ -1,30 +1,33 @@
-"""Where the demo leaves its page."""
+"""The demo's data, and where it leaves its page."""
 
 import sys
 import tempfile
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from fourfold._analysis.results import Findings
 from fourfold._cli import screen
 from fourfold._errors import InputError
-from fourfold._output import files
+from fourfold._report import files
 from fourfold._text import LANGUAGES, Locale, Text
 
+if TYPE_CHECKING:
+    from fourfold import Report
+
+DATA = str(Path(__file__).parents[1] / "_data" / "wdbc.csv")
+OPTIONS = {
+    "label": "diagnosis",
+    "positive": "malignant",
+    "scores": ["mean_radius", "worst_concave_points", "mean_texture"],
+}
 CREDIT = Text("report.demo_credit")
 
 
-def credited(findings: Findings) -> Findings:
-    """Add the data's credit to the notes, so that every file carries it."""
-    return replace(findings, notes=(*findings.notes, CREDIT))
-
-
-def leave_page(findings: Findings, locale: Locale) -> None:
+def leave_page(report: "Report", locale: Locale) -> None:
     """Write the page in this folder or, if that cannot be, in a temporary one; and say where."""
     try:
         with screen.progress(locale):
-            path = files.save(findings, locale, _place())
+            path = report.save(_place())
     except (InputError, OSError) as error:
         print(
             locale.say("files.demo_no_page", problem=getattr(error, "text", error)), file=sys.stderr
@@ -42,7 +45,7 @@ def _place() -> Path:
 
 def _free_name() -> Path:
     """Return the first name that holds nothing, or only an earlier page of the demo."""
-    paths = (Path(f"fourfold-demo{f'-{n}' * (n > 1)}.html") for n in count(1))
+    paths = (Path(f"fourfold-demo-{n}.html" if n > 1 else "fourfold-demo.html") for n in count(1))
     return next(p for p in paths if not p.is_symlink() and (not p.exists() or _is_own(p)))
 
 

@@ -1,91 +1,144 @@
 """Carry a command out: results to standard output, all else to standard error."""
 
+import json
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any, cast
 
-import typer
-
-from fourfold._cli import CANNOT_RUN, FAILED_GATE, screen
+import fourfold
+from fourfold._cli import CANNOT_RUN, FAILED_GATE, demo, give_up, screen
+from fourfold._cli.suggestion import suggested_command
 from fourfold._errors import InputError
 from fourfold._inputs import checks
-from fourfold._text import LANGUAGES, Locale
+from fourfold._render.terminal import table_lines
+from fourfold._report.files import check_target
+from fourfold._report.options import OPTIONS, with_settings
+from fourfold._text import LANGUAGES, Language, Locale
 
 
-@contextmanager
-def _speaking(lang: Any, repeated: Sequence[str]) -> Iterator[Locale]:
-    """Word bad input for the shell, and end with its exit code."""
-    locale = Locale(lang if lang in LANGUAGES else "en", shell=True)
+class Run:
+    """One run of a command, with the options that were given."""
+
+    def __init__(self, given: dict[str, Any]) -> None:
+        self.file, self.as_data = given.pop("file", None), given.pop("json", False)
+        self.targets: Sequence[str] = given.pop("out", ())
+        self.given = given
+
+    @property
+    def locale(self) -> Locale:
+        """Return how to word what the command says."""
+        lang = self.given.get("lang")
+        return Locale(cast(Language, lang) if lang in LANGUAGES else "en", shell=True)
+
+    def report(self) -> None:
+        """Report on a file or, if none of its columns is named, list them."""
+        self.given = with_settings(self.given)
+        if not any(OPTIONS[name].group in ("columns", "rows") for name in self.given):
+            self._suggest()
+        self._finish(self._evaluate(self.file))
+
+    def table(self) -> None:
+        """Report on four counts."""
+        counts = {name: self._needed(name) for name in ("tp", "fp", "fn", "tn")}
+        self._finish(self._evaluate(fourfold.Confusion(**counts)))
+
+    def demo(self) -> None:
+        """Report on the bundled data, and leave a page."""
+        self.given |= demo.OPTIONS
+        self.file = demo.DATA
+        report = self._evaluate(self.file, [demo.CREDIT])
+        self._finish(report)
+        if not self.targets:
+            demo.leave_page(report, self.locale)
+
+    def columns(self) -> None:
+        """List a file's columns."""
+        found = self._preview()
+        if self.as_data:
+            print(json.dumps({"format": 1, **asdict(found)}, indent=2))
+        else:
+            screen.show(self._column_lines(found))
+
+    def size(self) -> None:
+        """Print the cases that a study needs."""
+        from fourfold._cli.commands import STUDY
+
+        asked = {name: self.given.get(name, x.default) for name, x in STUDY.items()}
+        asked["auc"] = self._needed("auc")
+        size = fourfold.sample_size(**asked)
+        found = {**asked, "n_pos": size.n_pos, "n_neg": size.n_neg, "n": size.n_pos + size.n_neg}
+        if self.as_data:
+            print(json.dumps({"format": 1, **found}))
+        else:
+            print(*screen.wrapped(self.locale.say("report.size", **found)), sep="\n")
+
+    def _needed(self, name: str) -> Any:
+        if name not in self.given:
+            raise InputError("commands.needs", option=checks.option(name))
+        return self.given.pop(name)
+
+    def _preview(self) -> "fourfold.Preview":
+        reading = {x: self.given[x] for x in ("sheet", "encoding", "separator") if x in self.given}
+        return fourfold.preview(self.file, **reading)
+
+    def _column_lines(self, found: "fourfold.Preview") -> list[screen.Line]:
+        from fourfold._io.preview import columns_table
+
+        parts = table_lines(columns_table(found, self.locale), screen.columns())
+        return [line for part in parts for line in (*part, screen.Line())][:-1]
+
+    def _suggest(self) -> None:
+        found = self._preview()
+        self._tell(*(line.text for line in self._column_lines(found)), "")
+        self._tell(*screen.wrapped(self.locale.say("preview.suggestion")))
+        self._tell("  " + suggested_command(self.file, found, self.locale))
+        sys.exit(CANNOT_RUN)
+
+    def _evaluate(self, data: object, notes: Sequence[object] = ()) -> "fourfold.Report":
+        """Make the report and write its files. A file that cannot be written is refused first."""
+        inputs = [
+            self.file,
+            *(x for name, x in self.given.items() if OPTIONS[name].value == "FILE"),
+        ]
+        for target in self.targets:
+            check_target(target, [checks.path(path) for path in inputs if path])
+        with screen.progress(self.locale):
+            report = fourfold.evaluate(data, **self.given).reworded(shell=True, notes=notes)
+            self.written = [report.save(target) for target in self.targets]
+        return report
+
+    def _finish(self, report: "fourfold.Report") -> None:
+        say = self.locale.say
+        if self.as_data:  # In ASCII, it reads the same whatever encoding a caller assumes.
+            print(json.dumps(report.to_dict(), allow_nan=False, indent=2))
+        else:
+            screen.show(report.lines(screen.columns()))
+        sys.stdout.flush()
+        self._tell(*(say("files.written", path=str(path)) for path in self.written))
+        if failed := report.checks.failed:
+            self._tell(
+                say("gate.failed", count=len(failed)), *(f"  {say(x.message)}" for x in failed)
+            )
+            sys.exit(FAILED_GATE)
+        if report.checks:
+            self._tell(say("gate.passed", count=len(report.checks)))
+
+    def _tell(self, *lines: str) -> None:
+        for line in lines:
+            print(line, file=sys.stderr)
+
+
+def run(command: str, given: dict[str, Any], repeated: Sequence[str]) -> None:
+    """Carry a command out. Bad input is worded for the shell, and ends with its exit code."""
+    running = Run(given)
     try:
-        checks.one_of("lang", lang, LANGUAGES)
+        checks.one_of("lang", given.get("lang", "en"), LANGUAGES)
         for flag in repeated:
             raise InputError("options.twice", option=flag)
-        yield locale
+        getattr(running, command)()
     except InputError as error:
-        print(locale.say("report.error", problem=error.text), file=sys.stderr)
-        raise typer.Exit(CANNOT_RUN) from None
-
-
-def run_report(params: Mapping[str, Any], repeated: Sequence[str], is_demo: bool = False) -> None:
-    """Report on a file or on four counts. The demo credits its data, and leaves a page."""
-    from fourfold._analysis import analyse
-    from fourfold._cli import demo
-    from fourfold._model.confusion import CELLS, Confusion
-    from fourfold._options import Options
-    from fourfold._output import as_json, files, terminal
-
-    given = {name: value for name, value in params.items() if value is not None}
-    file, targets, as_data = given.pop("file", None), given.pop("out", ()), given.pop("json")
-    counts = {name: given.pop(name) for name in CELLS if name in given}
-    with _speaking(given["lang"], repeated) as locale:
-        options = Options(**given)
-        for target in targets:
-            files.check_target(
-                target, [checks.path(path) for path in (file, options.choose_on) if path]
-            )
-        with screen.progress(locale):
-            findings = (
-                analyse.of_counts(Confusion(**counts), options)
-                if counts
-                else analyse.analyse(file, options)
-            )
-            saved = demo.credited(findings) if is_demo else findings
-            written = [files.save(saved, locale, target) for target in targets]
-    if as_data:
-        sys.stdout.write(as_json.dumps(as_json.to_dict(findings, locale), ascii_only=True))
-    else:
-        screen.show(terminal.lines(findings, locale, screen.columns()))
-        if is_demo:
-            print("", *screen.wrapped(locale.say(demo.CREDIT)), sep="\n")
-    sys.stdout.flush()
-    if is_demo and not targets:
-        demo.leave_page(saved, locale)
-    for path in written:
-        print(locale.say("files.written", path=str(path)), file=sys.stderr)
-    _verdict([locale.say(c.message) for c in findings.checks.failed], len(findings.checks), locale)
-
-
-def _verdict(failed: Sequence[str], checked: int, locale: Locale) -> None:
-    if failed:
-        print(locale.say("gate.failed", count=len(failed)), *failed, sep="\n  ", file=sys.stderr)
-        raise typer.Exit(FAILED_GATE)
-    if checked:
-        print(locale.say("gate.passed", count=checked), file=sys.stderr)
-
-
-def run_size(params: Mapping[str, Any], repeated: Sequence[str]) -> None:
-    """Print the cases that a study needs."""
-    import json
-
-    from fourfold._model.study import sample_size
-
-    asked = {name: params[name] for name in ("auc", "power", "ratio", "alpha")}
-    with _speaking(params["lang"], repeated) as locale:
-        size = sample_size(**asked)
-    found = {**asked, "n_pos": size.n_pos, "n_neg": size.n_neg, "n": size.n_pos + size.n_neg}
-    print(
-        json.dumps({"format": 1, **found})
-        if params["json"]
-        else "\n".join(screen.wrapped(locale.say("report.size", **found)))
-    )
+        print(running.locale.say("report.error", problem=error.text), file=sys.stderr)
+        sys.exit(CANNOT_RUN)
+    except BrokenPipeError:  # Click would exit with 1, as if a gate had failed.
+        give_up("")

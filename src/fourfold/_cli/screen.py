@@ -5,14 +5,11 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
 
 from fourfold import _progress
+from fourfold._render.terminal import Line as Line
 from fourfold._text import Locale, Text
 from fourfold._text.tables import wrap
-
-if TYPE_CHECKING:
-    from fourfold._output.terminal import Line
 
 PATIENCE = 1.0  # Seconds before progress is shown.
 _STYLES = {"heading": "bold", "aside": "dim", "": ""}
@@ -28,7 +25,7 @@ def wrapped(text: str) -> list[str]:
     return wrap(text, columns(), "")
 
 
-def show(lines: Sequence["Line"]) -> None:
+def show(lines: Sequence[Line]) -> None:
     """Print a report. Nothing in its text is read as markup."""
     if not sys.stdout.isatty():
         print(*(line.text for line in lines), sep="\n")

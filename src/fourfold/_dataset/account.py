@@ -1,11 +1,15 @@
 """What became of every row of a table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from fourfold._dataset.dataset import Dataset
-from fourfold._dataset.rows import REASONS
+from fourfold._dataset.rows import MISSING_REASONS, REASONS
 from fourfold._io.reader import Origin
+from fourfold._text import Text
+
+if TYPE_CHECKING:
+    from fourfold._dataset.dataset import Dataset
 
 
 class Loss(NamedTuple):
@@ -42,12 +46,19 @@ class Account:
         return {score: lacking.get(score, 0) for score in self.scores}
 
     @property
+    def missing(self) -> dict[str | None, int]:
+        """Return the rows left out for a missing value: under None for every score, then by score."""
+        common = sum(self.left_out.get(reason, 0) for reason in MISSING_REASONS)
+        counts: list[tuple[str | None, int]] = [(None, common), *self.no_score.items()]
+        return {score: count for score, count in counts if count}
+
+    @property
     def usable(self) -> int:
         """Return the rows that any score can use."""
         return self.rows - sum(self.left_out.values())
 
 
-def account_of(dataset: Dataset) -> Account:
+def account_of(dataset: "Dataset") -> Account:
     """Sum up what a dataset left out."""
     codebook, roles = dataset.codebook, dataset.codebook.roles
     columns = {
@@ -81,3 +92,8 @@ def account_of(dataset: Dataset) -> Account:
     return Account(
         origin=codebook.origin, rows=codebook.rows, scores=roles.score_names, losses=tuple(losses)
     )
+
+
+def describe_words(words: Iterable[str]) -> list[Text]:
+    """Quote the words that stood in place of a value, and call a blank a blank."""
+    return [Text("words.quoted", text=word) if word else Text("words.blank") for word in words]

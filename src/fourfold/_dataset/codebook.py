@@ -1,10 +1,10 @@
 """What the whole table's profile settles, and the rows that count under it."""
 
-from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 
+from fourfold._dataset.account import describe_words
 from fourfold._dataset.coded import Coded
 from fourfold._dataset.groups import Groups
 from fourfold._dataset.labels import MISSING, OTHER_LABEL, TOTAL_ROW, LabelCodes
@@ -18,7 +18,6 @@ from fourfold._inputs.vectors import Vector
 from fourfold._io import styles
 from fourfold._io.reader import Origin
 from fourfold._stats.arrays import Array, either
-from fourfold._text import Text
 
 
 class Codebook:
@@ -182,11 +181,6 @@ class Codebook:
                     classes(),
                 )
         return lost, losses
-
-
-def describe_words(words: Iterable[str]) -> list[Text]:
-    """Quote the words that stood in place of a value, and call a blank a blank."""
-    return [Text("words.quoted", text=word) if word else Text("words.blank") for word in words]
 
 
 def _filled(column: Vector, kind: type) -> Array:

@@ -15,7 +15,7 @@ from fourfold._dataset.codebook import Codebook
 from fourfold._dataset.counts import Counts, ranking_of
 from fourfold._dataset.dataset import Dataset, RankedScore
 from fourfold._dataset.edges import Sample, neighbours
-from fourfold._dataset.jobs import Series
+from fourfold._dataset.jobs import SeriesKey
 from fourfold._dataset.parsing import Reading, settle
 from fourfold._dataset.passes import Job, Passes, Sums
 from fourfold._dataset.profile import TableProfile
@@ -82,7 +82,7 @@ class CountedDataset(Dataset):
         self.losses = sums[jobs.LOSSES]
         return sums
 
-    def _tally(self, scores: Sequence[str], together: tuple[str, ...]) -> dict[Series, _Tallied]:
+    def _tally(self, scores: Sequence[str], together: tuple[str, ...]) -> dict[SeriesKey, _Tallied]:
         """Pick edges for these scores in every slice, and count at them."""
         sizes = _share_budget(scores, self.codebook.groups.rows)
         samples = self._run(jobs.SampleEdges(self.codebook, together, sizes), "progress.sampling")
@@ -120,8 +120,8 @@ class CountedDataset(Dataset):
         return [wording.ranked(threshold, sampled.scores.dtype) for threshold in wanted]
 
     def _count(
-        self, edges: Mapping[Series, Array], together: tuple[str, ...] = ()
-    ) -> dict[Series, _Tallied]:
+        self, edges: Mapping[SeriesKey, Array], together: tuple[str, ...] = ()
+    ) -> dict[SeriesKey, _Tallied]:
         roles, found = self.codebook.roles, {}
         sums = self._run(jobs.CountAtEdges(self.codebook, together, edges), "progress.counting")
         for series, at in edges.items():
@@ -206,7 +206,7 @@ def _deviations(tallied: _Tallied, auc: float) -> list[Array]:
 
 def _share_budget(
     scores: Sequence[str], group_rows: Sequence[int]
-) -> dict[Series, tuple[int, int]]:
+) -> dict[SeriesKey, tuple[int, int]]:
     """Give each series its edges for positives and negatives: the whole table first, then the groups.
 
     Groups share alike, except that a small one takes no more than its rows and leaves the rest.

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from fourfold._dataset.codebook import Codebook
-from fourfold._dataset.groups import Group
 from fourfold._dataset.roles import Score
 from fourfold._dataset.rows import REASONS, Losses
 from fourfold._model.comparison import Comparisons
@@ -13,6 +12,7 @@ from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Coarse
 from fourfold._model.estimate import Settings
 from fourfold._model.multiclass import Multiclass
+from fourfold._model.results import Group
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.ranking import Ranking
 

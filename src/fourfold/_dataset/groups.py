@@ -10,8 +10,7 @@ from fourfold._dataset.roles import ColumnRoles
 from fourfold._errors import InputError
 from fourfold._inputs.keys import label_key
 from fourfold._io.reader import Origin
-
-Group = dict[str, str | None]
+from fourfold._model.results import Group
 
 
 class Groups:

@@ -20,7 +20,7 @@ from fourfold._stats.sorting import sort_with_order
 from fourfold._stats.tally import by_class, tally_rows
 
 # One score in one slice of the table: 0 is the whole of it, and the groups follow.
-Series = tuple[str, int]
+SeriesKey = tuple[str, int]
 ROWS, LOSSES = "rows", "losses"
 
 
@@ -62,7 +62,7 @@ class _OverRows:
 class SampleEdges(_OverRows):
     """Sample each series' positives and negatives, for its edges."""
 
-    sizes: Mapping[Series, tuple[int, int]]
+    sizes: Mapping[SeriesKey, tuple[int, int]]
 
     def __call__(self, batch: CellBatch, so_far: Sums | None) -> Sums:
         """Sample a batch."""
@@ -83,7 +83,7 @@ class SampleEdges(_OverRows):
 class CountAtEdges(_OverRows):
     """Count each series' classes at and between its edges, and sum the losses of probabilities."""
 
-    edges: Mapping[Series, Array]
+    edges: Mapping[SeriesKey, Array]
 
     def __call__(self, batch: CellBatch, _: Sums | None) -> Sums:
         """Count a batch."""
@@ -107,9 +107,9 @@ class CountAtEdges(_OverRows):
 class PairScores(_OverRows):
     """Look each row's placements up, and sum the products of their deviations from the AUCs."""
 
-    edges: Mapping[Series, Array]
+    edges: Mapping[SeriesKey, Array]
     #: For each series, the deviation of a positive and of a negative in each cell.
-    deviations: Mapping[Series, list[Array]]
+    deviations: Mapping[SeriesKey, list[Array]]
 
     def __call__(self, batch: CellBatch, _: Sums | None) -> Sums:
         """Pair a batch."""
@@ -129,7 +129,7 @@ class PairScores(_OverRows):
                 sums[index, side] = delong.cross_products(placed, of_class)
         return sums
 
-    def _look_up(self, series: Series, side: int, scores: Array) -> Array:
+    def _look_up(self, series: SeriesKey, side: int, scores: Array) -> Array:
         ordered, order = sort_with_order(scores)
         found = np.empty(scores.size)
         found[order] = self.deviations[series][side].take(cells_of(ordered, self.edges[series]))

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from fourfold._errors import InputError
-from fourfold._model.class_figures import Figure
+from fourfold._model.class_metrics import ClassMetric
 from fourfold._model.estimate import Estimate, Settings, method_for
 from fourfold._model.table_intervals import Sampling, TableIntervals
 from fourfold._stats import area_intervals, bootstrap, class_scores, class_tables, proportions
@@ -49,20 +49,20 @@ class ClassIntervals:
             raise InputError("classes.no_scores", name=wanted)
         return self._scored
 
-    def value(self, figure: Figure) -> float:
+    def value(self, figure: ClassMetric) -> float:
         """Return a figure."""
         if figure.name not in self._values:
             self._values[figure.name] = self._value(figure)
         return self._values[figure.name]
 
-    def _value(self, figure: Figure) -> float:
+    def _value(self, figure: ClassMetric) -> float:
         if figure.how == "top" or figure.name == "accuracy":
             return float(METRICS["sensitivity"](*self._hits(figure).cells))
         if figure.needs_scores:
             return _of_scores(figure, self.scored(figure.name))
         return self._summary(figure)(self.matrices.weight)
 
-    def estimate(self, figure: Figure, method: str | None, settings: Settings) -> Estimate:
+    def estimate(self, figure: ClassMetric, method: str | None, settings: Settings) -> Estimate:
         """Return a figure with its interval."""
         method, value = method_for(figure.metric, method, figure.methods), self.value(figure)
         if "wilson" in figure.methods:
@@ -82,7 +82,7 @@ class ClassIntervals:
             return settings.without(value, "no_variance", method)
         return settings.estimate(value, (min(bounds[0], value), max(bounds[1], value)), method)
 
-    def _hits(self, figure: Figure) -> TableIntervals:
+    def _hits(self, figure: ClassMetric) -> TableIntervals:
         """Return the hits and misses as the positives of a two-class table."""
         if figure.how == "top":
             rows = self.scored(figure.name)
@@ -94,7 +94,7 @@ class ClassIntervals:
         cells, counted, squares = ((float(hits), 0.0, float(rest), 0.0) for hits, rest in sums)
         return TableIntervals(cells, Sampling(counted, squares) if self.matrices.weighted else None)
 
-    def _summary(self, figure: Figure) -> Pooled | WeightedKappa:
+    def _summary(self, figure: ClassMetric) -> Pooled | WeightedKappa:
         if figure.name in _OF_MATRIX:
             return _OF_MATRIX[figure.name]
         if figure.how in _KAPPA_POWERS:
@@ -112,7 +112,7 @@ class ClassIntervals:
         """Mark the classes in which a metric of a table has a value."""
         return np.asarray(~np.isnan(metric(*self.cells)))
 
-    def _by_slopes(self, figure: Figure, value: float, level: float) -> tuple[float, float]:
+    def _by_slopes(self, figure: ClassMetric, value: float, level: float) -> tuple[float, float]:
         """Return Wilson's interval for as many trials as would give the linearised variance."""
         summary = self._summary(figure)
         near, variance = class_tables.linearised(
@@ -129,7 +129,7 @@ class ClassIntervals:
         low, high = proportions.wilson(min(max((value - floor) / width, 0), 1), trials, level)
         return floor + width * low, floor + width * high
 
-    def _delong_holds(self, figure: Figure, value: float) -> bool:
+    def _delong_holds(self, figure: ClassMetric, value: float) -> bool:
         """Apply the rule of five to a mean of AUCs. One class whose score varies is enough."""
         rows = self.scored(figure.name)
         each = _size_of_two_classes(figure, rows)
@@ -138,7 +138,7 @@ class ClassIntervals:
         )
 
     def _by_influence(
-        self, figure: Figure, value: float, method: str, level: float
+        self, figure: ClassMetric, value: float, method: str, level: float
     ) -> tuple[float, float]:
         rows, is_auc = self.scored(figure.name), figure.metric.name == "auc"
         if method == "newcombe":
@@ -157,7 +157,7 @@ class ClassIntervals:
         trials = (value * (1 - value) + 1 / size) / (variance + 1 / size**2)
         return area_intervals.logit(value, trials, level)
 
-    def _resampled(self, figure: Figure, settings: Settings) -> Array:
+    def _resampled(self, figure: ClassMetric, settings: Settings) -> Array:
         resamples, seed = settings.resamples, settings.seed
         if figure.needs_scores:
             return self.scored(figure.name).resample(
@@ -180,19 +180,19 @@ class ClassIntervals:
         return bootstrap.redraw([side], of_draws, resamples=resamples, seed=seed, stratified=False)
 
 
-def _of_scores(figure: Figure, rows: ScoredRows) -> float:
+def _of_scores(figure: ClassMetric, rows: ScoredRows) -> float:
     if figure.how.endswith("ovo"):
         return rows.one_against_one(figure.how == "weighted_ovo")
     return rows.average(cast(CurveMetric, figure.metric), figure.how)
 
 
-def _size_of_mean(figure: Figure, rows: ScoredRows) -> float:
+def _size_of_mean(figure: ClassMetric, rows: ScoredRows) -> float:
     """Return as many cases as would give a plain mean the precision of this mean over classes."""
     shares = rows.shares(weighted=figure.how not in ("macro", "ovo"))
     return float(1 / dot(shares**2, 1 / rows.sizes))
 
 
-def _size_of_two_classes(figure: Figure, rows: ScoredRows) -> float:
+def _size_of_two_classes(figure: ClassMetric, rows: ScoredRows) -> float:
     """Return the size at which two classes would give one AUC the precision of this mean of AUCs."""
     return 2 * _size_of_mean(figure, rows) * (1 - 1 / len(rows.judged)) ** 2
 

@@ -71,8 +71,25 @@ def compare_many(
 ) -> Comparisons:
     """Test whether several scores of the same subjects differ: overall, and pair by pair with Holm's P.
 
-    `scores` maps names to columns, or is a data frame. `direction` is one for all, one for each in
-    order, or a mapping by name.
+    Args:
+        labels: Each case's class. Booleans, 0 and 1, and -1 and 1 need no `positive`.
+        scores: Columns by name, or a data frame.
+        positive: The label, or labels, of the positive class.
+        negative: The label, or labels, of the negative class. With both given, other rows are left
+            out.
+        direction: Whether ``"higher"`` or ``"lower"`` scores point to the positive class. One for
+            all, a list in order, or a mapping by name.
+        metric: The metric of a whole curve to compare, such as ``"average_precision"``.
+        counts: How many cases each row stands for; the same as repeating it.
+        weights: Sampling weights. Rescaling them changes no interval.
+        missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
+        method: ``"delong"``, the default for AUCs, or ``"bootstrap"``.
+        level: The confidence level of the interval.
+        resamples: How many resamples the bootstrap draws.
+        seed: The seed of those resamples.
+
+    Returns:
+        `Comparisons`: the overall test, and each pair.
     """
     keys = list(
         scores
@@ -129,8 +146,28 @@ def compare(
 ) -> Comparison:
     """Test whether two scores of the same subjects differ.
 
-    AUCs are compared by DeLong's test, and other metrics by the paired bootstrap. `direction` may
-    be a pair.
+    AUCs are compared by DeLong's test, and other metrics by the paired bootstrap.
+
+    Args:
+        labels: Each case's class. Booleans, 0 and 1, and -1 and 1 need no `positive`.
+        a: The first score.
+        b: The second score, of the same cases.
+        positive: The label, or labels, of the positive class.
+        negative: The label, or labels, of the negative class. With both given, other rows are left
+            out.
+        direction: Whether ``"higher"`` or ``"lower"`` scores point to the positive class. A pair
+            gives one for each score.
+        metric: The metric of a whole curve to compare, such as ``"average_precision"``.
+        counts: How many cases each row stands for; the same as repeating it.
+        weights: Sampling weights. Rescaling them changes no interval.
+        missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
+        method: ``"delong"``, the default for AUCs, or ``"bootstrap"``.
+        level: The confidence level of the interval.
+        resamples: How many resamples the bootstrap draws.
+        seed: The seed of those resamples.
+
+    Returns:
+        A `Comparison` of `a` minus `b`.
 
     >>> labels = [1, 1, 1, 1, 0, 0, 0, 0]
     >>> round(compare(labels, [8, 7, 6, 3, 5, 4, 2, 1], [5, 2, 8, 3, 6, 4, 7, 1]).p, 3)
@@ -184,6 +221,18 @@ def compare_independent(
     """Test whether two curves from different subjects differ.
 
     AUCs are compared by Welch's t on DeLong's variances, and other metrics by the bootstrap.
+
+    Args:
+        a: The first curve.
+        b: The second curve, of other subjects.
+        metric: The metric of a whole curve to compare, such as ``"average_precision"``.
+        method: ``"delong"``, the default for AUCs, or ``"bootstrap"``.
+        level: The confidence level of the interval.
+        resamples: How many resamples the bootstrap draws.
+        seed: The seed of those resamples.
+
+    Returns:
+        A `Comparison` of `a` minus `b`.
     """
     if not (isinstance(a, Curve) and isinstance(b, Curve)):
         raise InputError("model.curves_needed")
@@ -235,7 +284,19 @@ def mcnemar(
 ) -> McNemar:
     """Test two sets of predictions for the same subjects, among the positives and the negatives.
 
-    The test is exact, so it takes `counts` but refuses sampling `weights`.
+    Args:
+        labels: Each case's class. Booleans, 0 and 1, and -1 and 1 need no `positive`.
+        a: The first predictions.
+        b: The second predictions, for the same cases.
+        positive: The label, or labels, of the positive class.
+        negative: The label, or labels, of the negative class. With both given, other rows are left
+            out.
+        counts: How many cases each row stands for; the same as repeating it.
+        weights: Refused, because the test is exact.
+        missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
+
+    Returns:
+        A `McNemar`, with the disagreements and the P value in each class.
     """
     if weights is not None:
         raise InputError("model.exact_weighted")

@@ -18,7 +18,7 @@ from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Displayed, Row, Table, number
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Comparison(Displayed):
     """The difference `a` minus `b` in a metric, and the two-sided test that it is zero.
 
@@ -39,6 +39,26 @@ class Comparison(Displayed):
     n: int
     df: float = math.inf
 
+    @property
+    def differs(self) -> bool:
+        """Say whether the adjusted P value shows a difference, at the level of the interval."""
+        return self.p_adjusted < 1 - self.difference.level
+
+    def reversed(self) -> "Comparison":
+        """Return `b` minus `a`."""
+        gap = self.difference
+        return replace(
+            self,
+            a=self.b,
+            b=self.a,
+            values=self.values[::-1],
+            difference=replace(gap, value=-gap.value, low=-gap.high, high=-gap.low),
+            statistic=-self.statistic,
+        )
+
+    def __repr__(self) -> str:
+        return f"Comparison({self.metric}, {self.a} - {self.b} = {self.difference:.3f}, {p_text(self.p)})"
+
     def _tables(self) -> list[Table]:
         return [_pairs_table([self])]
 
@@ -52,12 +72,15 @@ class OverallTest:
     p: float
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Comparisons(OverallTest, Displayed):
     """One test that several scores are equally good, and each pair of them."""
 
     values: dict[str, float]
     pairs: tuple[Comparison, ...]
+
+    def __repr__(self) -> str:
+        return f"Comparisons({len(self.values)} scores, {p_text(self.p)})"
 
     def _tables(self) -> list[Table]:
         title = Locale().say(
@@ -70,9 +93,9 @@ class Comparisons(OverallTest, Displayed):
         return [replace(_pairs_table(self.pairs), title=title)]
 
 
-def p_text(p: float) -> str:
+def p_text(p: float | None) -> str:
     """Write ``P = 0.016`` or ``P < 0.001``."""
-    written = numbers.p_value(p)
+    written = numbers.p_value(math.nan if p is None else p)
     return f"P {written}" if written.startswith("<") else f"P = {written}"
 
 
@@ -91,12 +114,15 @@ def _pairs_table(pairs: Sequence[Comparison]) -> Table:
         [
             say("words.minus", a=c.a, b=c.b),
             *map(number, (*c.values, c.difference.value, c.difference.low, c.difference.high)),
-            *(number(p, "p") for p in (c.p, c.p_adjusted)[: 1 + several]),
+            number(c.p, "p"),
+            number(c.p_adjusted, "p") if several else "",
         ]
         for c in pairs
     ]
     reasons = dict.fromkeys(str(c.difference.reason) for c in pairs if c.difference.reason)
-    return Table(header + [say("words.p_holm")] * several, rows, footnotes=list(reasons))
+    return Table(
+        [*header, say("words.p_holm")], rows, footnotes=list(reasons)
+    ).without_blank_columns()
 
 
 def _comparison(

@@ -101,6 +101,13 @@ class Confusion(Displayed):
         Proportions take ``"wilson"`` (the default) or ``"exact"``, and ratios ``"score"`` (the
         default) or ``"log"``. Any metric takes ``"bootstrap"`` or ``"smoothed-bootstrap"``, which
         is the default for the rest.
+
+        Args:
+            metric: The name of the metric.
+            method: The method of the interval, if not the default.
+            level: The confidence level of the interval.
+            resamples: How many resamples the bootstrap draws.
+            seed: The seed of those resamples.
         """
         settings = Settings.checked(level, resamples, seed)
         return self._intervals.estimate(names.find(metric, names.OF_TABLES), method, settings)
@@ -221,7 +228,20 @@ def confusion(
     weights: Any = None,
     missing: Literal["refuse", "drop"] = "refuse",
 ) -> Confusion:
-    """Count predictions against labels. The keywords are those of `roc`.
+    """Count predictions against labels.
+
+    Args:
+        labels: Each case's class. Booleans, 0 and 1, and -1 and 1 need no `positive`.
+        predicted: Each case's predicted class, in the same terms as the labels.
+        positive: The label, or labels, of the positive class.
+        negative: The label, or labels, of the negative class. With both given, other rows are left
+            out.
+        counts: How many cases each row stands for; the same as repeating it.
+        weights: Sampling weights. Rescaling them changes no interval.
+        missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
+
+    Returns:
+        A `Confusion`, which has every metric as an attribute.
 
     >>> confusion(["ill", "ill", "well"], ["ill", "well", "well"], positive="ill")
     Confusion(tp=1, fp=0, fn=1, tn=1)

@@ -65,12 +65,12 @@ class Curve(Displayed):
         dropped: int = 0,
         coarse: Coarse | None = None,
     ) -> None:
-        self._ranking, self._wording, self._dropped, self._coarse = (
-            ranking,
-            wording,
-            dropped,
-            coarse,
-        )
+        self._ranking, self._dropped = ranking, dropped
+        #: How its scores are written: a rating's words, and censored values.
+        self.wording = wording
+        #: For a curve counted in bounded memory, how far its areas can be off; otherwise None.
+        self.coarse = coarse
+        self._calibrations: dict[tuple[int, Settings], probability.Calibration] = {}
         self._intervals = CurveIntervals(ranking)
 
     @classmethod
@@ -84,6 +84,13 @@ class Curve(Displayed):
         missing: Missing = "refuse",
     ) -> "Curve":
         """Make a curve from a frequency table: how many positives and negatives had each score.
+
+        Args:
+            scores: Each score that occurs.
+            positives: How many positives had it.
+            negatives: How many negatives had it.
+            direction: Whether ``"higher"`` or ``"lower"`` scores point to the positive class.
+            missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
 
         >>> round(Curve.from_counts([1, 2, 3, 4, 5], [3, 2, 2, 11, 33], [33, 6, 6, 11, 2]).auc, 3)
         0.893
@@ -202,6 +209,13 @@ class Curve(Displayed):
         ``"newcombe-delong"``, is DeLong's interval where enough cases bear on it and Newcombe's
         elsewhere. The estimate names the one used, and carries `p`, the P value against 0.5.
 
+        Args:
+            metric: The name of the metric.
+            method: The method of the interval, if not the default.
+            level: The confidence level of the interval.
+            resamples: How many resamples the bootstrap draws.
+            seed: The seed of those resamples.
+
         >>> print(roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.6, 0.4]).interval("auc"))
         1.000 (0.439 to 1.000, newcombe)
         """
@@ -231,13 +245,21 @@ class Curve(Displayed):
         resamples: int = 2000,
         seed: int = 0,
     ) -> "pl.DataFrame":
-        """Return the pointwise band of the ROC curve: fpr, and tpr with its low and high."""
+        """Return the pointwise band of the ROC curve: fpr, and tpr with its low and high.
+
+        Args:
+            points: At how many evenly spaced false positive rates.
+            method: ``"smoothed-bootstrap"``, the default, or ``"bootstrap"``.
+            level: The confidence level of the interval.
+            resamples: How many resamples the bootstrap draws.
+            seed: The seed of those resamples.
+        """
         fpr = np.linspace(0, 1, checks.whole("points", points, 2, 10_000))
         method = checks.one_of(
             "method", method or "smoothed-bootstrap", ("smoothed-bootstrap", "bootstrap")
         )
         tpr, low, high = self._intervals.band(fpr, method, Settings.checked(level, resamples, seed))
-        return _frame({"fpr": fpr, "tpr": tpr, "low": low, "high": high})
+        return frame_of({"fpr": fpr, "tpr": tpr, "low": low, "high": high})
 
     def at(self, threshold: Any) -> Confusion:
         """Return the confusion matrix at a threshold, which need not be an observed score.
@@ -246,10 +268,10 @@ class Curve(Displayed):
         gives it as the table's `threshold`.
         """
         ranking = self._ranking
-        mark = ranking.mark(self._wording.ranked(threshold, ranking.pos.scores.dtype))
-        if self._coarse is not None:
+        mark = ranking.mark(self.wording.ranked(threshold, ranking.pos.scores.dtype))
+        if self.coarse is not None:
             called, _ = ranking.around(mark.pos_through[0], mark.neg_through[0])
-            threshold = threshold if called is None else self._wording.shown(called)
+            threshold = threshold if called is None else self.wording.shown(called)
         return at_mark(ranking, mark, self._dropped, threshold)
 
     def table(self, *metrics: str) -> "pl.DataFrame":
@@ -257,10 +279,10 @@ class Curve(Displayed):
         wanted = {name: names.find(name, names.OF_TABLES) for name in metrics}
         marks = self._ranking.every_score()
         cells, scores = self._ranking.steps(marks).cells(), marks.thresholds
-        if self._wording.levels:
-            scores = np.array(self._wording.levels)[scores - 1]
+        if self.wording.levels:
+            scores = np.array(self.wording.levels)[scores - 1]
         kind = float if self._ranking.weighted else np.int64
-        return _frame({
+        return frame_of({
             "threshold": scores.astype(np.float32) if scores.dtype == np.float16 else scores,
             **{name: counts.astype(kind, copy=False) for name, counts in zip(CELLS, cells, strict=True)},
             **{name: metric(*cells) for name, metric in wanted.items()},
@@ -269,13 +291,15 @@ class Curve(Displayed):
     def cutoff(self, rule: Any = "youden", *, confidence: float | None = None) -> Cutoff:
         """Choose a cut-off: ``"youden"``, ``"recall>=0.95"``, ``"cost:fn=10,fp=1"``, ``0.5``, ...
 
-        With a `confidence`, a target for sensitivity or specificity is met in the population with
-        at least that chance, rather than just in this sample.
+        Args:
+            rule: What to make best, a target to meet, or a threshold.
+            confidence: The chance with which a target for sensitivity or specificity must hold in
+                the population, rather than just in this sample.
 
         >>> roc([1, 0, 1, 0, 1, 0], [6, 5, 4, 3, 2, 1]).cutoff("youden").ties
         (6, 4, 2)
         """
-        return choose(self._ranking, self._wording, rules.parse(rule, self._wording), confidence)
+        return choose(self._ranking, self.wording, rules.parse(rule, self.wording), confidence)
 
     def gains(self, bands: Any = 10) -> "pl.DataFrame":
         """Return the gains table, riskiest band first.
@@ -284,19 +308,21 @@ class Curve(Displayed):
         a list of edges. `flagged`, `sensitivity`, `fpr` and `ks` are cumulative.
         """
         asked = gains.parse_bands(bands)
-        gains.check_edges(self._ranking, self._wording, asked)
-        return _frame(gains.gains_columns(self._ranking, self._wording, asked))
+        gains.check_edges(self._ranking, self.wording, asked)
+        return frame_of(gains.gains_columns(self._ranking, self.wording, asked))
 
     def calibration(self, bins: int = 10, *, level: float = 0.95) -> probability.Calibration:
         """Judge the scores as probabilities: Brier score, log loss, intercept, slope and curve."""
-        probability.require_probabilities(self._ranking, self._wording)
+        probability.require_probabilities(self._ranking, self.wording)
         bins, settings = (
             checks.whole("bins", bins, 1, gains.MOST_BANDS),
             Settings(checks.between("level", level)),
         )
-        return probability.calibrate(
-            self._ranking, bins, settings, self._coarse.loss_sums if self._coarse else None
-        )
+        if (bins, settings) not in self._calibrations:
+            losses = self.coarse.loss_sums if self.coarse else None
+            found = probability.calibrate(self._ranking, bins, settings, losses)
+            self._calibrations[bins, settings] = found
+        return self._calibrations[bins, settings]
 
     def net_benefit(
         self, thresholds: Any = None, *, prevalence: float | None = None
@@ -310,11 +336,11 @@ class Curve(Displayed):
         Returns:
             A frame of `threshold`, the model's `net_benefit`, and that of `treat_all`.
         """
-        probability.require_probabilities(self._ranking, self._wording)
+        probability.require_probabilities(self._ranking, self.wording)
         if prevalence is not None:
             prevalence = checks.between("prevalence", prevalence)
-        return _frame(
-            probability.benefit_columns(self._ranking, self._wording, thresholds, prevalence)
+        return frame_of(
+            probability.benefit_columns(self._ranking, self.wording, thresholds, prevalence)
         )
 
     def __repr__(self) -> str:
@@ -328,7 +354,7 @@ class Curve(Displayed):
         ]
 
 
-def _frame(columns: dict[str, Any]) -> "pl.DataFrame":
+def frame_of(columns: dict[str, Any]) -> "pl.DataFrame":
     import polars as pl
 
     return pl.DataFrame(columns)
@@ -351,11 +377,14 @@ def roc(
         labels: Each case's class. Booleans, 0 and 1, and -1 and 1 need no `positive`.
         scores: Numbers, or ordered categories.
         positive: The label, or labels, of the positive class.
-        negative: Likewise. With both given, rows with any other label are left out.
+        negative: The label, or labels, of the negative class. With both given, other rows are left out.
         direction: Whether ``"higher"`` or ``"lower"`` scores point to the positive class.
         counts: How many cases each row stands for; the same as repeating it.
         weights: Sampling weights. Rescaling them changes no interval.
         missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
+
+    Returns:
+        A `Curve`, from which every area, interval, table and cut-off is read.
 
     >>> roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
     Curve(n_pos=3, n_neg=2, direction='higher', auc=0.917)

@@ -144,4 +144,4 @@ class CurveIntervals:
         )
         if merged:  # Merging shifts a statistic a little; the resamples give only its spread.
             drawn += statistic(ranking.corner_steps) - statistic(cells.observed())
-        return drawn, method + MERGED * merged
+        return drawn, method + MERGED if merged else method

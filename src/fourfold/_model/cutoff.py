@@ -1,7 +1,7 @@
 """A cut-off: the rule that chooses it, and the table that it gives."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from fourfold._stats.ranking import Marks, Ranking
 from fourfold._stats.validation import Optimism, RepeatedChoice
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Displayed, Table
+
+if TYPE_CHECKING:
+    from fourfold._model.curve import Curve
 
 # The targets that order statistics can guarantee, and the class and share that each is about.
 _GUARANTEED = {
@@ -44,7 +47,7 @@ class _Search(NamedTuple):
     score: float  # The chosen threshold as it is ranked.
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Cutoff(Displayed):
     """A threshold, the rule that chose it, and the table that it gives on the same data."""
 
@@ -61,7 +64,14 @@ class Cutoff(Displayed):
     confidence: float | None = None
     #: Whether calling nobody positive, which no threshold does, would beat this optimum.
     nobody_is_better: bool = False
+    #: The threshold as scores are ranked: a rating's level by its place, counted from 1.
+    rank: float = field(repr=False, compare=False)
+    #: What the rule made best or had to meet. A threshold that was fixed in advance has none.
+    criterion: Criterion | None = field(repr=False, compare=False)
     _search: _Search = field(repr=False, compare=False)
+
+    def __repr__(self) -> str:
+        return f"Cutoff({self.condition}, rule={self.rule!r})"
 
     def validate(self, *, level: float = 0.95, resamples: int = 1000, seed: int = 0) -> Validation:
         """Correct this cut-off's figures for its having been chosen on the same cases.
@@ -100,6 +110,21 @@ class Cutoff(Displayed):
             _wording=search.wording,
             _settings=Settings(settings.level, seed=settings.seed),
         )
+
+    def on(self, curve: "Curve") -> "Cutoff":
+        """Apply this threshold to other cases, such as a test set.
+
+        Args:
+            curve: The same score in those cases.
+
+        Returns:
+            A fixed cut-off, with the table that it gives there.
+
+        >>> from fourfold import roc
+        >>> roc([1, 0, 0], [6, 5, 4]).cutoff().on(roc([1, 1, 0], [7, 5, 4])).confusion
+        Confusion(tp=1, fp=0, fn=1, tn=1)
+        """
+        return curve.cutoff(self.threshold if self._search.wording.levels else self.rank)
 
     def _tables(self) -> list[Table]:
         matrix = matrix_table(self.confusion, Locale())
@@ -209,6 +234,8 @@ def _cutoff(search: _Search, score: Any, rule: str, **more: Any) -> Cutoff:
         condition=wording.condition(score, ranking.higher),
         confusion=at_mark(ranking, mark, threshold=wording.shown(score)),
         between=(called, spared),
+        rank=search.score,
+        criterion=search.criterion,
         _search=search,
         **more,
     )

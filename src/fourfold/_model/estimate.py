@@ -1,9 +1,9 @@
 """A value with its interval, and the settings that an interval is made with."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks
@@ -14,12 +14,18 @@ from fourfold._text.tables import Row, Table, number
 MOST_RESAMPLES = 1_000_000
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Estimate:
     """A value with its confidence interval. Rounding happens only in `str`.
 
     Where there is no value or no interval it is NaN, and `reason` says why. The interval of an AUC
     carries `p`, the P value against chance by the same method, so the two always agree.
+
+    With `float` or a format spec, it acts as its value.
+
+    >>> found = Estimate(value=0.75, low=0.3, high=0.95, level=0.95, method="wilson")
+    >>> float(found), f"{found:.0%}", found
+    (0.75, '75%', Estimate(0.750 (0.300 to 0.950, wilson)))
     """
 
     value: float
@@ -30,6 +36,15 @@ class Estimate:
     p: float | None = None
     reason: Text | None = None
 
+    def __float__(self) -> float:
+        return self.value
+
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else str(self)
+
+    def __repr__(self) -> str:
+        return f"Estimate({self})"
+
     def __str__(self) -> str:
         value, low, high = map(numbers.fixed, (self.value, self.low, self.high))
         return (
@@ -37,6 +52,35 @@ class Estimate:
             if self.reason
             else f"{value} ({low} to {high}, {self.method})"
         )
+
+
+class Estimates(Mapping[str, Estimate]):
+    """Estimates by the names of their metrics. Each is made when it is first asked for."""
+
+    def __init__(self, metrics: Iterable[About], make: Callable[[Any], Estimate]) -> None:
+        self._metrics, self._make = {metric.name: metric for metric in metrics}, make
+        self._made: dict[str, Estimate] = {}
+
+    def of(self, metric: About) -> Estimate:
+        """Return the estimate of any metric that applies, whether or not it is listed."""
+        if metric.name not in self._made:
+            self._made[metric.name] = self._make(metric)
+        return self._made[metric.name]
+
+    def __getitem__(self, name: str) -> Estimate:
+        return self.of(self._metrics[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._metrics
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._metrics)
+
+    def __len__(self) -> int:
+        return len(self._metrics)
+
+    def __repr__(self) -> str:
+        return f"Estimates({', '.join(self)})"
 
 
 def estimates_table(rows: Mapping[str, tuple[Estimate, str]], title: str = "") -> Table:

@@ -38,7 +38,22 @@ def grouped_auc(
     weights: Any = None,
     missing: Missing = "refuse",
 ) -> GroupedAuc:
-    """Average the AUC within each group, such as a user or a query. The keywords are those of `roc`.
+    """Average the AUC within each group, such as a user or a query.
+
+    Args:
+        labels: Each case's class. Booleans, 0 and 1, and -1 and 1 need no `positive`.
+        scores: Numbers, or ordered categories.
+        groups: Each case's group.
+        positive: The label, or labels, of the positive class.
+        negative: The label, or labels, of the negative class. With both given, other rows are left
+            out.
+        direction: Whether ``"higher"`` or ``"lower"`` scores point to the positive class.
+        counts: How many cases each row stands for; the same as repeating it.
+        weights: Sampling weights. Rescaling them changes no interval.
+        missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
+
+    Returns:
+        A `GroupedAuc`.
 
     >>> found = grouped_auc([1, 0, 1, 0, 1], [2, 1, 1, 1, 9], ["u", "u", "v", "v", "w"])
     >>> found.value, found.n_counted, found.n_groups

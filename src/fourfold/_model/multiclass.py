@@ -10,11 +10,11 @@ from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._inputs.classes import ClassRows, finder, read_classes
 from fourfold._inputs.wording import PLAIN, Wording
-from fourfold._model import class_figures, names
-from fourfold._model.class_figures import AVERAGES, Figure
+from fourfold._model import class_metrics, names
 from fourfold._model.class_intervals import ClassIntervals, Matrices
+from fourfold._model.class_metrics import AVERAGES, ClassMetric
 from fourfold._model.confusion import CELLS, Confusion, _four, _table
-from fourfold._model.curve import Curve, Direction, Missing, _frame
+from fourfold._model.curve import Curve, Direction, Missing, frame_of
 from fourfold._model.estimate import Estimate, Settings
 from fourfold._model.table_intervals import Sampling
 from fourfold._stats.arrays import Array
@@ -90,7 +90,7 @@ class Multiclass(Displayed):
 
         Precision, for one, has no value in a class that is never predicted.
         """
-        found = class_figures.find(metric).metric
+        found = class_metrics.find(metric).metric
         if not isinstance(found, Metric):
             return self.absent
         return self._marked(~(self._intervals.occurs & self._intervals.defined(found)))
@@ -138,7 +138,9 @@ class Multiclass(Displayed):
 
     def top_k_accuracy(self, k: int) -> float:
         """Return the share of cases whose class is among their k best scores. Ties share the credit."""
-        return self._intervals.value(Figure(METRICS["accuracy"], "top", checks.whole("k", k, 1)))
+        return self._intervals.value(
+            ClassMetric(METRICS["accuracy"], "top", checks.whole("k", k, 1))
+        )
 
     def average(self, metric: str, average: Average = "macro") -> float:
         """Return any metric of each class against the rest, averaged.
@@ -157,7 +159,7 @@ class Multiclass(Displayed):
 
     def value(self, metric: str) -> float:
         """Return a figure by name, such as ``"weighted_f1"``, ``"ovo_auc"`` or ``"top_3_accuracy"``."""
-        return self._intervals.value(class_figures.find(metric))
+        return self._intervals.value(class_metrics.find(metric))
 
     def interval(
         self,
@@ -173,6 +175,14 @@ class Multiclass(Displayed):
 
         The defaults are ``"wilson"`` for accuracies, ``"newcombe-delong"`` for AUCs and
         ``"linearised"`` for the rest. Any figure takes ``"bootstrap"``.
+
+        Args:
+            metric: The name of the metric.
+            method: The method of the interval, if not the default.
+            level: The confidence level of the interval.
+            resamples: How many resamples the bootstrap draws.
+            seed: The seed of those resamples.
+            average: ``"macro"``, ``"weighted"`` or ``"micro"``, for a metric named without one.
         """
         settings = Settings.checked(level, resamples, seed)
         return self._intervals.estimate(_figure(metric, average), method, settings)
@@ -223,7 +233,7 @@ class Multiclass(Displayed):
                 ]
         alike = len(set(map(type, self.classes))) == 1
         labels = list(self.classes if alike else map(str, self.classes))
-        return _frame({"class": labels, **dict(zip(CELLS, cells, strict=True)), **columns})
+        return frame_of({"class": labels, **dict(zip(CELLS, cells, strict=True)), **columns})
 
     def mistakes(self, most: int = 10) -> list[Mistake]:
         """Return the most frequent confusions, largest first; equal ones in the matrix's order."""
@@ -241,10 +251,12 @@ class Multiclass(Displayed):
 
     def _tables(self) -> list[Table]:
         locale = Locale()
-        shown = [*class_figures.WHOLE, "macro_f1", *["macro_auc"] * self.has_scores]
+        shown = [*class_metrics.WHOLE, "macro_f1"]
+        if self.has_scores:
+            shown.append("macro_auc")
         rows: list[Row] = [
             [locale.say(figure.title), number(self.value(figure.name), figure.metric.style)]
-            for figure in map(class_figures.find, shown)
+            for figure in map(class_metrics.find, shown)
         ]
         notes = [locale.say("classes.absent", labels=self.absent)] if self.absent else []
         notes += [locale.say("classes.tied", count=self.n_tied)] if self.n_tied else []
@@ -252,10 +264,12 @@ class Multiclass(Displayed):
         return [summary] if (matrix := matrix_table(self, locale)) is None else [matrix, summary]
 
 
-def _figure(metric: str, average: str | None) -> Figure:
+def _figure(metric: str, average: str | None) -> ClassMetric:
     if average is None:
-        return class_figures.find(metric)
-    return Figure(names.find(metric, names.OF_EITHER), checks.one_of("average", average, AVERAGES))
+        return class_metrics.find(metric)
+    return ClassMetric(
+        names.find(metric, names.OF_EITHER), checks.one_of("average", average, AVERAGES)
+    )
 
 
 def matrix_table(model: Multiclass, locale: Locale, most: int = MOST_SHOWN) -> Table | None:
@@ -298,6 +312,9 @@ def multiclass(
         counts: How many cases each row stands for; the same as repeating it.
         weights: Sampling weights. Rescaling them changes no interval.
         missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
+
+    Returns:
+        A `Multiclass`.
 
     >>> found = multiclass(["cat", "dog", "dog", "fox"], ["cat", "dog", "fox", "fox"])
     >>> found.accuracy, found.confusion("dog").recall, round(found.average("f1", "macro"), 3)

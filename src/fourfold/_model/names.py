@@ -66,11 +66,13 @@ def configured(metric: Kind, **given: Any) -> Kind:
         ((focus, (low, high)),) = spans.items()
         standardized = bool(given.get("standardized"))
         given = {focus: (low, high), "standardized": standardized}
-        spec = f"{focus}={low:g}" + f"..{high:g}" * (high < 1) + ",standardized" * standardized
+        spec = f"{focus}={low:g}..{high:g}" if high < 1 else f"{focus}={low:g}"
         words = {
             lang: f"{word.lower()} {low:g}–{high:g}" for lang, word in METRICS[focus].names.items()
         }
-        words = {lang: text + ", McClish" * standardized for lang, text in words.items()}
+        if standardized:
+            spec += ",standardized"
+            words = {lang: f"{text}, McClish" for lang, text in words.items()}
     else:
         given = {key: checks.between(key, value, 0, math.inf) for key, value in given.items()}
         spec = ",".join(f"{key}={value:.15g}" for key, value in given.items())

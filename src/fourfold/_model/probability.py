@@ -25,7 +25,7 @@ RISKS = tuple(percent / 100 for percent in range(1, 100))  # Of a decision curve
 _ROUNDING = 1e-5  # A probability this far outside 0 to 1 was put there by rounding.
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Calibration(Displayed):
     """How close probabilities come to what happened. Perfect ones have intercept 0 and slope 1."""
 
@@ -35,13 +35,17 @@ class Calibration(Displayed):
     slope: Estimate
     #: Cases given exactly 0 or 1. They have no logit, so the intercept and slope leave them out.
     n_certain: int
-    _columns: dict[str, list[float]] = field(repr=False)
+    #: The columns of `table`, as lists.
+    columns: dict[str, list[float]] = field(repr=False)
+
+    def __repr__(self) -> str:
+        return f"Calibration({', '.join(f'{name}={getattr(self, name):.3f}' for name in FIGURES)})"
 
     def table(self) -> "pl.DataFrame":
         """Return the calibration curve, lowest band first: cases, predicted, observed, low, high."""
         import polars as pl
 
-        return pl.DataFrame(self._columns)
+        return pl.DataFrame(self.columns)
 
     def _tables(self) -> list[Table]:
         say = Locale().say
@@ -81,7 +85,7 @@ def calibrate(
         n_certain=int(
             sum(ranking.totals("cases")) - sum(tally.amounts("cases").sum() for tally in inner)
         ),
-        _columns=_curve(ranking, bins, settings.level),
+        columns=_curve(ranking, bins, settings.level),
     )
 
 

@@ -18,7 +18,16 @@ class SampleSize:
 def sample_size(
     *, auc: float, power: float = 0.8, ratio: float = 1.0, alpha: float = 0.05
 ) -> SampleSize:
-    """Return the cases needed for a two-sided test, with `ratio` negatives for each positive.
+    """Return the cases needed for a two-sided test that an AUC is above 0.5.
+
+    Args:
+        auc: The AUC that you expect.
+        power: The chance of showing that it is above 0.5.
+        ratio: The negatives for each positive.
+        alpha: The two-sided significance level.
+
+    Returns:
+        The cases needed in each class.
 
     >>> sample_size(auc=0.73, power=0.95, ratio=1.7)
     SampleSize(n_pos=30, n_neg=51)
@@ -31,7 +40,16 @@ def sample_size(
 
 
 def power(*, auc: float, n_pos: int, n_neg: int, alpha: float = 0.05) -> float:
-    """Return the chance that a two-sided test on this many cases tells `auc` from 0.5.
+    """Return the chance that a two-sided test on this many cases tells an AUC from 0.5.
+
+    Args:
+        auc: The AUC that you expect.
+        n_pos: The number of positives.
+        n_neg: The number of negatives.
+        alpha: The two-sided significance level.
+
+    Returns:
+        The power, from 0 to 1.
 
     >>> round(power(auc=0.65, n_pos=50, n_neg=50, alpha=0.01), 3)
     0.536

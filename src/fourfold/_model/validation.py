@@ -29,7 +29,7 @@ def spanning(corrected: Estimate, observed: Estimate) -> Estimate:
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Validation(Displayed):
     """A cut-off's figures, corrected for the optimism of choosing it on the same cases.
 
@@ -50,6 +50,9 @@ class Validation(Displayed):
     _table: Confusion = field(repr=False, compare=False)
     _wording: Wording = field(repr=False, compare=False)
     _settings: Settings = field(repr=False, compare=False)
+
+    def __repr__(self) -> str:
+        return f"Validation(sensitivity={self.confusion.sensitivity:.3f}, specificity={self.confusion.specificity:.3f})"
 
     def __getattr__(self, name: str) -> Estimate:
         if name not in names.OF_TABLES:

@@ -16,10 +16,6 @@ Numbers: TypeAlias = Any
 # Below this many values, starting a thread costs more than it saves.
 THREAD_WORTHY = 60_000
 
-# Until a large block has once been freed, the C library hands every mid-sized array back to the system,
-# and fetching its pages again costs more than the arithmetic. This block is never touched.
-np.empty(30 << 20, np.uint8)
-
 # Set in work that already shares the cores, which then starts no threads of its own.
 _sharing = ContextVar("sharing", default=False)
 

@@ -1,4 +1,4 @@
-"""A sort for processors on which NumPy's is slow.
+"""A sort for processors on which NumPy's is slow. Nothing else in fourfold depends on the machine.
 
 On AMD Zen 4, NumPy's AVX-512 quicksort takes five times as long as it should, because of one
 instruction in its partition step. Its sort of short rows has no such step and is quick. So values
@@ -50,7 +50,7 @@ def halves(values: Array) -> list[Array]:
     settled = not lower.any()  # The pivot is the least value, so its copies go first and are done.
     low, high = split(values, values == pivot if settled else lower)
     values[: low.size], values[low.size :] = low, high
-    return [values[: low.size], values[low.size :]][settled:]
+    return [values[low.size :]] if settled else [values[: low.size], values[low.size :]]
 
 
 def _sample(values: Array) -> Array:

@@ -13,7 +13,7 @@ import numpy as np
 from fourfold._stats.arrays import Array, Numbers, divide, in_parallel
 from fourfold._stats.metrics import METRICS, Metric, correlation
 
-Cells = tuple[Array, Array, Array, Array]  # Each class's tp, fp, fn and tn.
+ClassCounts = tuple[Array, Array, Array, Array]  # Each class's tp, fp, fn and tn.
 
 _BLOCK = 1 << 16
 _NUDGE = 1e-7
@@ -41,7 +41,7 @@ def count_pairs(
     return total.reshape(classes, classes)
 
 
-def from_margins(hits: Array, actual: Array, predicted: Array, total: Numbers) -> Cells:
+def from_margins(hits: Array, actual: Array, predicted: Array, total: Numbers) -> ClassCounts:
     """Return each class's four cells from its hits and its actual and predicted totals."""
     fp = predicted - hits
     tn = total - actual - fp
@@ -50,7 +50,7 @@ def from_margins(hits: Array, actual: Array, predicted: Array, total: Numbers) -
     return hits, fp, actual - hits, tn
 
 
-def against_rest(matrix: Array) -> Cells:
+def against_rest(matrix: Array) -> ClassCounts:
     """Return the four cells of each class against the rest."""
     actual = matrix.sum(axis=1)
     return from_margins(matrix.diagonal(), actual, matrix.sum(axis=0), actual.sum())
@@ -78,7 +78,7 @@ class Pooled(NamedTuple):
     terms: Callable[..., Sequence[Array]]
     combine: Callable[..., Numbers] = divide
 
-    def of_cells(self, cells: Cells) -> float:
+    def of_cells(self, cells: ClassCounts) -> float:
         """Evaluate on the classes' cells."""
         return float(self.combine(*(term.sum() for term in self.terms(*np.array(cells, float)))))
 

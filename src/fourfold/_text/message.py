@@ -126,7 +126,7 @@ class _Filler(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, list | tuple):
             shown = [self.format_field(item, format_spec) for item in value[:_LONGEST_LIST]]
-            return self.locale.join(shown + ["…"] * (len(value) > _LONGEST_LIST))
+            return self.locale.join([*shown, "…"] if len(value) > _LONGEST_LIST else shown)
         if "|" in format_spec:
             return f"{value:,} {format_spec.split('|')[bool(value != 1)]}"
         if format_spec == "q":

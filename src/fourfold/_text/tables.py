@@ -2,8 +2,7 @@
 
 import math
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -19,7 +18,7 @@ class Cell(NamedTuple):
     style: str
 
 
-class Span(NamedTuple):
+class IntervalCell(NamedTuple):
     """A value with its interval: one text to read, and three numbers for a workbook."""
 
     text: str
@@ -28,12 +27,29 @@ class Span(NamedTuple):
     high: Cell
 
 
-Row = list[Cell | Span | str]
+Row = list[Cell | IntervalCell | str]
 
 
 def number(value: float, style: str = "fixed") -> Cell:
     """Write a number in one of `numbers.STYLES`."""
     return Cell(numbers.STYLES[style](value), value, style)
+
+
+def interval_cell(
+    value: float, low: float, high: float, style: str = "fixed", signed: bool = False
+) -> IntervalCell:
+    """Write a value with its interval. Where there may be minus signs, a comma stands for the dash.
+
+    >>> interval_cell(0.9375, 0.913, 0.955).text, interval_cell(0.01, -0.02, 0.04).text
+    ('0.938 (0.913–0.955)', '0.010 (-0.020, 0.040)')
+    """
+    cells = [number(x, style) for x in (value, low, high)]
+    if math.isnan(low):
+        return IntervalCell(cells[0].text, *cells)
+    ends = (", " if signed or low < 0 else "–").join(
+        end.text.removesuffix("%") for end in cells[1:]
+    )
+    return IntervalCell(f"{cells[0].text} ({ends})", *cells)
 
 
 def score_cell(score: float | str, brief: bool = False) -> Cell:
@@ -68,10 +84,9 @@ def width(text: str) -> int:
     """
     if text.isascii():
         return len(text)
-    return sum(
-        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in text
-    )
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def wrap(text: str, columns: int, indent: str) -> list[str]:
@@ -91,7 +106,7 @@ def wrap(text: str, columns: int, indent: str) -> list[str]:
     return lines
 
 
-def text_of(cell: Cell | Span | str) -> str:
+def text_of(cell: Cell | IntervalCell | str) -> str:
     """Return what a cell says."""
     return cell if isinstance(cell, str) else cell.text
 
@@ -101,15 +116,19 @@ class Table:
     """Rows under a header. The first `labels` columns are words; the rest are set like numbers."""
 
     header: Sequence[str]
-    rows: Sequence[Sequence[Cell | Span | str]]
+    rows: Sequence[Sequence[Cell | IntervalCell | str]]
     title: str = ""
     labels: int = 1
     footnotes: Sequence[str] = ()
     #: For a heat map, a share from 0 to 1 for the cells after the labels, row by row. Margins have none.
     shades: Sequence[Sequence[float]] = ()
+    #: The rows that stand out, such as a cut-off's among all the thresholds.
+    marked: Collection[int] = ()
 
     def shade(self, row: int, column: int) -> tuple[str, str] | None:
-        """Return a cell's fill and ink, if it is part of a heat map."""
+        """Return a cell's fill and ink, if it is marked or part of a heat map."""
+        if row in self.marked:
+            return "FFF2CC", "000000"
         shares = self.shades[row] if row < len(self.shades) else ()
         return (
             heat(shares[column - self.labels]) if 0 <= column - self.labels < len(shares) else None
@@ -122,60 +141,92 @@ class Table:
         more = locale.say("report.more_rows", count=hidden)
         return replace(self, rows=self.rows[:most], footnotes=[more, *self.footnotes])
 
+    def with_columns(self, kept: Sequence[int]) -> "Table":
+        """Keep some of the columns."""
+        return replace(
+            self,
+            header=[self.header[i] for i in kept],
+            rows=[[row[i] for i in kept] for row in self.rows],
+            labels=sum(i < self.labels for i in kept),
+        )
+
+    def without_blank_columns(self) -> "Table":
+        """Leave out the columns that have nothing in them."""
+        return self.with_columns(
+            [i for i in range(len(self.header)) if any(row[i] for row in self.rows)]
+        )
+
+    def widths(self) -> list[int]:
+        """Return how many columns of a terminal each column needs."""
+        columns = zip(self.header, *self.rows, strict=True)
+        return [max(width(text_of(cell)) for cell in column) for column in columns]
+
     def lines(self) -> list[str]:
         """Return the header and the rows as aligned lines."""
-        rows = [list(map(text_of, row)) for row in (self.header, *self.rows)]
-        widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+        widths = self.widths()
 
         def pad(column: int, text: str) -> str:
             space = " " * (widths[column] - width(text))
             return text + space if column < self.labels else space + text
 
+        rows = (map(text_of, row) for row in (self.header, *self.rows))
         return ["  ".join(pad(*cell) for cell in enumerate(row)).rstrip() for row in rows]
 
     def __str__(self) -> str:
         return "\n".join(filter(None, [self.title, *self.lines(), *self.footnotes]))
 
     def html(self) -> str:
-        """Return the table as HTML, with every text escaped."""
+        """Return the table as HTML under its title and over its notes, with every text escaped."""
         from html import escape
 
-        def cell(
-            tag: str, column: int, entry: Cell | Span | str, shade: tuple[str, str] | None = None
-        ) -> str:
-            style = f"text-align:{'left' if column < self.labels else 'right'}"
-            style += ";background:#{};color:#{}".format(*shade) if shade else ""
+        def cell(tag: str, column: int, entry: Cell | IntervalCell | str, row: int | None) -> str:
+            look = ' class="words"' if row is None and column < self.labels else ""
+            if row is not None and (shade := self.shade(row, column)):
+                look += ' style="background:#{};color:#{}"'.format(*shade)
             inner = escape(text_of(entry))
-            if isinstance(entry, Span):  # A narrow table breaks before the interval, not inside it.
-                value, space, interval = inner.partition(" (")
-                inner = f'{value}<span class="interval">{space}{interval}</span>'
-            return f'<{tag} style="{style}">{inner}</{tag}>'
+            if isinstance(entry, IntervalCell):  # A narrow table breaks before the interval.
+                value, bracket, rest = inner.partition(" (")
+                inner = f"{value}<span>{bracket}{rest}</span>" if rest else value
+            return f"<{tag}{look}>{inner}</{tag}>"
 
-        caption = f"<caption>{escape(self.title)}</caption>" if self.title else ""
-        head = "".join(cell("th", *named) for named in enumerate(self.header))
+        head = "".join(cell("th", j, name, None) for j, name in enumerate(self.header))
         rows = (
-            "".join(cell("td", j, c, self.shade(i, j)) for j, c in enumerate(cells))
+            "".join(cell("th" if j < self.labels else "td", j, x, i) for j, x in enumerate(cells))
             for i, cells in enumerate(self.rows)
         )
         body = "".join(f"<tr>{row}</tr>" for row in rows)
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self.footnotes)
-        return f"<table>{caption}<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{notes}"
+        kinds = ["table"]
+        if len(self.rows) > 24:
+            kinds.append("long")
+        if len(self.header) < 5:
+            kinds.append("narrow")
+        title = f"<h4>{escape(self.title)}</h4>" if self.title else ""
+        notes = "".join(f'<p class="aside">{escape(note)}</p>' for note in self.footnotes)
+        table = (
+            f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>" if body else ""
+        )
+        return (
+            f'<div class="{" ".join(kinds)}">{title}'
+            f'<div class="scroll" tabindex="0">{table}</div>{notes}</div>'
+        )
 
 
 # Colours are left to the notebook, so that a dark theme reads as well as a light one.
 _NOTEBOOK_STYLE = """<style>
 .fourfold {overflow-x: auto}
-div.fourfold table {margin: 1em 0 .4em; border-collapse: collapse; table-layout: auto; border-block: 2px solid}
-div.fourfold caption {caption-side: top; padding: .3em 0; text-align: left;
-  font-weight: 600; color: inherit; white-space: nowrap}
+div.fourfold table {margin: 0 0 .4em; border-collapse: collapse; table-layout: auto; border-block: 2px solid}
+div.fourfold h4 {margin: 1em 0 .3em; font-size: 1em; font-weight: 600}
+div.fourfold .table {margin-top: 1em}
 div.fourfold thead {border-bottom: 1px solid}
-div.fourfold th, div.fourfold td {padding: .3em .7em; font-variant-numeric: tabular-nums}
+div.fourfold th, div.fourfold td {padding: .3em .7em; text-align: right; font-variant-numeric: tabular-nums}
+div.fourfold .words {text-align: left}
+div.fourfold tbody th {text-align: left; font-weight: normal}
 div.fourfold td {white-space: nowrap}
-div.fourfold td .interval {display: inline-block; white-space: pre}
-div.fourfold td:has(.interval) {white-space: normal}
+div.fourfold td span {display: inline-block; white-space: pre}
+div.fourfold td:has(span) {white-space: normal}
 div.fourfold th {word-break: keep-all}
 div.fourfold p, div.fourfold li {max-width: 60em}
-div.fourfold table ~ p, div.fourfold ul {margin: .2em 0; font-size: .9em; opacity: .8}
+div.fourfold .aside, div.fourfold ul {margin: .2em 0; font-size: .9em; opacity: .8}
 </style>"""
 
 

@@ -36,7 +36,7 @@ def _check_width(scores: Array, labels: int) -> None:
         raise InputError("compat.score_columns", columns=columns, count=labels)
 
 
-def _places(column: _labels.Coded, present: Sequence[int], labels: Sequence[Any]) -> Array:
+def _places(column: _labels.CodedLabels, present: Sequence[int], labels: Sequence[Any]) -> Array:
     """Return the place of each row's label among these."""
     place, table = {label: i for i, label in enumerate(labels)}, np.zeros(len(column.levels), int)
     table[present] = [place[column.levels[code]] for code in present]
@@ -131,7 +131,9 @@ def roc_auc_score(
     return ScoredRows(places, list(scores.T)).one_against_one(average == "weighted")
 
 
-def _class_places(column: _labels.Coded, present: list[int], scores: Array, labels: Any) -> Array:
+def _class_places(
+    column: _labels.CodedLabels, present: list[int], scores: Array, labels: Any
+) -> Array:
     """Check a table of probabilities, and return the column of each row's class."""
     found = [column.levels[code] for code in present]
     labels = found if labels is None else _labels.chosen(labels, found)
@@ -167,7 +169,7 @@ def average_precision_score(
     """
     _arguments.choice("average", average, _AVERAGES)
     truth, scores, weights = _read(y_true, y_score, sample_weight)
-    if isinstance(truth, _labels.Coded):
+    if isinstance(truth, _labels.CodedLabels):
         present = truth.present()
         labels = [truth.levels[code] for code in present]
         if len(labels) == 2 and pos_label not in labels:

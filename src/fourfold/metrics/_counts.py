@@ -9,15 +9,15 @@ from fourfold._errors import InputError
 from fourfold._inputs.strings import by_appearance
 from fourfold._inputs.vectors import Vector
 from fourfold._stats.arrays import Array
-from fourfold._stats.class_tables import Cells, count_pairs, from_margins
+from fourfold._stats.class_tables import ClassCounts, count_pairs, from_margins
 from fourfold.metrics import _arguments, _labels
 
-Names = tuple[str, str]
+ArgumentNames = tuple[str, str]
 _NAMES = ("y_true", "y_pred")
 
 
 def read_both(
-    y_true: Any, y_pred: Any, sample_weight: Any, names: Names = _NAMES
+    y_true: Any, y_pred: Any, sample_weight: Any, names: ArgumentNames = _NAMES
 ) -> tuple[Any, Any, Array | None]:
     """Return two columns of labels, or two tables of indicators, and the weights."""
     actual, predicted = _labels.read(y_true, names[0]), _labels.read(y_pred, names[1])
@@ -33,7 +33,11 @@ class Single:
     """Rows with one label each. `labels` are those that occur, sorted, and `codes` their codes."""
 
     def __init__(
-        self, actual: Vector, predicted: Vector, weights: Array | None, names: Names = _NAMES
+        self,
+        actual: Vector,
+        predicted: Vector,
+        weights: Array | None,
+        names: ArgumentNames = _NAMES,
     ) -> None:
         (first, levels), (second, others) = map(_labels.coded, (actual, predicted), names)
         if isinstance(levels, range) and isinstance(others, range):
@@ -67,7 +71,7 @@ class Single:
         code_of = dict(zip(self.labels, self.codes.tolist(), strict=True))
         return np.array([code_of.get(label, self._span - 1) for label in labels], np.intp)
 
-    def cells(self, labels: Sequence[Any] | None = None) -> Cells:
+    def cells(self, labels: Sequence[Any] | None = None) -> ClassCounts:
         """Return the four cells of each of these labels against the rest."""
         if self._matrix is not None:
             hits = self._matrix.diagonal()
@@ -111,7 +115,7 @@ class Several:
         self._tables, self.weights = (both, actual, predicted), weights
         self.labels = list(range(actual.shape[1]))
 
-    def cells(self, labels: Sequence[Any] | None = None, by_row: bool = False) -> Cells:
+    def cells(self, labels: Sequence[Any] | None = None, by_row: bool = False) -> ClassCounts:
         """Return the four cells of each of these labels, or of each row over these labels."""
         tables = self._tables
         if labels is not None:
@@ -144,7 +148,7 @@ def counted(actual: Any, predicted: Any, weights: Array | None) -> Single | Seve
     return (Single if isinstance(actual, Vector) else Several)(actual, predicted, weights)
 
 
-def single(y_true: Any, y_pred: Any, sample_weight: Any, names: Names = _NAMES) -> Single:
+def single(y_true: Any, y_pred: Any, sample_weight: Any, names: ArgumentNames = _NAMES) -> Single:
     """Count rows for a metric that has no multilabel form."""
     actual, predicted, weights = read_both(y_true, y_pred, sample_weight, names)
     if not isinstance(actual, Vector):

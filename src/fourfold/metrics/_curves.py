@@ -35,7 +35,7 @@ def rank(truth: Array, scores: Array, weights: Array | None) -> Ranking:
     return Ranking(*tally_rows(truth, scores, None, weights), True)
 
 
-def rows_of_label(column: _labels.Coded, present: Sequence[int], label: Any) -> Array:
+def rows_of_label(column: _labels.CodedLabels, present: Sequence[int], label: Any) -> Array:
     """Mark the rows that have this label, if any do."""
     code = next((code for code in present if column.levels[code] == label), None)
     return np.zeros(column.codes.size, bool) if code is None else np.asarray(column.codes == code)

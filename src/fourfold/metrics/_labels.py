@@ -17,7 +17,7 @@ _MOST_DIRECT = 1 << 13
 _SMALL_SPARSE = 1 << 17
 
 
-class Coded(NamedTuple):
+class CodedLabels(NamedTuple):
     """Each row's code, and the label of each code. Some may be unused, and they are in no order."""
 
     codes: Array
@@ -27,7 +27,8 @@ class Coded(NamedTuple):
         """Return the codes that occur, in the order of their labels."""
         if len(self.levels) == 2:
             ones = np.count_nonzero(self.codes)
-            return in_order([0] * bool(ones < self.codes.size) + [1] * bool(ones), self.levels)
+            occurs = {0: ones < self.codes.size, 1: ones > 0}
+            return in_order([code for code in occurs if occurs[code]], self.levels)
         found = np.bincount(self.codes.astype(np.intp, copy=False)).nonzero()[0]
         return in_order(found.tolist(), self.levels)
 
@@ -46,26 +47,26 @@ def in_order(codes: list[int], levels: Sequence[Any]) -> list[int]:
     return sorted(codes, key=levels.__getitem__)
 
 
-def coded(column: Vector, name: str) -> Coded:
+def coded(column: Vector, name: str) -> CodedLabels:
     """Code a column of labels, in as few passes as its type allows."""
     values, kind = column.values, column.values.dtype.kind
     if column.levels is not None:
-        return Coded(values, column.levels)
+        return CodedLabels(values, column.levels)
     if kind == "b":
-        return Coded(values.view(np.uint8), (False, True))
+        return CodedLabels(values.view(np.uint8), (False, True))
     if kind == "U":
-        return Coded(*code_strings(values))
+        return CodedLabels(*code_strings(values))
     if kind not in "iuf":
         raise InputError("compat.not_label", example=values[0])
     if kind == "f":
         if (whole := as_whole(values)) is None:
             raise InputError("compat.fractions", name=name)
         codes, levels = coded(Vector(whole), name)
-        return Coded(codes, list(map(float, levels)))
+        return CodedLabels(codes, list(map(float, levels)))
     ceiling = int(np.bitwise_or.reduce(values))  # One pass bounds both ends.
     if 0 <= ceiling < _MOST_DIRECT:
-        return Coded(values, range(ceiling + 1))
-    return Coded(*encode(column))
+        return CodedLabels(values, range(ceiling + 1))
+    return CodedLabels(*encode(column))
 
 
 def indicators(table: Any, name: str) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._stats.arrays import Array
-from fourfold._stats.class_tables import Cells, mean_of
+from fourfold._stats.class_tables import ClassCounts, mean_of
 from fourfold._stats.metrics import METRICS
 from fourfold.metrics import _arguments, _counts, _labels
 from fourfold.metrics._arguments import warn
@@ -40,7 +40,7 @@ class Scorer:
         self.warn_for = warn_for if warns else ()
         self.beta = beta
 
-    def each(self, figure: str, cells: Cells, average: Average = None) -> Array:
+    def each(self, figure: str, cells: ClassCounts, average: Average = None) -> Array:
         """Return a figure for each table; for ``"micro"``, for their sum."""
         if average == "micro":
             tp, fp, fn, tn = (cell.sum(keepdims=True) for cell in cells)
@@ -66,13 +66,13 @@ def averaged(values: Array, shares: Array | None) -> float:
     return mean if mean == mean else mean_of(values)
 
 
-def support(rows: Single | Several, cells: Cells) -> Array:
+def support(rows: Single | Several, cells: ClassCounts) -> Array:
     """Return each label's actual cases, in the type that scikit-learn gives them."""
     all_wrong = isinstance(rows, Single) and not cells[0].any() and not rows.right().any()
     return np.asarray(cells[0] + cells[2], float if all_wrong else None)
 
 
-def _cells(rows: Single | Several, labels: Any, pos_label: Any, average: Average) -> Cells:
+def _cells(rows: Single | Several, labels: Any, pos_label: Any, average: Average) -> ClassCounts:
     if average == "binary":
         if isinstance(rows, Several) or len(rows.labels) > 2:
             raise InputError("compat.not_binary", count=len(rows.labels))

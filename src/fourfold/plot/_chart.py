@@ -59,7 +59,7 @@ def check_names(classes: Sequence[object] | None, size: int) -> None:
         raise InputError("plot.class_names", given=len(classes), size=size)
 
 
-class Chart:
+class PlotArea:
     """One pair of axes while it is drawn on."""
 
     def __init__(
@@ -79,7 +79,9 @@ class Chart:
     def name(self, given: object, columns: int = 26) -> str:
         """Write a user's name for something, so that Matplotlib reads nothing into it."""
         text = shortened(self.locale.word(given), columns).replace("$", r"\$")
-        return "\u200b" * text.startswith("_") + text  # A legend would skip it.
+        if text.startswith("_"):  # A legend would skip it.
+            return "\u200b" + text
+        return text
 
     def entry(self, figure: str, name: object) -> str:
         """Write a line's entry in the legend: its figure first, so that the figures line up."""

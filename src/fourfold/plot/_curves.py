@@ -1,20 +1,20 @@
 """ROC and precision-recall curves."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from fourfold._analysis.thresholds import brief_condition
+from fourfold._model import points
 from fourfold._model.curve import Curve
 from fourfold._model.estimate import Settings
-from fourfold._stats import areas, thinning
-from fourfold._stats.arrays import Array
+from fourfold._stats import areas
 from fourfold._stats.metrics import METRICS
 from fourfold._text import Language, numbers
 from fourfold._text.numbers import typeset
-from fourfold.plot._chart import FAINT, GUIDE, Chart, line_style
+from fourfold.plot._chart import FAINT, GUIDE, PlotArea, line_style
 from fourfold.plot._series import Series, leaders, several
 
 _MOST_ANNOTATED = 6  # With more curves than this, intervals and cut-offs would bury them.
@@ -25,7 +25,7 @@ def roc(
     ax: Axes | None = None,
     *,
     cutoff: Any = None,
-    band: bool | None = None,
+    band: bool | points.Band | None = None,
     intervals: bool = True,
     method: str | None = None,
     level: float = 0.95,
@@ -43,25 +43,32 @@ def roc(
             the diagonal, which is Youden's J. A report brings its own; False hides them.
         band: Whether to shade the pointwise confidence band. By default, only a lone curve has it.
         intervals: Whether the legend gives each AUC's interval.
-        method: Of that interval. A report brings its own intervals.
-        level: Of the band and the intervals.
-        resamples: Of the band.
-        seed: Of the band.
-        lang: ``"en"`` or ``"zh"``.
+        method: The method of that interval. A report brings its own intervals.
+        level: The confidence level of the band and of the intervals.
+        resamples: How many bootstrap resamples make the band.
+        seed: The seed of those resamples.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
     """
     found, settings = several(curves, cutoff), Settings.checked(level, resamples, seed)
-    chart, few = Chart(ax, lang), len(found) <= _MOST_ANNOTATED
+    chart, few = PlotArea(ax, lang), len(found) <= _MOST_ANNOTATED
     aucs = {id(series): series.auc(method, settings) for series in leaders(found)[0]}
 
     def figure_of(series: Series) -> str:
         auc = aucs[id(series)]
-        ends = f" ({numbers.fixed(auc.low)}–{numbers.fixed(auc.high)})"
-        return numbers.fixed(auc.value) + ends * (intervals and few and auc.low == auc.low)
+        value, low, high = map(numbers.fixed, (auc.value, auc.low, auc.high))
+        if intervals and few and not math.isnan(auc.low):
+            return f"{value} ({low}–{high})"
+        return value
 
-    for index, series in draw_lines(chart, found, _roc_points, figure_of):
+    for index, series in draw_lines(chart, found, points.roc, figure_of):
         colour = line_style(index)["color"]
-        if len(found) == 1 if band is None else band:
-            _band(chart, series.curve, settings, colour, labelled=len(found) == 1)
+        if isinstance(band, points.Band):
+            _shade(chart, band, colour, labelled=True)
+        elif band or (band is None and len(found) == 1):
+            _shade(chart, points.roc_band(series.curve, settings), colour, len(found) == 1)
         if series.cutoff is not None and few:
             x, y = series.cutoff.confusion.fpr, series.cutoff.confusion.sensitivity
             chart.guide(
@@ -85,13 +92,23 @@ def roc(
 def pr(curves: Any, ax: Axes | None = None, *, cutoff: Any = None, lang: Language = "en") -> Axes:
     """Draw precision against recall in steps, with the prevalence and each break-even point.
 
-    `curves` and `cutoff` are those of `roc`.
+    Args:
+        curves: A `Curve`, curves by name, a `Multiclass` or a `Report`.
+        ax: The axes to draw on. By default, those of a new figure.
+        cutoff: A rule or a `Cutoff` to mark. A report brings its own; False hides it.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
     """
     found = several(curves, cutoff)
-    chart, few = Chart(ax, lang), len(found) <= _MOST_ANNOTATED
+    chart, few = PlotArea(ax, lang), len(found) <= _MOST_ANNOTATED
     ring: dict[str, Any] = {"marker": "o", "markerfacecolor": "white", "markersize": 4, "zorder": 3}
     drawn = draw_lines(
-        chart, found, _pr_points, lambda series: numbers.fixed(series.curve.average_precision)
+        chart,
+        found,
+        points.precision_recall,
+        lambda series: numbers.fixed(series.curve.average_precision),
     )
     for index, series in drawn if few else ():
         even = series.curve.break_even
@@ -121,9 +138,9 @@ def pr(curves: Any, ax: Axes | None = None, *, cutoff: Any = None, lang: Languag
 
 
 def draw_lines(
-    chart: Chart,
+    chart: PlotArea,
     found: Sequence[Series],
-    points: Callable[[Curve], tuple[Array, Array]],
+    line_of: Callable[[Curve], points.Line],
     figure_of: Callable[[Series], str] = lambda series: "",
 ) -> list[tuple[int, Series]]:
     """Draw a line for each curve. Return those that have a style of their own, with its number."""
@@ -132,42 +149,32 @@ def draw_lines(
     for index, series in enumerate(named, start):
         label = chart.entry(figure_of(series), series.name)
         chart.ax.plot(
-            *points(series.curve), label=label, gid=f"ff-line-{index}", **line_style(index)
+            *line_of(series.curve), label=label, gid=f"ff-line-{index}", **line_style(index)
         )
     if others:
         gap = np.full((2, 1), np.nan)
-        x, y = np.hstack([part for series in others for part in (points(series.curve), gap)])
+        x, y = np.hstack([part for series in others for part in (line_of(series.curve), gap)])
         label = chart.say("others", count=len(others))
         chart.ax.plot(x, y, color=FAINT, linewidth=0.5, zorder=1, label=label)
     return list(enumerate(named, start))
 
 
-def _cutoff_label(chart: Chart, series: Series) -> str:
+def _cutoff_label(chart: PlotArea, series: Series) -> str:
     """Name a cut-off by its condition."""
-    exact = series.cutoff.condition if series.cutoff else ""
-    condition = brief_condition(series.result) if series.result else exact
+    condition = series.cutoff.condition if series.cutoff else ""
+    if series.result and series.cutoff is series.result.decision.cutoff:
+        condition = series.result.decision.condition
     return chart.say("cutoff", condition=chart.name(typeset(condition)))
 
 
-def _explain_points(chart: Chart, found: Sequence[Series]) -> None:
+def _explain_points(chart: PlotArea, found: Sequence[Series]) -> None:
     """Give the cut-offs of several curves one entry in the legend."""
     if 1 < len(found) <= _MOST_ANNOTATED and any(series.cutoff for series in found):
         chart.point([], [], 0, color=GUIDE, label=chart.locale.say("report.cutoff"))
 
 
-def _roc_points(curve: Curve) -> tuple[Array, Array]:
-    return areas.roc_points(thinning.for_roc(curve._ranking.corner_steps))
-
-
-def _pr_points(curve: Curve) -> tuple[Array, Array]:
-    """Return steps: each precision holds back to the recall before it, as average precision has it."""
-    cells = thinning.for_precision(curve._ranking.corner_steps).cells()
-    recall, precision = METRICS["sensitivity"](*cells), METRICS["ppv"](*cells)
-    return np.append(0, recall.repeat(2)[:-1]), precision.repeat(2)
-
-
-def _band(chart: Chart, curve: Curve, settings: Settings, colour: str, labelled: bool) -> None:
-    fpr = np.linspace(0, 1, 101) ** 2  # Closer together where a good curve is steep.
-    _, low, high = curve._intervals.band(fpr, "smoothed-bootstrap", settings)
-    label = chart.say("band", level=numbers.level(settings.level)) if labelled else None
-    chart.ax.fill_between(fpr, low, high, color=colour, alpha=0.16, linewidth=0, label=label)
+def _shade(chart: PlotArea, band: points.Band, colour: str, labelled: bool) -> None:
+    label = chart.say("band", level=numbers.level(band.level)) if labelled else None
+    chart.ax.fill_between(
+        band.fpr, band.low, band.high, color=colour, alpha=0.16, linewidth=0, label=label
+    )

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 
-from fourfold._analysis.results import Result
 from fourfold._inputs import checks
 from fourfold._model.estimate import Estimate, Settings
+from fourfold._model.results import Result
 from fourfold._text import LANGUAGES, Language, Locale, Text, numbers
-from fourfold.plot._chart import COLOURS, Chart, line_style
+from fourfold.plot._chart import COLOURS, PlotArea, line_style
 from fourfold.plot._series import leaders, results_in, several
 
 MOST_ROWS = 40
@@ -36,8 +36,19 @@ def forest(
 ) -> Axes:
     """Draw each AUC with its interval. Under each score of a report stand its groups.
 
-    Where they would take more than `rows`, the highest AUCs and the largest groups are kept, and
-    the axis says how many are left out.
+    Args:
+        curves: A `Curve`, curves by name, a `Multiclass` or a `Report`.
+        ax: The axes to draw on. By default, those of a new figure.
+        method: The method of the intervals. A report brings its own intervals.
+        level: Their confidence level.
+        resamples: How many resamples make them, if the method is the bootstrap.
+        seed: The seed of those resamples.
+        rows: The most rows to draw. Beyond that, the highest AUCs and the largest groups are kept,
+            and the axis says how many are left out.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
     """
     checks.one_of("lang", lang, LANGUAGES)
     found, most = several(curves), checks.whole("rows", rows, 1)
@@ -50,7 +61,7 @@ def forest(
         lines.append(_Row(series.name, series.auc(method, settings), index))
         own = [result for result in groups if result.score == series.name]
         lines += _group_rows(own, index, most // len(shown) - 1, Locale(lang))
-    chart = Chart(ax, lang, (7.2, height(len(lines))))
+    chart = PlotArea(ax, lang, (7.2, height(len(lines))))
     ax = chart.ax
     for index in range(len(shown)):
         look = index if len(shown) <= len(COLOURS) else 0
@@ -91,7 +102,7 @@ def _group_rows(results: Sequence[Result], score: int, most: int, locale: Locale
     return rows
 
 
-def _draw(chart: Chart, lines: Sequence[_Row], score: int, is_group: bool, look: int) -> None:
+def _draw(chart: PlotArea, lines: Sequence[_Row], score: int, is_group: bool, look: int) -> None:
     own = [(y, r.auc) for y, r in enumerate(lines) if (r.score, r.is_group) == (score, is_group)]
     if not own:
         return

@@ -4,20 +4,27 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from fourfold._model.curve import Curve
-from fourfold._stats import thinning
-from fourfold._stats.arrays import Array
+from fourfold._model import points
 from fourfold._text import Language
-from fourfold.plot._chart import Chart
+from fourfold.plot._chart import PlotArea
 from fourfold.plot._curves import draw_lines
 from fourfold.plot._series import several
 
 
 def gains(curves: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
-    """Draw the share of positives found against the share of all cases flagged."""
+    """Draw the share of positives found against the share of all cases flagged.
+
+    Args:
+        curves: A `Curve`, curves by name, a `Multiclass` or a `Report`.
+        ax: The axes to draw on. By default, those of a new figure.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
+    """
     found = several(curves)
-    chart = Chart(ax, lang)
-    draw_lines(chart, found, _gains_points)
+    chart = PlotArea(ax, lang)
+    draw_lines(chart, found, points.gains)
     if len(shares := {series.curve.prevalence for series in found}) == 1:
         chart.guide([0, *shares, 1], [0, 1, 1], chart.say("perfect"), linestyle=":")
     chart.guide([0, 1], [0, 1], chart.say("chance"))
@@ -27,10 +34,19 @@ def gains(curves: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes
 
 
 def lift(curves: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
-    """Draw how many times as many positives are found as by chance, from the riskiest 1% on."""
+    """Draw how many times as many positives are found as by chance, from the riskiest 1% on.
+
+    Args:
+        curves: A `Curve`, curves by name, a `Multiclass` or a `Report`.
+        ax: The axes to draw on. By default, those of a new figure.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
+    """
     found = several(curves)
-    chart = Chart(ax, lang)
-    draw_lines(chart, found, _lift_points)
+    chart = PlotArea(ax, lang)
+    draw_lines(chart, found, points.lift)
     chart.guide([0, 1], [1, 1], chart.say("chance"))
     chart.unit("x", percent=True)
     chart.ax.set_ylim(0, chart.ax.dataLim.ymax * 1.08)
@@ -38,11 +54,3 @@ def lift(curves: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
     chart.few_ticks(chart.ax.yaxis)
     chart.legend("lower left" if chart.ax.dataLim.ymax < 3.2 else "upper right")
     return chart.finish(chart.say("flagged"), chart.say("lift"))
-
-
-def _gains_points(curve: Curve) -> tuple[Array, Array]:
-    return thinning.gains_points(curve._ranking.corner_steps)
-
-
-def _lift_points(curve: Curve) -> tuple[Array, Array]:
-    return thinning.lift_points(curve._ranking.corner_steps)

@@ -1,5 +1,6 @@
 """The confusion matrix as a heat map, of two classes or of many."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +15,7 @@ from fourfold._model.multiclass import Multiclass
 from fourfold._stats.arrays import Array, divide
 from fourfold._text import Language, numbers
 from fourfold._text.tables import width
-from fourfold.plot._chart import INK, Chart, check_names
+from fourfold.plot._chart import INK, PlotArea, check_names
 
 _SHADES = LinearSegmentedColormap.from_list("fourfold", ["#f4f7fa", "#7fb0d3", "#0b4a78"])
 _MOST_COUNTED = 14  # Classes whose cells have room for a count.
@@ -30,7 +31,14 @@ def confusion(
 ) -> Axes:
     """Draw a confusion matrix with its margins: actual classes in rows, shaded by share of the row.
 
-    `classes` names the classes; of two, the positive comes first.
+    Args:
+        table: A `Confusion`, a `Cutoff` or a `Multiclass`.
+        ax: The axes to draw on. By default, those of a new figure.
+        classes: The names of the classes. Of two, the positive comes first.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
     """
     table = table.confusion if isinstance(table, Cutoff) else table
     if not isinstance(table, Confusion | Multiclass):
@@ -39,13 +47,13 @@ def confusion(
     counts = np.reshape(table.cells, (2, 2)).T if isinstance(table, Confusion) else table.matrix
     size = len(counts)
     check_names(classes, size)
-    chart = Chart(ax, lang, (4.8, 4.6) if size <= 6 else (7.2, 7))
+    chart = PlotArea(ax, lang, (4.8, 4.6) if size <= 6 else (7.2, 7))
     named = chart.class_names(
         table.classes if classes is None and isinstance(table, Multiclass) else classes
     )
     ax, shares = chart.ax, divide(counts, counts.sum(axis=1, keepdims=True))
     shading: dict[str, Any] = {"cmap": _SHADES, "vmin": 0, "vmax": 1}
-    places: list[float] = list(range(0, size, -(-size // _MOST_NAMED)))
+    places: list[float] = list(range(0, size, math.ceil(size / _MOST_NAMED)))
     labels, ends = [named[int(place)] for place in places], (size - 0.5, size - 0.5)
     if size <= _MOST_COUNTED:
         edges = np.arange(size + 1) - 0.5
@@ -82,7 +90,7 @@ def confusion(
 
 
 def _write_counts(
-    chart: Chart,
+    chart: PlotArea,
     counts: Array,
     shares: Array,
     totals: tuple[float, float],

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from fourfold._model import probability
+from fourfold._model import points
 from fourfold._text import Language, numbers
-from fourfold.plot._chart import Chart, line_style
+from fourfold.plot._chart import PlotArea, line_style
 from fourfold.plot._series import Series, leaders, several
 
 
@@ -22,18 +22,27 @@ def calibration(
 ) -> Axes:
     """Draw the observed share of positives, with its interval, against the predicted probability.
 
-    There are ten bands of equal size unless `bins` says otherwise.
+    Args:
+        curves: A `Curve`, curves by name, a `Multiclass` or a `Report`.
+        ax: The axes to draw on. By default, those of a new figure.
+        bins: How many bands of equal size there are. By default, ten.
+        level: The confidence level of the intervals. A report brings its own.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
     """
     found = _probabilities(curves)
     judged = [
-        s.result.calibration
-        if s.result and s.result.calibration and bins is None
-        else s.curve.calibration(10 if bins is None else bins, level=level)
-        for s in found
+        series.curve.calibration(
+            10 if bins is None else bins,
+            level=series.result.decision.measures.settings.level if series.result else level,
+        )
+        for series in found
     ]
-    chart, reach = Chart(ax, lang), 0.0
+    chart, reach = PlotArea(ax, lang), 0.0
     for index, (series, result) in enumerate(zip(found, judged, strict=True)):
-        x, y, low, high = (result._columns[c] for c in ("predicted", "observed", "low", "high"))
+        x, y, low, high = (result.columns[c] for c in ("predicted", "observed", "low", "high"))
         style = line_style(index)
         label = chart.entry(numbers.fixed(result.brier.value), series.name)
         chart.ax.vlines(x, low, high, color=style["color"], linewidth=0.8, alpha=0.6)
@@ -56,17 +65,19 @@ def decision(
 ) -> Axes:
     """Draw the net benefit of acting on probabilities, beside treating everyone and no one.
 
-    By default the thresholds run from 1% to where no curve has any benefit left.
+    Args:
+        curves: A `Curve`, curves by name, a `Multiclass` or a `Report`.
+        ax: The axes to draw on. By default, those of a new figure.
+        thresholds: The risks at which one would act. By default they run from 1% to where no
+            curve has any benefit left.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
     """
-    found, tables = _probabilities(curves), []
-    for series in found:
-        ranking, wording = series.curve._ranking, series.curve._wording
-        probability.require_probabilities(ranking, wording)
-        known = series.result.net_benefit if series.result and thresholds is None else None
-        tables.append(
-            known or probability.benefit_columns(ranking, wording, thresholds, _prevalence(series))
-        )
-    chart, risks = Chart(ax, lang), np.array(tables[0]["threshold"])
+    found = _probabilities(curves)
+    tables = [points.net_benefit(s.curve, thresholds, _prevalence(s)) for s in found]
+    chart, risks = PlotArea(ax, lang), np.array(tables[0]["threshold"])
     for index, (series, table) in enumerate(zip(found, tables, strict=True)):
         label = chart.name(series.name, 22) or chart.say("model")
         chart.ax.plot(risks, table["net_benefit"], label=label, **line_style(index))
@@ -87,7 +98,7 @@ def decision(
 def _probabilities(curves: Any) -> list[Series]:
     """Of a report that declares some of its scores probabilities, take just those."""
     found = several(curves)
-    return leaders([s for s in found if s.result and s.result.calibration] or found)[0]
+    return leaders([s for s in found if s.result and s.result.is_probability] or found)[0]
 
 
 def _prevalence(series: Series) -> float:

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from fourfold._analysis.results import Result, group_name
 from fourfold._errors import InputError
 from fourfold._model.curve import Curve
 from fourfold._model.cutoff import Cutoff
 from fourfold._model.estimate import Estimate, Settings
+from fourfold._model.results import Result, group_name
 from fourfold.plot._chart import COLOURS
 
 
@@ -62,8 +62,7 @@ def _with_cutoff(series: Series, asked: Any) -> Series:
     if rule is False:
         return series._replace(cutoff=None)
     if isinstance(rule, Cutoff):  # It may have been chosen on other cases.
-        search = rule._search
-        rule = search.wording.shown(search.score) if search.wording.levels else search.score
+        return series._replace(cutoff=rule.on(series.curve))
     return series._replace(cutoff=series.curve.cutoff(rule))
 
 

@@ -1,5 +1,6 @@
 """Figures along the score: the classes' distributions, metrics by threshold, and KS."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,20 +9,18 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from fourfold._inputs.labels import listed
-from fourfold._model import names
+from fourfold._model import names, points
 from fourfold._model.confusion import CELLS
-from fourfold._stats import histogram, thinning
+from fourfold._stats import histogram
 from fourfold._stats.arrays import Array
 from fourfold._stats.histogram import Scale
 from fourfold._stats.metrics import METRICS
-from fourfold._stats.ranking import Marks
 from fourfold._text import Language, numbers
 from fourfold._text.tables import width, wrap
-from fourfold.plot._chart import NEGATIVE, POSITIVE, Chart, check_names, line_style
+from fourfold.plot._chart import NEGATIVE, POSITIVE, PlotArea, check_names, line_style
 from fourfold.plot._series import Series, one
 
 _WIDE = (5.6, 4.0)
-_DETAIL = round(1 / thinning.TOLERANCE)
 
 
 def distributions(
@@ -34,16 +33,24 @@ def distributions(
 ) -> Axes:
     """Draw the positives' scores above the axis and the negatives' below, as shares of each class.
 
-    The cut-off, Youden's unless another is given, parts them into the four cells; the side called
-    positive is solid. `classes` names the positive and the negative class.
+    Args:
+        curve: A `Curve`, or a `Report` or `Result` of one score.
+        ax: The axes to draw on. By default, those of a new figure.
+        cutoff: The rule or `Cutoff` that parts them into the four cells; by default Youden's. The
+            side called positive is solid.
+        classes: The names of the positive and the negative class.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
     """
     check_names(classes, 2)
     series = one(curve, cutoff)
     if cutoff is None and series.cutoff is None:
         series = one(curve, "youden")
-    chart, ranking = Chart(ax, lang, _WIDE), series.curve._ranking
-    ax, scale = chart.ax, _scale(series)
-    above, below = histogram.shares(ranking, scale)
+    chart, higher = PlotArea(ax, lang, _WIDE), series.curve.direction == "higher"
+    ax, scale = chart.ax, points.scale_of(series.curve)
+    above, below = points.class_shares(series.curve, scale)
     for heights, colour in ((above, POSITIVE), (-below, NEGATIVE)):
         x, y = _bars(scale, heights)
         ax.fill(x, y, color=colour, linewidth=0)
@@ -51,12 +58,12 @@ def distributions(
     ax.set_ylim(-below.max() - room, above.max() + room)
     ax.axhline(0, color=ax.get_facecolor(), linewidth=0.8)
     if series.cutoff is not None:
-        at = float(scale.cut(series.cutoff._search.score, ranking.higher))
-        spared = scale.edges[0 if ranking.higher else -1]
+        at = float(scale.cut(series.cutoff.rank, higher))
+        spared = scale.edges[0 if higher else -1]
         ax.axvspan(spared, at, color=ax.get_facecolor(), alpha=0.62, linewidth=0, gid="ff-veil")
         ax.axvline(at, color=ax.xaxis.label.get_color(), linewidth=1.1, clip_on=False, gid="ff-cut")
         for name, count in zip(CELLS, series.cutoff.confusion.cells, strict=True):
-            top, right = name in ("tp", "fn"), (name in ("tp", "fp")) == ranking.higher
+            top, right = name in ("tp", "fn"), (name in ("tp", "fp")) == higher
             ax.text(
                 0.98 if right else 0.02, 0.955 if top else 0.045, f"{name.upper()} {numbers.count(count)}",
                 transform=ax.transAxes, ha="right" if right else "left", va="center", fontweight="bold",
@@ -78,17 +85,27 @@ def thresholds(
     cutoff: Any = None,
     lang: Language = "en",
 ) -> Axes:
-    """Draw metrics of the confusion matrix against the threshold."""
+    """Draw metrics of the confusion matrix against the threshold.
+
+    Args:
+        curve: A `Curve`, or a `Report` or `Result` of one score.
+        ax: The axes to draw on. By default, those of a new figure.
+        metrics: The names of the metrics to draw.
+        cutoff: A rule or a `Cutoff` to mark. A report brings its own; False hides it.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
+    """
     series, wanted = one(curve, cutoff), [names.find(m, names.OF_TABLES) for m in listed(metrics)]
-    chart, scale = Chart(ax, lang, _WIDE), _scale(series)
-    marks, cells = _along(series, scale)
-    headroom = 1.05 + 0.075 * -(
-        -(len(wanted) + 1) // 3
-    )  # For the legend: the lines leave it no corner.
+    chart, scale = PlotArea(ax, lang, _WIDE), points.scale_of(series.curve)
+    places, cells = points.along(series.curve, scale)
+    # The lines leave no corner for the legend.
+    headroom = 1.05 + 0.075 * math.ceil((len(wanted) + 1) / 3)
     for index, metric in enumerate(wanted):
-        _trace(chart, scale, marks, metric(*cells), chart.locale.word(metric), line_style(index))
+        _trace(chart, scale, places, metric(*cells), chart.locale.word(metric), line_style(index))
     if series.cutoff is not None:
-        at = float(scale.place(series.cutoff._search.score))
+        at = float(scale.place(series.cutoff.rank))
         chart.guide(
             [at, at],
             [0, 1 / headroom],
@@ -105,10 +122,19 @@ def thresholds(
 
 
 def ks(curve: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
-    """Draw the share of each class that each threshold calls positive, and their widest gap."""
+    """Draw the share of each class that each threshold calls positive, and their widest gap.
+
+    Args:
+        curve: A `Curve`, or a `Report` or `Result` of one score.
+        ax: The axes to draw on. By default, those of a new figure.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
+    """
     series = one(curve)
-    chart, scale, ranking = Chart(ax, lang, _WIDE), _scale(series), series.curve._ranking
-    marks, cells = _along(series, scale)
+    chart, scale = PlotArea(ax, lang, _WIDE), points.scale_of(series.curve)
+    places, cells = points.along(series.curve, scale)
     tpr, fpr = METRICS["sensitivity"](*cells), METRICS["fpr"](*cells)
     for index, (name, values, colour) in enumerate(
         (("tpr", tpr, POSITIVE), ("fpr", fpr, NEGATIVE))
@@ -116,37 +142,27 @@ def ks(curve: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
         _trace(
             chart,
             scale,
-            marks,
+            places,
             values,
             chart.say(f"ks_{name}"),
             line_style(index) | {"color": colour},
         )
     widest = np.abs(tpr - fpr).argmax()
     chart.ax.plot(
-        scale.place(marks.thresholds[[widest, widest]]), [fpr[widest], tpr[widest]], marker="_",
+        places[[widest, widest]], [fpr[widest], tpr[widest]], marker="_",
         color=chart.ax.xaxis.label.get_color(), linewidth=1.1, label=f"KS {numbers.fixed(series.curve.ks)}",
     )  # fmt: skip
     chart.unit("y")
-    chart.legend("upper right" if ranking.higher else "upper left")
+    chart.legend("upper right" if series.curve.direction == "higher" else "upper left")
     return chart.finish(_score_axis(chart, series, scale, "threshold_of"), chart.say("ks_share"))
 
 
-def _scale(series: Series) -> Scale:
-    return histogram.scale_of(series.curve._ranking, bool(series.curve._wording.levels))
-
-
-def _along(series: Series, scale: Scale) -> tuple[Marks, tuple[Array, ...]]:
-    ranking = series.curve._ranking
-    marks = thinning.landmarks(ranking, _DETAIL, scale.grid(_DETAIL))
-    return marks, ranking.steps(marks).cells()
-
-
 def _trace(
-    chart: Chart, scale: Scale, marks: Marks, values: Array, label: str, style: dict[str, Any]
+    chart: PlotArea, scale: Scale, places: Array, values: Array, label: str, style: dict[str, Any]
 ) -> None:
     """Draw a value that holds from each threshold to the next; few thresholds are points."""
     shape: dict[str, Any] = {"drawstyle": "steps-post"} if scale.levels is None else {"marker": "."}
-    chart.ax.plot(scale.place(marks.thresholds), values, label=label, **style | shape)
+    chart.ax.plot(places, values, label=label, **style | shape)
 
 
 def _bars(scale: Scale, heights: Array) -> tuple[Array, Array]:
@@ -157,12 +173,12 @@ def _bars(scale: Scale, heights: Array) -> tuple[Array, Array]:
     return np.exp(x) if scale.log else x, np.outer(heights, [0, 1, 1, 0]).ravel()
 
 
-def _score_axis(chart: Chart, series: Series, scale: Scale, key: str = "score_of") -> str:
+def _score_axis(chart: PlotArea, series: Series, scale: Scale, key: str = "score_of") -> str:
     """Set the x axis out for a scale, and return its label."""
     ax = chart.ax
     if scale.levels is not None:
-        wording = series.curve._wording
-        shown = range(0, scale.levels.size, -(-scale.levels.size // histogram.MOST_LEVELS))
+        wording = series.curve.wording
+        shown = range(0, scale.levels.size, math.ceil(scale.levels.size / histogram.MOST_LEVELS))
         words = [wording.words(scale.levels[i]) or f"{scale.levels[i]:.6g}" for i in shown]
         labels, room = [chart.name(word, 22) for word in words], 56 // len(words)
         lines = [wrap(name, room, "") for name in labels]
@@ -185,5 +201,7 @@ def _score_axis(chart: Chart, series: Series, scale: Scale, key: str = "score_of
         chart.few_ticks(ax.xaxis)
     ax.set_xlim(scale.edges[0], scale.edges[-1])
     label = chart.say(key, name=chart.name(series.name, 30)) if series.name else chart.say(key[:-3])
-    remarks = [chart.say("log")] * scale.log + [chart.say("clipped")] * bool(scale.clipped)
+    remarks = [
+        chart.say(key) for key, holds in (("log", scale.log), ("clipped", scale.clipped)) if holds
+    ]
     return chart.say("remarked", label=label, remarks=remarks) if remarks else label

@@ -1,1 +1,0 @@
-"""Columns and options to the plain results that a report shows."""

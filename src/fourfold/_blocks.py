@@ -1,0 +1,190 @@
+"""What a report is made of, as data. Topics make these blocks, and renderers lay them out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol
+
+from fourfold._text import Locale
+from fourfold._text.tables import Table as Table
+
+
+class Medium(NamedTuple):
+    """What a topic may know of the format that it is writing for."""
+
+    #: Whether tables are set as in a journal, rather than for reading on a screen.
+    is_paper: bool
+    has_pictures: bool
+    #: Whether signs such as ≥ are fit for it. A terminal's are ASCII, so that they can be typed back.
+    is_typeset: bool = True
+
+
+class Paragraph(NamedTuple):
+    """Running text. In a headline, paragraphs that are `about` the same thing are joined."""
+
+    text: str
+    about: object = None
+
+
+class Heading(NamedTuple):
+    """The name of what the next blocks are about."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One pair of axes: a function of `fourfold.plot` or its name, and what to call it with."""
+
+    draw: str | Callable[..., Any]
+    subject: object
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    #: The lines over it in a figure file, where several panels may need telling apart.
+    title: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A figure. A file whose name ends in `name` holds it."""
+
+    name: str
+    panels: Sequence[Panel]
+    title: str = ""
+    #: A sentence on how to read it.
+    caption: str = ""
+    #: ``flat`` is along a score, ``large`` has many labels, and ``rows`` is as tall as its rows.
+    shape: Literal["square", "flat", "large", "rows"] = "square"
+
+
+class Beside(NamedTuple):
+    """Blocks that stand side by side where there is room."""
+
+    blocks: Sequence[Table | Chart]
+
+
+class Readout(NamedTuple):
+    """A metric's line in the explorer."""
+
+    key: str
+    name: str
+    #: Text and the names of cells, by turns.
+    formula: list[str]
+    is_share: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pane:
+    """One score's part of the explorer. Lists and arrays have an entry for each stored threshold."""
+
+    name: str
+    chart: Chart
+    matrix: Table
+    readouts: list[Readout]
+    remarks: list[str]
+    #: Each text that follows the cut-off, by its key.
+    shown: dict[str, list[str]]
+    #: The place of the report's own cut-off, and of the one that each rule chooses.
+    start: int
+    jumps: dict[str, int]
+    higher: bool
+    is_rating: bool
+    #: What a typed number is compared with, where the thresholds' texts are not all numbers.
+    numbers: list[str] | None
+    #: Where each threshold lies in the charts: ``line``, ``fpr``, ``tpr`` and ``ppv``.
+    places: Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explorer:
+    """Charts on which a reader can move the cut-off, with everything that they can then show."""
+
+    roc: Chart
+    pr: Chart
+    positive: str
+    panes: list[Pane]
+    optima: Sequence[str]
+    #: For each metric, its rules with the goals that they set.
+    targets: dict[str, dict[str, str]]
+
+
+class Trace(NamedTuple):
+    """One series of a `NativeChart`."""
+
+    name: str
+    x: Sequence[float]
+    y: Sequence[float]
+    kind: Literal["line", "guide", "points"] = "line"
+
+
+class NativeChart(NamedTuple):
+    """A chart on the unit square that a workbook draws itself, from numbers that stand beside it."""
+
+    x_title: str
+    y_title: str
+    traces: Sequence[Trace]
+
+
+Block = Paragraph | Heading | Table | Chart | Beside | Explorer | NativeChart
+
+
+class Section(NamedTuple):
+    """Blocks under a title: one topic's, or one sheet's."""
+
+    key: str
+    title: str
+    blocks: Sequence[Block]
+
+
+class Document(Protocol):
+    """A whole report in one language, for one medium. Each part is made when it is asked for."""
+
+    locale: Locale
+    #: The name of the file that is being written, which may say which figure to draw.
+    file_name: str
+
+    def title(self) -> str:
+        """Name the report."""
+
+    def checks(self) -> list[str]:
+        """Give the gate's outcome and then each check."""
+
+    def accounting(self) -> list[str]:
+        """Say what was read, what was left out, and which class is which."""
+
+    def headline(self) -> list[str]:
+        """Return the conclusions, a paragraph each."""
+
+    def main(self) -> list[Section]:
+        """Return what every reader should see."""
+
+    def supplement(self) -> list[Section]:
+        """Return what backs that up."""
+
+    def sections(self) -> list[Section]:
+        """Return each topic's main blocks with its supplement after them."""
+
+    def listings(self) -> list[Section]:
+        """Return everything in full, as only a workbook has room for."""
+
+    def chart(self, name: str | None) -> Chart:
+        """Return the chart of this name, or the main one."""
+
+    def notes(self) -> list[str]:
+        """Return what a reader must be told beside the numbers."""
+
+    def methods(self) -> list[str]:
+        """Return paragraphs that name exactly the methods used."""
+
+    def references(self, methods: Sequence[str]) -> list[str]:
+        """Return the works that those paragraphs cite."""
+
+    def data(self) -> dict[str, Any]:
+        """Return everything as plain data."""
+
+    def figures(self) -> dict[str, list[Any]]:
+        """Return the table of figures, column by column."""
+
+
+def tables_in(blocks: Sequence[Block]) -> list[Table]:
+    """Return the tables among some blocks."""
+    flat = [x for block in blocks for x in (block.blocks if isinstance(block, Beside) else [block])]
+    return [block for block in flat if isinstance(block, Table)]

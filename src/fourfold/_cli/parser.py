@@ -1,0 +1,82 @@
+"""Commands whose options come from their declarations, with help in groups and in either language."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from fourfold._report.options import GROUPS, Option
+from fourfold._text import LANGUAGES, Locale
+from fourfold._text.message import flag_of
+from fourfold._text.tables import wrap
+
+_INDENT = 26  # Of an option's help.
+
+
+class Command(click.Command):
+    """A command. Its description is the entry of the catalogue ``commands`` that has its name."""
+
+    def __init__(
+        self, name: str, run: Any, options: Mapping[str, Option], takes_file: bool = False
+    ) -> None:
+        self.options, self.takes_file = options, takes_file
+        params: list[click.Parameter] = [_parameter(*entry) for entry in options.items()]
+        if takes_file:
+            params.append(click.Argument(["file"]))
+
+        def call(**values: Any) -> None:
+            given = {
+                key: x for key, x in values.items() if x is not None and x != () and x is not False
+            }
+            run(given, click.get_current_context().meta["repeated"])
+
+        super().__init__(
+            name, callback=call, params=params, short_help=Locale().say(f"commands.{name}")
+        )
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Note the language, and any single-valued option given twice, of which Click keeps the last."""
+        values, _, given = self.make_parser(ctx).parse_args(list(args))
+        ctx.meta["lang"] = values["lang"] if values.get("lang") in LANGUAGES else "en"
+        ctx.meta["repeated"] = [
+            option.opts[0]
+            for option in given
+            if given.count(option) > 1
+            and not option.multiple
+            and not getattr(option, "is_flag", False)
+        ]
+        return super().parse_args(ctx, args)
+
+    def get_help(self, ctx: click.Context) -> str:
+        """Write the help. Click's own would count a Chinese character as one column."""
+        locale, columns = Locale(ctx.meta["lang"], shell=True), ctx.make_formatter().width
+        usage = f"{ctx.command_path} FILE" if self.takes_file else ctx.command_path
+        lines = [locale.say("commands.usage", command=usage)]
+        for key in (self.name, f"{self.name}_more"):
+            lines += ["", *wrap(locale.say(f"commands.{key}"), columns, "")]
+        for group, title in GROUPS.items():
+            if own := {name: x for name, x in self.options.items() if x.group == group}:
+                lines += ["", title[locale.lang]]
+                lines += (
+                    line for entry in own.items() for line in _explained(*entry, locale, columns)
+                )
+        return "\n".join(lines)
+
+
+def _parameter(name: str, declared: Option) -> click.Option:
+    if declared.kind is bool:
+        return click.Option([flag_of(name), name], is_flag=True)
+    return click.Option([flag_of(name), name], type=declared.kind, multiple=declared.is_repeatable)
+
+
+def _explained(name: str, declared: Option, locale: Locale, columns: int) -> list[str]:
+    text = declared.help[locale.lang]
+    if declared.default:
+        text += locale.say("prose.space") + locale.say("commands.default", value=declared.default)
+    flag = f"  {flag_of(name)} {declared.placeholder}".rstrip() + (
+        " +" if declared.is_repeatable else ""
+    )
+    lines = [" " * _INDENT + line for line in wrap(text, columns - _INDENT, "")]
+    if len(flag) + 2 > _INDENT:
+        return [flag, *lines]
+    return [flag + lines[0][len(flag) :], *lines[1:]]

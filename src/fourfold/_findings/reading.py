@@ -1,0 +1,61 @@
+"""Reading a request's tables, and refusing an option about reading that had no use."""
+
+from dataclasses import replace
+from typing import Any
+
+from fourfold._dataset.codebook import Codebook
+from fourfold._dataset.dataset import Dataset
+from fourfold._dataset.loading import load
+from fourfold._findings.request import Request
+from fourfold._inputs import checks
+from fourfold._text import Text
+
+
+def read(data: Any, request: Request) -> Dataset:
+    """Read the table that is to be judged."""
+    dataset = _read(data, request, "sheet")
+    if request.choose_on is None:
+        _check_use(request, dataset.codebook)
+    return dataset
+
+
+def read_other(dataset: Dataset, request: Request) -> Dataset:
+    """Read the table on which the cut-offs are to be chosen."""
+    asked = replace(
+        request,
+        roles=replace(request.roles, by=()),
+        file=replace(request.file, sheet=request.choose_sheet),
+    )
+    other = _read(request.choose_on, asked, "choose_sheet")
+    _check_use(request, dataset.codebook, other.codebook)
+    return other
+
+
+def _read(data: Any, request: Request, sheet_option: str) -> Dataset:
+    dataset = load(data, request.roles, request.file, request.memory, _needs_rows(request))
+    if dataset.codebook.origin.sheet is None:
+        request.refuse([sheet_option], Text("options.why_no_sheets"))
+    return dataset
+
+
+def _needs_rows(request: Request) -> Text | None:
+    """Name anything asked for that counting in passes cannot give."""
+    roles, measures = request.roles, request.measures
+    if roles.class_scores:
+        return checks.option("class_scores")
+    if roles.scores and "bootstrap" in measures.methods:
+        return Text("scale.bootstrap")
+    if len(roles.scores) > 1 and any(m.name != "auc" for m in measures.asked_of_curves):
+        return Text("scale.metric")
+    return None
+
+
+def _check_use(request: Request, *codebooks: Codebook) -> None:
+    if not any(one.origin.encoding for one in codebooks):
+        request.refuse(["encoding"], Text("options.why_not_text"))
+    if not any(one.origin.separator for one in codebooks):
+        request.refuse(["separator", "quotes", "extra_cell"], Text("options.why_not_delimited"))
+    if not any(one.has_text_numbers for one in codebooks):
+        request.refuse(["decimal"], Text("options.why_no_numbers"))
+    if not any(one.origin.can_stream for one in codebooks):
+        request.refuse(["memory"], Text("options.why_no_passes"))

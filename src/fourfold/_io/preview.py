@@ -1,0 +1,151 @@
+"""A first look at a table whose columns are not known yet."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import polars as pl
+
+from fourfold._inputs.keys import name_key
+from fourfold._inputs.labels import MISSING_LABELS
+from fourfold._io.numbers import NumberReader, as_text
+from fourfold._io.reader import TableReader
+from fourfold._io.styles import style_of
+from fourfold._text import Locale
+from fourfold._text.tables import Displayed, Row, Table, number, width
+
+MOST_CELLS = 5_000_000  # A larger table is judged by its first rows.
+MOST_VALUES, FIRST_ROWS = 30, 10
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Column:
+    """One column of a `Preview`.
+
+    Attributes:
+        name: What to call it in a report.
+        kind: ``"number"`` if it can be a score as it is, ``"text"``, or ``"empty"``.
+        missing: How many of its cells have no value.
+        distinct: How many different values it has.
+        values: Its commonest values, as text, each with how often it occurs.
+    """
+
+    name: str
+    kind: Literal["number", "text", "empty"]
+    missing: int
+    distinct: int
+    values: dict[str, int]
+
+    def __repr__(self) -> str:
+        return (
+            f"Column({self.name!r}, {self.kind}, distinct={self.distinct}, missing={self.missing})"
+        )
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Preview(Displayed):
+    """What a table holds. Make one with `preview`.
+
+    Attributes:
+        sheets: The names of a workbook's sheets.
+        sheet: The one that was read.
+        columns: Each named column.
+        rows: The first rows, as the texts of their cells. A blank cell is None.
+        n_rows: How many rows were looked at.
+        complete: Whether those were all of them.
+    """
+
+    sheets: tuple[str, ...]
+    sheet: str | None
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[str | None, ...], ...]
+    n_rows: int
+    complete: bool
+
+    def __repr__(self) -> str:
+        return f"Preview(columns={len(self.columns)}, n_rows={self.n_rows})"
+
+    def _tables(self) -> list[Table]:
+        return [columns_table(self, Locale())]
+
+
+def columns_table(found: Preview, locale: Locale) -> Table:
+    """Give each column a row."""
+    say = locale.say
+    rows: list[Row] = [
+        [
+            locale.word(column.name),
+            say(f"preview.{column.kind}"),
+            _some_values(column, locale),
+            number(column.distinct, "count"),
+            number(column.missing, "count"),
+        ]
+        for column in found.columns
+    ]
+    header = [say(f"preview.{key}") for key in ("column", "kind", "values", "distinct", "missing")]
+    footnotes = []
+    if len(found.sheets) > 1:
+        footnotes.append(say("preview.sheets", sheet=found.sheet, sheets=found.sheets))
+    title = say("preview.all_rows" if found.complete else "preview.first_rows", rows=found.n_rows)
+    return Table(header, rows, title, 3, footnotes)
+
+
+def _some_values(column: Column, locale: Locale, room: int = 28) -> str:
+    shown: list[str] = []
+    for value in column.values:
+        if shown and width(locale.join([*shown, value])) > room:
+            break
+        shown.append(value if len(value) <= room else value[:room] + "…")
+    return locale.join(shown if len(shown) == column.distinct else [*shown, "…"])
+
+
+def preview_of(reader: TableReader) -> Preview:
+    """Look at the columns of a table that was opened without naming any."""
+    parts: list[pl.DataFrame] = []
+    complete = True
+    for batch in reader.batches():
+        if sum(part.height * part.width for part in parts) >= MOST_CELLS:
+            complete = False
+            break
+        parts.append(batch.cells if batch.empty is None else batch.cells.filter(~batch.empty))
+    cells = pl.concat(parts, how="vertical_relaxed") if parts else pl.DataFrame()
+    first = (_texts(column) for column in cells.head(FIRST_ROWS))
+    return Preview(
+        sheets=tuple(reader.sheets),
+        sheet=reader.origin.sheet,
+        columns=tuple(
+            _column(column, reader.origin.value_labels.get(column.name, {})) for column in cells
+        ),
+        rows=tuple(zip(*first, strict=True)),
+        n_rows=cells.height,
+        complete=complete,
+    )
+
+
+def _texts(cells: pl.Series) -> pl.Series:
+    texts = as_text(cells).str.strip_chars().replace("", None)
+    return texts.str.strip_suffix(".0") if cells.dtype.is_float() else texts
+
+
+def _column(cells: pl.Series, words: Any) -> Column:
+    texts, reader = _texts(cells).alias("value"), NumberReader(range(len(cells)), None, ())
+    numbers = reader.read(cells, "point", None)
+    if (style := style_of(reader.profile, None)) != "point":
+        reader = NumberReader(range(len(cells)), None, ())
+        numbers = reader.read(cells, style, None)
+    is_number = not reader.profile.words and not reader.profile.levels
+    if is_number and numbers.missing is not None:
+        texts = texts.filter(~numbers.missing)
+    counted = texts.drop_nulls().to_frame().group_by("value", maintain_order=True).len()
+    if not is_number:
+        counted = counted.filter(
+            ~pl.col("value").str.to_lowercase().is_in([name_key(x) for x in MISSING_LABELS])
+        )
+    commonest = counted.sort("len", descending=True, maintain_order=True).head(MOST_VALUES)
+    named = {str(code).removesuffix(".0"): word for code, word in words.items()}
+    return Column(
+        name=cells.name,
+        kind="empty" if counted.is_empty() else "number" if is_number else "text",
+        missing=len(cells) - int(counted["len"].sum()),
+        distinct=counted.height,
+        values={named.get(value, value): times for value, times in commonest.iter_rows()},
+    )

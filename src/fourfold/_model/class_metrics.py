@@ -1,0 +1,82 @@
+"""Figures of all the classes together, by name: ``kappa``, ``macro_f1``, ``ovo_auc``, ``top_3_accuracy``."""
+
+import re
+from typing import NamedTuple
+
+from fourfold._model import names
+from fourfold._stats.areas import CURVE_METRICS, CurveMetric
+from fourfold._stats.metrics import METRICS, Metric
+from fourfold._text import Text
+
+AVERAGES = ("macro", "weighted", "micro")
+# Defined for the whole matrix. Balanced accuracy is the macro average of sensitivity.
+WHOLE = ("accuracy", "balanced_accuracy", "kappa", "mcc")
+_SPECIAL = {
+    "linear_kappa": "kappa",
+    "quadratic_kappa": "kappa",
+    "ovo_auc": "auc",
+    "weighted_ovo_auc": "auc",
+}
+_TOP = r"top_?([1-9]\d{0,5})(?:_accuracy)?"
+
+
+class ClassMetric(NamedTuple):
+    """A metric, and how it is carried over to many classes."""
+
+    metric: Metric | CurveMetric
+    #: One of `AVERAGES`, or whole, linear, quadratic, ovo, weighted_ovo or top.
+    how: str
+    k: int = 0
+
+    @property
+    def name(self) -> str:
+        """Return the name that `find` gives it back for."""
+        prefix = {"whole": "", "top": f"top_{self.k}_"}.get(self.how, f"{self.how}_")
+        return prefix + self.metric.name
+
+    @property
+    def title(self) -> Text:
+        """Return its name for a reader."""
+        return Text(f"classes.{self.how}", metric=self.metric, k=self.k)
+
+    @property
+    def needs_scores(self) -> bool:
+        """Say whether predictions alone cannot give it."""
+        return self.how == "top" or isinstance(self.metric, CurveMetric)
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        """Return its interval methods, the default first."""
+        if self.how == "top" or self.name == "accuracy":
+            return "wilson", "exact", "bootstrap"
+        if self.metric.name == "auc":
+            return "newcombe-delong", "delong", "newcombe", "bootstrap"
+        closed = not self.needs_scores or self.metric.name == "average_precision"
+        return ("linearised", "bootstrap") if closed else ("bootstrap",)
+
+
+def _plain(spec: object) -> str:
+    return "".join(str(spec).lower().split())
+
+
+def is_prefixed(spec: object) -> bool:
+    """Say whether a name belongs to many classes only."""
+    name = _plain(spec)
+    return name in _SPECIAL or name.partition("_")[0] in AVERAGES or bool(re.fullmatch(_TOP, name))
+
+
+def find(spec: object) -> ClassMetric:
+    """Return the figure that a name stands for. A metric of one class means its macro average.
+
+    >>> [find(name).name for name in ("recall", "weighted_fbeta:beta=2", "top3", "kappa")]
+    ['macro_sensitivity', 'weighted_fbeta:beta=2', 'top_3_accuracy', 'kappa']
+    """
+    name = _plain(spec)
+    if name in _SPECIAL:
+        return ClassMetric((METRICS | CURVE_METRICS)[_SPECIAL[name]], name.rpartition("_")[0])
+    if top := re.fullmatch(_TOP, name):
+        return ClassMetric(METRICS["accuracy"], "top", int(top[1]))
+    how, _, rest = name.partition("_")
+    if how in AVERAGES:
+        return ClassMetric(names.find(rest, names.OF_EITHER), how)
+    return ClassMetric(names.find(spec, names.OF_EITHER), "whole" if name in WHOLE else "macro")

@@ -1,0 +1,151 @@
+"""A confusion matrix's metrics, each with the interval that is honest for it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from fourfold._model.confusion import Confusion
+from fourfold._model.curve_intervals import CurveIntervals
+from fourfold._model.cutoff import Cutoff
+from fourfold._model.estimate import Estimate, Estimates
+from fourfold._model.measures import Measures
+from fourfold._model.thresholds import brief_condition
+from fourfold._model.validation import Validation, spanning
+from fourfold._stats.cutoffs import Criterion
+from fourfold._stats.metrics import METRICS, Metric, prevalence_scales
+from fourfold._stats.validation import Optimism
+
+PREDICTIVE = ("ppv", "npv")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Decision:
+    """A confusion matrix with its metrics, and the cut-off that gave it, if one did.
+
+    Attributes:
+        confusion: The four counts.
+        cutoff: None for a column of predictions.
+        chosen_on: Where the cut-off was chosen: ``"here"``, on these rows; ``"overall"``, on the
+            rows that this group is part of; ``"elsewhere"``, on other rows; or nowhere, because it
+            was ``"fixed"`` in advance.
+    """
+
+    confusion: Confusion
+    cutoff: Cutoff | None = None
+    chosen_on: Literal["here", "overall", "elsewhere", "fixed"] = "fixed"
+    #: The rule's metric and its target, wherever the cut-off was chosen.
+    criterion: Criterion | None = None
+    #: For a group, the decision of all the rows that it is part of.
+    whole: "Decision | None" = None
+    measures: Measures = field(default_factory=Measures)
+    #: Whether the score was counted in bounded memory, so that the threshold's neighbours are unknown.
+    is_coarse: bool = False
+
+    def __repr__(self) -> str:
+        return f"Decision({self.cutoff.condition + ', ' if self.cutoff else ''}{self.confusion!r})"
+
+    @cached_property
+    def condition(self) -> str:
+        """Return the cut-off in as few digits as call the same cases. One typed in stays as it is."""
+        if self.whole is not None:
+            return self.whole.condition
+        if self.cutoff is None:
+            return ""
+        if self.chosen_on == "fixed" or self.is_coarse:
+            return self.cutoff.condition
+        return brief_condition(self.cutoff)
+
+    @property
+    def is_restated(self) -> bool:
+        """Say whether PPV and NPV are at a prevalence that was given, not the sample's."""
+        return self.measures.prevalence is not None and 0 < self.confusion.prevalence < 1
+
+    @cached_property
+    def _restated(self) -> Confusion:
+        if self.measures.prevalence is not None and self.is_restated:
+            return self.confusion.at_prevalence(self.measures.prevalence)
+        return self.confusion
+
+    @property
+    def prevalence(self) -> float:
+        """Return the prevalence that PPV and NPV assume."""
+        return self._restated.prevalence
+
+    @property
+    def class_scales(self) -> tuple[float, float]:
+        """Return what a positive and a negative count for in PPV and NPV."""
+        tp, fp, fn, tn = self.confusion.cells
+        return prevalence_scales(tp + fn, fp + tn, self.prevalence)
+
+    def value(self, metric: Metric) -> float:
+        """Return a metric without the cost of its interval."""
+        table = self._restated if metric.name in PREDICTIVE else self.confusion
+        return float(metric(*table.cells))
+
+    @cached_property
+    def metrics(self) -> Estimates:
+        """Return the metrics by name, as they are on these rows."""
+        return Estimates(self.measures.of_tables, self._observed)
+
+    @cached_property
+    def validation(self) -> Validation | None:
+        """Return the correction for optimism of a cut-off that was chosen on these rows."""
+        if self.cutoff is None or self.chosen_on != "here":
+            return None
+        level, resamples, seed = self.measures.settings
+        return self.cutoff.validate(level=level, resamples=(resamples + 1) // 2, seed=seed)
+
+    @cached_property
+    def expected(self) -> Estimates | None:
+        """Return the metrics corrected for optimism, if these rows helped to choose the cut-off."""
+        if self.chosen_on not in ("here", "overall"):
+            return None
+        return Estimates(self.measures.of_tables, self._corrected)
+
+    @property
+    def optimism(self) -> Optimism:
+        """Return how far the choice of the cut-off flatters the table. A group has the whole's."""
+        if self.whole is not None:
+            return self.whole.optimism
+        return Optimism() if self.validation is None else self.validation.optimism
+
+    @property
+    def missed_target(self) -> Criterion | None:
+        """Return the target, if the cut-off was chosen elsewhere to meet one and here does not."""
+        target = self.criterion
+        if self.chosen_on != "elsewhere" or target is None or target.bound is None:
+            return None
+        return None if target.is_met_by(self.confusion.cells) else target
+
+    def _unsearched(self, metric: Metric) -> Estimate:
+        """Return a metric with the interval of a table that no search has flattered."""
+        table, like = self.confusion, metric
+        if metric.name in PREDICTIVE and self.is_restated:
+            table, like = self._restated, METRICS["lr_positive"]
+        method = self.measures.method_for(like)
+        return table._intervals.estimate(metric, method, self.measures.settings)
+
+    def _observed(self, metric: Metric) -> Estimate:
+        """Return a metric. The plain interval of the one that the rule made largest would sit too high."""
+        cutoff, settings = self.cutoff, self.measures.settings
+        criterion = cutoff.criterion if cutoff and self.chosen_on == "here" else None
+        if cutoff is None or criterion is None or criterion.bound is not None:
+            return self._unsearched(metric)
+        if {criterion.metric.name, metric.name} <= {"youden", "balanced_accuracy"}:
+            gap = CurveIntervals(cutoff._search.ranking).largest_gap(
+                self.confusion.youden, settings
+            )
+            if metric.name == "youden":
+                return gap
+            low, high = (1 + gap.low) / 2, (1 + gap.high) / 2
+            return replace(gap, value=self.value(metric), low=low, high=high)
+        if metric.name == criterion.metric.name:
+            return settings.without(self.value(metric), "maximised", "none")
+        return self._unsearched(metric)
+
+    @cached_property
+    def _without_optimism(self) -> "Decision":
+        return Decision(confusion=self.confusion._less(self.optimism), measures=self.measures)
+
+    def _corrected(self, metric: Metric) -> Estimate:
+        return spanning(self._without_optimism._unsearched(metric), self._unsearched(metric))

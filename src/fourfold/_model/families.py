@@ -1,0 +1,76 @@
+"""Comparisons that share one correction for their number, and what they are taken to show."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from fourfold._model import comparison
+from fourfold._model.compare import compare_curves
+from fourfold._model.comparison import Comparison, OverallTest
+from fourfold._model.curve import Curve
+from fourfold._model.estimate import Settings
+from fourfold._model.results import Group
+from fourfold._stats.areas import CurveMetric
+
+# Beyond this many groups there is only the overall test: the pairs would run to hundreds.
+MOST_PAIRED_GROUPS = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """Comparisons that share one Holm correction: of scores, or of one score's groups."""
+
+    metric: str
+    pairs: tuple[Comparison, ...]
+    #: That all are equal, when there are three or more.
+    overall: OverallTest | None = None
+    #: The group within which scores are compared.
+    group: Group | None = None
+    #: The score whose groups are compared.
+    score: str | None = None
+
+    @property
+    def p(self) -> float:
+        """Return the P value that says whether any differ: the overall test's, or else the lone pair's."""
+        if self.overall is not None:
+            return self.overall.p
+        return min((x.p_adjusted for x in self.pairs if not math.isnan(x.p)), default=math.nan)
+
+
+def of_independent(
+    curves: Mapping[str, Curve | None],
+    metric: CurveMetric,
+    method: str | None,
+    settings: Settings,
+    group: Group | None = None,
+    score: str | None = None,
+) -> Family | None:
+    """Compare curves of different subjects: one score's groups, or scores within one group."""
+    usable = {name: curve for name, curve in curves.items() if curve is not None}
+    if len(usable) < 2:
+        return None
+    if score is not None and len(usable) > MOST_PAIRED_GROUPS:
+        pairs = []
+    elif metric.name == "auc" and method is None and _needs_pooling(list(usable.values())):
+        pairs = comparison.independent_by_pooling(usable, settings)
+    else:
+        pairs = [
+            compare_curves((a, b), usable[a], usable[b], metric, method, settings)
+            for a, b in combinations(usable, 2)
+        ]
+    overall = None
+    if len(usable) > 2 and metric.name == "auc":
+        overall = comparison.independent_overall(list(usable.values()))
+    pairs_adjusted = comparison.with_holm(pairs)
+    return Family(
+        metric=metric.name, pairs=pairs_adjusted, overall=overall, group=group, score=score
+    )
+
+
+def _needs_pooling(curves: Sequence[Curve]) -> bool:
+    """Say whether, among several samples, one has too little variance of its own to be tested on.
+
+    Among many pairs, such a sample would nearly always yield a false alarm.
+    """
+    return len(curves) > 2 and not all(curve._intervals.delong_holds for curve in curves)

@@ -1,0 +1,129 @@
+"""What a report found for one score, or one column of predictions, in one slice of its rows."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from fourfold._inputs.wording import PLAIN, Wording
+from fourfold._model import gains
+from fourfold._model.curve import Curve
+from fourfold._model.decision import Decision
+from fourfold._model.estimate import Estimate, Estimates
+from fourfold._model.probability import Calibration
+from fourfold._stats import areas
+from fourfold._stats.areas import CurveMetric
+
+Group = dict[str, str | None]
+Columns = dict[str, list[Any]]
+
+# With fewer cases than this in a class, an AUC's interval is wider than any two grades.
+FEW_CASES = 10
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Result:
+    """One score, or one column of predictions, in the whole table or in one group.
+
+    Attributes:
+        score: The column's name. Four counts have none.
+        group: Each grouping column's value, or None for the whole table.
+        decision: The confusion matrix, with its cut-off and its metrics.
+        n_dropped: The rows that were left out.
+        is_probability: Whether the score was declared a probability.
+    """
+
+    score: str | None
+    group: Group | None = None
+    decision: Decision
+    n_dropped: int = 0
+    #: The scores in order, even if a class has no case. None for predictions.
+    ranked: Curve | None = None
+    is_probability: bool = False
+
+    def __repr__(self) -> str:
+        where = f", group={group_name(self.group)!r}" if self.group else ""
+        return f"Result(score={self.score!r}{where}, n_pos={self.n_pos}, n_neg={self.n_neg})"
+
+    @property
+    def n_pos(self) -> int:
+        """Return the number of positive cases."""
+        return self.decision.confusion.n_pos
+
+    @property
+    def n_neg(self) -> int:
+        """Return the number of negative cases."""
+        return self.decision.confusion.n_neg
+
+    @property
+    def too_small(self) -> bool:
+        """Say whether a score or a group has too few cases in a class to be judged."""
+        if self.ranked is None and self.group is None:
+            return False
+        return min(self.n_pos, self.n_neg) < FEW_CASES
+
+    @property
+    def direction(self) -> Literal["higher", "lower"] | None:
+        """Return which scores point to the positive class; None for predictions."""
+        return None if self.ranked is None else self.ranked.direction
+
+    @property
+    def curve(self) -> Curve | None:
+        """Return the curve; None for predictions, and for a group that lacks a class."""
+        return self.ranked if self.n_pos and self.n_neg else None
+
+    @property
+    def wording(self) -> Wording:
+        """Return how the score is written: a rating's words, and censored values."""
+        return PLAIN if self.ranked is None else self.ranked.wording
+
+    @cached_property
+    def metrics(self) -> Estimates:
+        """Return the metrics of the whole curve, by name. Predictions have none."""
+        listed = () if self.ranked is None else self.decision.measures.of_curves
+        return Estimates(listed, self._estimate)
+
+    def value(self, metric: CurveMetric) -> float:
+        """Return a metric of the whole curve without the cost of its interval."""
+        return math.nan if self.curve is None else self.curve._intervals.value(metric)
+
+    def _estimate(self, metric: CurveMetric) -> Estimate:
+        measures = self.decision.measures
+        if self.curve is None:
+            reason = "no_negatives" if self.n_pos else "no_positives"
+            return measures.settings.without(math.nan, reason, "none")
+        if self.group is not None and metric.name == "break_even":
+            return measures.settings.without(self.value(metric), "not_resampled", "none")
+        return self.curve._intervals.estimate(
+            metric, measures.method_for(metric), measures.settings
+        )
+
+    @property
+    def directed_ks(self) -> Estimate:
+        """Return KS counting only the gaps in the stated direction."""
+        if self.curve is None:
+            return self.metrics.of(areas.CURVE_METRICS["ks"])
+        gap = float(areas.gaps(self.curve._ranking.corner_steps)[0])
+        return self.curve._intervals.largest_gap(gap, self.decision.measures.settings)
+
+    @property
+    def calibration(self) -> Calibration | None:
+        """Return how well a probability came true, if the score is one and there is any case."""
+        if self.ranked is None or not self.is_probability or not self.n_pos + self.n_neg:
+            return None
+        return self.ranked.calibration(level=self.decision.measures.settings.level)
+
+    def gains(self, bands: gains.Bands) -> Columns | None:
+        """Return the columns of the gains table, if there is a curve."""
+        if self.curve is None:
+            return None
+        return gains.gains_columns(self.curve._ranking, self.curve.wording, bands)
+
+
+def group_name(group: Group | None) -> str:
+    """Write a group as a gate term names it.
+
+    >>> group_name({"sex": "F", "site": None})
+    'sex=F, site='
+    """
+    return ", ".join(f"{column}={value or ''}" for column, value in (group or {}).items())

@@ -1,1 +1,0 @@
-"""One module for each format. They lay finished results out, and compute nothing."""

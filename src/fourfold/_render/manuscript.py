@@ -1,0 +1,169 @@
+"""A Word document set as a manuscript: A4, Times with Song and Hei, and numbered captions."""
+
+import io
+import re
+from collections import Counter
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import docx
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import qn
+from docx.shared import Cm, Pt, RGBColor
+
+from fourfold._render import word_tables
+from fourfold._text import Locale
+from fourfold._text.tables import Table
+
+_PAGE, _MARGIN = (Cm(21), Cm(29.7)), Cm(2)
+_ROOM = Cm(17)
+_LATIN, _SONG, _HEI = "Times New Roman", "宋体", "黑体"
+
+
+class _Style(NamedTuple):
+    size: float
+    before: float
+    after: float
+    heading: bool = False
+
+
+_STYLES = {
+    "Normal": _Style(10.5, 0, 0),
+    "Body Text": _Style(10.5, 0, 6),
+    "List Bullet": _Style(10.5, 0, 3),
+    "Title": _Style(16, 0, 10, heading=True),
+    "Heading 1": _Style(12, 14, 6, heading=True),
+    "Caption": _Style(9.5, 14, 4, heading=True),
+    "Table Text": _Style(9, 2, 2),
+    "Table Note": _Style(8, 3, 0),
+    "Bibliography": _Style(9, 0, 3),
+    "Footer": _Style(9, 0, 0),
+}
+
+
+class Manuscript:
+    """A document, written from the top down."""
+
+    def __init__(self, title: str, locale: Locale) -> None:
+        self.locale, self.is_chinese = locale, locale.lang == "zh"
+        self._numbers: Counter[str] = Counter()
+        self._document: Any = docx.Document()
+        self._styles = {name: self._style(name, style) for name, style in _STYLES.items()}
+        self._set_page()
+        about = self._document.core_properties
+        about.title, about.author, about.comments = title[:255], "", ""
+        about.created = about.modified = datetime.now(UTC)
+        self.paragraph(title, "Title")
+
+    def _style(self, name: str, wanted: _Style) -> Any:
+        styles = self._document.styles
+        if name in styles:
+            style = styles[name]
+            # The template's theme fonts, colours and borders would win over ours.
+            for inherited in style.element.xpath(
+                "w:rPr | w:pPr/w:pBdr | w:pPr/w:contextualSpacing"
+            ):
+                inherited.getparent().remove(inherited)
+        else:
+            style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+            style.base_style = styles["Normal"]
+        font, spacing = style.font, style.paragraph_format
+        font.name, font.size, font.color.rgb = _LATIN, Pt(wanted.size), RGBColor(0, 0, 0)
+        font.bold = wanted.heading
+        # Set in both languages, as the data's own words may be Chinese in either.
+        style.element.rPr.rFonts.set(qn("w:eastAsia"), _HEI if wanted.heading else _SONG)
+        language = {qn("w:val"): "en-GB", qn("w:eastAsia"): "zh-CN"}
+        style.element.rPr.append(OxmlElement("w:lang", language))
+        spacing.space_before, spacing.space_after = Pt(wanted.before), Pt(wanted.after)
+        spacing.line_spacing = 1.2 if name in ("Body Text", "List Bullet") else 1
+        spacing.keep_with_next = wanted.heading
+        if self.is_chinese and name == "Body Text":
+            spacing.alignment = WD_ALIGN_PARAGRAPH.JUSTIFY
+            spacing.first_line_indent = Pt(2 * wanted.size)
+        if self.is_chinese and name in ("Title", "Caption"):
+            spacing.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        if name == "Bibliography":
+            spacing.left_indent, spacing.first_line_indent = Cm(0.6), Cm(-0.6)
+        return style
+
+    def _set_page(self) -> None:
+        page, settings = self._document.sections[0], self._document.settings.element
+        page.page_width, page.page_height = _PAGE
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
+        footer = page.footer.paragraphs[0]
+        footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        _add_field(footer, "PAGE", "1")
+        # Otherwise Word opens the file in compatibility mode, and takes its Chinese for Japanese.
+        settings.xpath("//w:compatSetting[@w:name='compatibilityMode']")[0].set(qn("w:val"), "15")
+        settings.find(qn("w:themeFontLang")).set(qn("w:eastAsia"), "zh-CN")
+
+    def paragraph(self, text: str, style: str = "Body Text") -> Any:
+        """Add a paragraph."""
+        paragraph = self._document.add_paragraph()
+        paragraph._p.style = self._styles[style].style_id
+        self._add_text(paragraph, text)
+        return paragraph
+
+    def section(self, key: str, texts: list[str], style: str = "Body Text") -> None:
+        """Add a heading from the catalogue and its paragraphs, unless there are none."""
+        if texts:
+            self.paragraph(self.locale.say(key), "Heading 1")
+        for text in texts:
+            self.paragraph(text, style)
+
+    def table(self, table: Table) -> None:
+        """Add a three-line table under its caption, with its footnotes."""
+        caption = self._caption("Table", table.title)
+        if table.rows:
+            caption._p.addnext(parse_xml(word_tables.xml(table, _ROOM.twips)))
+        for note in table.footnotes:
+            self.paragraph(note, "Table Note")
+
+    def figure(self, png: bytes, caption: str) -> None:
+        """Add a picture at its own size, or at the page's width if that is less, over its caption."""
+        paragraph = self.paragraph("", "Caption")
+        paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        picture = paragraph.add_run().add_picture(io.BytesIO(png))
+        scale = min(_ROOM / picture.width, Cm(22) / picture.height, 1)
+        picture.width, picture.height = round(picture.width * scale), round(picture.height * scale)
+        picture._inline.docPr.set("descr", caption)
+        under = self._caption("Figure", caption).paragraph_format
+        under.keep_with_next, under.space_before, under.alignment = (
+            False,
+            Pt(2),
+            WD_ALIGN_PARAGRAPH.CENTER,
+        )
+
+    def _caption(self, kind: str, text: str) -> Any:
+        """Add a caption whose number Word keeps in order when it is pasted into a paper."""
+        self._numbers[kind] += 1
+        before, after = self.locale.say(f"office.{kind.lower()}", number="|").split("|")
+        paragraph = self.paragraph(before, "Caption")
+        _add_field(paragraph, f"SEQ {kind} \\* ARABIC", str(self._numbers[kind]))
+        self._add_text(paragraph, after + text)
+        return paragraph
+
+    def _add_text(self, paragraph: Any, text: str) -> None:
+        for place, piece in enumerate(
+            re.split(r"((?<![A-Za-z_])P(?= [<=值]| values?\b| tests\b))", text)
+        ):
+            if piece:
+                run = paragraph.add_run(re.sub("(?<=[≥≤]) ", "\u00a0", piece))
+                if place % 2:
+                    run.italic = True
+                elif self.is_chinese and "“" in piece:  # Both fonts have quotation marks.
+                    run._r.get_or_add_rPr().get_or_add_rFonts().set(qn("w:hint"), "eastAsia")
+
+    def saved(self) -> bytes:
+        """Return the file."""
+        file = io.BytesIO()
+        self._document.save(file)
+        return file.getvalue()
+
+
+def _add_field(paragraph: Any, instruction: str, shown: str) -> None:
+    field = OxmlElement("w:fldSimple", {qn("w:instr"): instruction})
+    field.append(paragraph.add_run(shown)._r)
+    paragraph._p.append(field)

@@ -1,0 +1,119 @@
+"""Figures as SVG that can stand inside a page, and be found again by its script."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from fourfold._blocks import Chart, Panel
+from fourfold._render import figure
+from fourfold._stats.arrays import Numbers
+from fourfold._text import Locale
+
+# In inches. The explorer sets three charts in a row, and other sections two.
+_SMALL, _SIZES = (3.4, 3.3), {"square": (4.6, 4.2), "flat": (4.6, 3.1), "large": (5.4, 5.2)}
+_MARGINS = np.array([0.58, 0.52, 0.1, 0.06])  # Inches at the left, bottom, right and top.
+
+# Room is measured in a wide font, since the reader's is not known.
+_SCREEN: dict[Any, Any] = {
+    "font.size": 9,
+    "font.sans-serif": ["DejaVu Sans"],
+    "axes.titley": 1.0,
+    "path.simplify_threshold": 0.25,
+}
+
+
+class Drawing(NamedTuple):
+    """A finished chart, with its title and a sentence on how to read it."""
+
+    chart: Chart
+    svg: Markup
+    ax: Axes
+
+    def html(self) -> Markup:
+        """Return the chart under its title and over its caption."""
+        return Markup(
+            '<figure data-chart="{}"><h4>{}</h4><div class="drawing">{}</div>'
+            "<figcaption>{}</figcaption></figure>"
+        ).format(self.chart.name, self.chart.title, self.svg, self.chart.caption)
+
+    def pixels(self, x: Numbers, y: Numbers) -> list[list[float | None]]:
+        """Return where points stand in the SVG: all the x, then all the y. Undefined ones are None."""
+        points = self.ax.transData.transform(np.column_stack(np.broadcast_arrays(x, y)))
+        points[:, 1] = self.ax.figure.bbox.height - points[:, 1]
+        return [[v if v == v else None for v in axis] for axis in points.T.round(2).tolist()]
+
+
+class Canvas:
+    """Draws the charts of one page."""
+
+    def __init__(self, locale: Locale) -> None:
+        self.locale, self._numbers = locale, count()
+
+    def draw(
+        self,
+        chart: Chart,
+        panel: Panel,
+        touch_up: Callable[[Axes], None] | None = None,
+        small: bool = False,
+    ) -> Drawing:
+        """Draw one panel of a chart. `touch_up` may change the axes before they are written."""
+        width, height = _SMALL if small else _SIZES.get(chart.shape, _SMALL)
+        # Measuring every label for a layout doubles a chart's cost, so only users' words get one.
+        left, bottom, right, top = _MARGINS / [width, height, width, height]
+        sheet = Figure((width, height), dpi=72, frameon=False)
+        ax = figure.draw(panel, sheet.add_subplot(), self.locale)
+        if touch_up is not None:
+            touch_up(ax)
+        sheet.subplots_adjust(left, bottom, 1 - right, 1 - top)
+        if chart.shape == "flat":
+            ax.set_box_aspect(None)
+        elif chart.shape == "rows":
+            figure.fit_rows(sheet)
+        worded = isinstance(ax.xaxis.get_major_formatter(), FuncFormatter)  # Ticks that are words.
+        if chart.shape == "rows" or worded or "\n" in ax.get_xlabel():
+            sheet.set_layout_engine("constrained")
+        # Charts that shared the name of a clip path would lose it when one of them is hidden.
+        matplotlib.rcParams["svg.hashsalt"] = str(next(self._numbers))
+        file = io.StringIO()
+        FigureCanvasSVG(sheet).print_svg(file)  # type: ignore[no-untyped-call]
+        return Drawing(chart, _inline(file.getvalue(), chart.title), ax)
+
+
+@contextmanager
+def canvas(locale: Locale) -> Iterator[Canvas]:
+    """Set Matplotlib up for a screen: larger type, and no detail finer than a quarter of a point."""
+    with figure.house_style():
+        matplotlib.rcParams.update(_SCREEN)
+        yield Canvas(locale)
+
+
+def _inline(svg: str, title: str) -> Markup:
+    """Keep the drawing alone, with short numbers, the page's font, and our own ids as classes.
+
+    Every pattern starts at a tag, which no text can hold: Matplotlib has escaped it.
+    """
+    box = svg.partition('viewBox="')[2].partition('"')[0]
+    body = svg[svg.index('<g id="figure_1">') :]
+    body = re.sub(
+        r'<g id="(?:ff-([\w-]+)|[\w.]+)"', lambda m: f'<g class="{m[1]}"' if m[1] else "<g", body
+    )
+    body = re.sub(r"<(?:path|use|text) [^>]*>", lambda tag: _tightened(tag[0]), body)
+    opening = Markup('<svg viewBox="{}" role="figure" aria-label="{}">').format(box, title)
+    return opening + Markup(re.sub(r">\n *<", "><", body))
+
+
+def _tightened(tag: str) -> str:
+    if len(tag) > 2000:  # A curve. A tenth of a point is nothing to it, though it is to a marker.
+        return re.sub(r"(?<=\.\d)\d+", "", tag).replace(" \nL ", "L")
+    return re.sub(r"(?<=\.\d\d)\d+| \n|font-family: [^;\"]*;? ?", "", tag)

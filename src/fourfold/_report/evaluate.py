@@ -1,0 +1,134 @@
+"""`evaluate`: from a table and keywords to a report."""
+
+import textwrap
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+
+from fourfold._errors import InputError
+from fourfold._findings import calls, classes
+from fourfold._findings.findings import Findings
+from fourfold._findings.request import Request
+from fourfold._inputs import checks
+from fourfold._model.confusion import Confusion
+from fourfold._report import gate, parsing, tasks
+from fourfold._report.options import OPTIONS, Options, with_settings
+from fourfold._report.report import Report
+from fourfold._report.tasks import Task
+from fourfold._text import Text
+
+if TYPE_CHECKING:
+    from fourfold._dataset.dataset import Dataset
+
+Keywords = ParamSpec("Keywords")
+
+
+def _with_keywords_of(
+    options: Callable[Keywords, Options],
+) -> Callable[[Callable[..., Report]], Callable[Concatenate[Any, Keywords], Report]]:
+    """Show editors and `help` the options as a function's keywords, so that they stand once."""
+
+    def sign(function: Any) -> Any:
+        data = Parameter("data", Parameter.POSITIONAL_OR_KEYWORD)
+        keywords = signature(options).parameters.values()
+        function.__signature__ = Signature([data, *keywords], return_annotation=Report)
+        indent = " " * 8 if "\n    Args:" in (function.__doc__ or "") else " " * 4
+        explained = "\n".join(
+            f"{name}: {declared.help['en']}" for name, declared in OPTIONS.items()
+        )
+        function.__doc__ = (function.__doc__ or "").replace(
+            "**keywords: The options.", textwrap.indent(explained, indent).lstrip()
+        )
+        return function
+
+    return sign
+
+
+@_with_keywords_of(Options)
+def evaluate(data: Any, **keywords: Any) -> Report:
+    """Evaluate the scores or predictions in a table.
+
+    Each keyword is the option of ``fourfold report`` with the same name, except that ``--score`` is
+    `scores`, ``--class-score`` is `class_scores` and ``--metric`` is `metrics`. An option that can be
+    repeated takes a list, and one written ``NAME=VALUE`` also takes a dict.
+
+    Args:
+        data: A path; a pandas, Polars, Arrow or Spark frame; columns by name; or a `Confusion`.
+        **keywords: The options.
+
+    Returns:
+        A `Report`, which prints, saves itself in any format, and gives its figures as a frame.
+
+    >>> table = {"ill": [1, 0, 1, 1, 0], "marker": [0.9, 0.5, 0.8, 0.5, 0.4]}
+    >>> round(evaluate(table, label="ill", scores="marker").flat()["auc/marker"], 3)
+    0.917
+    """
+    request = parsing.parse(Options(**with_settings(keywords)))
+    request = gate.with_required_metrics(request)
+    if isinstance(data, Confusion):
+        request.refuse(_unaccepted(request, tasks.COUNTS), Text("options.why_counts"))
+        _check_figures(request)
+        return _report(tasks.COUNTS, calls.judge_counts(data, request), None)
+    return _of_table(data, request)
+
+
+def _of_table(data: Any, request: Request) -> Report:
+    from fourfold._findings import (  # They load Polars, which four counts do not need.
+        reading,
+        scores,
+    )
+
+    _check_task(request)
+    parsing.check_columns(request)
+    if request.roles.scores:
+        _check_figures(request)
+        dataset = reading.read(data, request)
+        return _report(tasks.SCORES, scores.judge(dataset, request), dataset)
+    dataset = reading.read(data, request)
+    if count := len(dataset.codebook.labels.many):
+        request.refuse(
+            _unaccepted(request, tasks.CLASSES), Text("options.why_classes", count=count)
+        )
+        return _report(tasks.CLASSES, classes.judge(dataset, request), dataset)
+    _check_figures(request)
+    return _report(tasks.CALLS, calls.judge(dataset, request), dataset)
+
+
+def _report(task: Task, findings: Findings, dataset: "Dataset | None") -> Report:
+    return Report(findings, [topic(findings, dataset) for topic in task.topics])
+
+
+def _unaccepted(request: Request, *candidates: Task) -> list[str]:
+    """Return the options given that none of these tasks accepts."""
+    accepted = set().union(*(task.options for task in candidates))
+    return [name for name in OPTIONS if name in request.given and name not in accepted]
+
+
+def _check_task(request: Request) -> None:
+    """Refuse what does not go with the option that decides the task.
+
+    Only the table can tell whether predictions have two classes or many.
+    """
+    deciding = {
+        "class_scores": [tasks.CLASSES],
+        "predicted": [tasks.CALLS, tasks.CLASSES],
+        "scores": [tasks.SCORES],
+        "cases": [tasks.SCORES],
+    }
+    for name, candidates in deciding.items():
+        if name in request.given:
+            for other in _unaccepted(request, *candidates):
+                raise InputError("options.clash", a=checks.option(name), b=checks.option(other))
+            return
+
+
+def _check_figures(request: Request) -> None:
+    """Refuse a metric or an interval method that a report of two classes has no use for."""
+    measures = request.measures
+    if not request.roles.scores:
+        for metric in measures.asked_of_curves:
+            raise InputError("options.curve_metric", name=metric.name)
+    curves = measures.of_curves if request.roles.scores else []
+    request.check_intervals(
+        [*map(measures.methods_of, measures.of_tables), *map(measures.methods_of, curves)]
+    )

@@ -1,0 +1,278 @@
+"""Every option of a report, declared once. The keyword, the flag and the help all come from here."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple
+
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold._text import Language
+
+GROUPS = {
+    "columns": {"en": "Which columns hold what", "zh": "各列的含义"},
+    "rows": {"en": "Rows and groups", "zh": "频数、权重与分组"},
+    "cutoff": {"en": "The cut-off", "zh": "截断值"},
+    "figures": {"en": "Metrics and intervals", "zh": "评价指标与置信区间"},
+    "reading": {"en": "Reading the file", "zh": "读取文件"},
+    "report": {"en": "The report", "zh": "报告"},
+}
+
+
+class Option(NamedTuple):
+    """What is declared of an option."""
+
+    group: str
+    #: What stands for its value in the help, or the values that it can take.
+    value: str | tuple[str, ...]
+    help: Mapping[str, str]
+    #: The type of one value as a shell gives it.
+    kind: type = str
+    default: Any = None
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Say whether it takes several values."""
+        return bool(self.default == ())
+
+    @property
+    def placeholder(self) -> str:
+        """Write what stands for its value."""
+        return self.value if isinstance(self.value, str) else "|".join(self.value)
+
+
+def option(
+    group: str,
+    value: str | tuple[str, ...],
+    en: str,
+    zh: str,
+    kind: type = str,
+    default: Any = None,
+) -> Any:
+    """Declare an option. One whose default is ``()`` takes several values."""
+    declared = Option(group, value, {"en": en, "zh": zh}, kind, default)
+    return field(default=default, metadata={"option": declared})
+
+
+# fmt: off
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The keywords of `evaluate`, as they were given. Wherever several values may be, so may one alone."""
+
+    label: str | None = option(
+        "columns", "COL",
+        "The column of true classes.",
+        "真实类别（金标准）所在的列。")
+    scores: Sequence[str] = option(
+        "columns", "COL",
+        "A column of scores. Several are compared.",
+        "待评价的指标列。给出多个时将相互比较。", default=())
+    positive: Any = option(
+        "columns", "VALUE",
+        "The positive label. Not needed for 0/1, -1/1 or true/false.",
+        "表示阳性的标签。标签为 0/1、-1/1 或 true/false 时可省略。", default=())
+    negative: Any = option(
+        "columns", "VALUE",
+        "The negative label. With both given, rows with other labels are left out.",
+        "表示阴性的标签。两者都给出时，其他标签的行不纳入分析。", default=())
+    lower: Sequence[str] = option(
+        "columns", "COL",
+        "In this score, lower values point to the positive class.",
+        "该指标取值越低越倾向阳性。", default=())
+    order: Mapping[str, Sequence[Any]] | Sequence[str] = option(
+        "columns", "COL=A,B,C",
+        "This score is a rating in these words, lowest first.",
+        "该指标为等级资料，各等级从低到高列出。", default=())
+    probability: Sequence[str] = option(
+        "columns", "COL",
+        "This score is a probability, so calibration and net benefit are added.",
+        "该指标为预测概率，增加校准度和净获益分析。", default=())
+    predicted: str | None = option(
+        "columns", "COL",
+        "A column of predicted labels, in place of scores.",
+        "判定结果（预测类别）所在的列，代替指标列。")
+    class_scores: Mapping[Any, str] | Sequence[str] = option(
+        "columns", "CLASS=COL",
+        "One class's score, when each class has its own.",
+        "多分类时，某一类别的得分所在的列。", default=())
+    classes: str | Sequence[Any] | None = option(
+        "columns", "A,B,C",
+        "The classes, exactly as spelled, in their order.",
+        "全部类别，按顺序列出，写法须与数据一致。")
+    cases: str | None = option(
+        "columns", "COL",
+        "The positives' scores, when each class has a column of its own.",
+        "两组分列录入时，病例组的指标值所在的列。")
+    controls: str | None = option(
+        "columns", "COL",
+        "The negatives' scores, when each class has a column of its own.",
+        "两组分列录入时，对照组的指标值所在的列。")
+
+    counts: str | None = option(
+        "rows", "COL",
+        "How many cases each row stands for.",
+        "每行代表的例数（频数）。")
+    weights: str | None = option(
+        "rows", "COL",
+        "Each row's sampling weight.",
+        "每行的抽样权重。")
+    events: str | None = option(
+        "rows", "COL",
+        "In grouped rows, the number of positives. It takes the place of a label.",
+        "汇总数据中每行的阳性例数，代替类别列。")
+    total: str | None = option(
+        "rows", "COL",
+        "In grouped rows, the number of all cases.",
+        "汇总数据中每行的总例数。")
+    by: Sequence[str] = option(
+        "rows", "COL",
+        "Also report each group. Several columns are crossed.",
+        "按该列作亚组分析。给出多列时交叉分组。", default=())
+    independent: bool = option(
+        "rows", "",
+        "The scores were measured on different subjects.",
+        "各指标来自不同的研究对象（非配对）。", bool, False)
+
+    cutoff: str | float | Sequence[str] | Mapping[str, Any] = option(
+        "cutoff", "[COL=]RULE",
+        'The rule: youden (the default), closest, f1, "recall>=0.95", cost:fn=10,fp=1, 0.5 and others.',
+        '确定截断值的规则：youden（默认）、closest、f1、"recall>=0.95"、cost:fn=10,fp=1、0.5 等。', default=())
+    confidence: float | None = option(
+        "cutoff", "P",
+        "Meet a target for sensitivity or specificity with this confidence.",
+        "以此置信度保证灵敏度或特异度达到目标。", float)
+    choose_on: Any = option(
+        "cutoff", "FILE",
+        "Choose the cut-off on this other table.",
+        "在另一份数据（如训练集）上确定截断值。")
+    choose_sheet: str | None = option(
+        "cutoff", "NAME",
+        "The sheet of that other table.",
+        "该数据所在的工作表。")
+
+    prevalence: float | None = option(
+        "figures", "P",
+        "Restate PPV, NPV and net benefit at this prevalence, such as 0.01.",
+        "按此患病率（如 0.01）换算预测值和净获益。", float)
+    bands: Any = option(
+        "figures", "BANDS",
+        "Show the gains table in these bands: 10, width:10 or edges:500,600.",
+        "按此分箱给出增益表：10、width:10 或 edges:500,600。")
+    metrics: Sequence[str] = option(
+        "figures", "NAME",
+        "Add a metric, such as fbeta:beta=2. One of a whole curve is compared between the scores too.",
+        "增加评价指标，如 fbeta:beta=2。整条曲线的评价指标还会在各指标之间比较。", default=())
+    interval: Sequence[str] = option(
+        "figures", "METHOD",
+        "Use this method wherever it applies: delong, newcombe, hanley or bootstrap for the AUC, "
+        "exact for proportions, log for ratios.",
+        "置信区间的方法：AUC 可用 delong、newcombe、hanley 或 bootstrap，率可用 exact，比值可用 log。",
+        default=())
+    level: float = option(
+        "figures", "P",
+        "The confidence level.",
+        "置信水平。", float, 0.95)
+    resamples: int = option(
+        "figures", "N",
+        "The number of bootstrap resamples. A cut-off is validated on half as many.",
+        "Bootstrap 重抽样次数。验证截断值时用其一半。", int, 2000)
+    seed: int = option(
+        "figures", "N",
+        "The seed of the resamples.",
+        "重抽样的随机种子。", int, 0)
+    grades: Literal["standard", "fine"] = option(
+        "figures", ("standard", "fine"),
+        "The scale on which the AUC is graded.",
+        "AUC 的分级标准。", default="standard")
+
+    sheet: str | None = option(
+        "reading", "NAME",
+        "The sheet to read. By default, the one that holds the columns.",
+        "要读取的工作表。默认为含有所需各列的那一张。")
+    encoding: str | None = option(
+        "reading", "NAME",
+        "The text's encoding, where it cannot be told.",
+        "文本编码，无法自动识别时指定。")
+    separator: str | None = option(
+        "reading", "CHAR",
+        "The separator, or the word tab or space.",
+        "分隔符，也可写 tab 或 space。")
+    quotes: Literal["standard", "backslash", "none"] | None = option(
+        "reading", ("standard", "backslash", "none"),
+        "How a quotation mark inside a cell is written.",
+        "单元格内引号的写法。")
+    extra_cell: Literal["first", "last"] | None = option(
+        "reading", ("first", "last"),
+        "Which cell of each row has no name, when the header is one short.",
+        "表头比数据少一列时，没有列名的是首列还是末列。")
+    decimal: str | None = option(
+        "reading", "point|comma",
+        "The decimal mark, where a column leaves it open.",
+        "小数点是句点还是逗号，无法判断时指定。")
+    spelling: Literal["exact", "loose"] | None = option(
+        "reading", ("exact", "loose"),
+        "Whether a and A, or 1.1 and 1.10, are two values or one.",
+        "a 与 A、1.1 与 1.10 算两个值（exact）还是一个值（loose）。")
+    totals: Literal["keep", "drop"] | None = option(
+        "reading", ("keep", "drop"),
+        "Whether a row that adds up others holds cases.",
+        "疑似合计的行是保留还是剔除。")
+    na: Sequence[Any] = option(
+        "reading", "TEXT",
+        "One more way of writing a missing value, such as -999.",
+        "另一种表示缺失值的写法，如 -999。", default=())
+    missing: Literal["drop", "refuse"] | None = option(
+        "reading", ("drop", "refuse"),
+        "Rows with missing values are left out and fail a requirement; drop lets them pass, and refuse stops.",
+        "含缺失值的行默认剔除，且使达标检查不通过；drop 表示照常通过，refuse 表示报错停止。")
+    memory: float = option(
+        "reading", "GB",
+        "Count a file in passes if it would need more memory than this.",
+        "所需内存超过此值时，改为分批计数。", float, 2.0)
+
+    require: Sequence[str] = option(
+        "report", "TERM",
+        'A requirement, such as "auc.low>=0.85". The command exits with 1 unless it holds.',
+        '达标要求，如 "auc.low>=0.85"。未达标时命令以 1 退出。', default=())
+    lang: Language = option(
+        "report", ("en", "zh"),
+        "The language of every output.",
+        "输出所用的语言。", default="en")
+    settings: str | os.PathLike[str] | None = option(
+        "report", "FILE",
+        "A TOML file that holds any of these keywords. Options given beside it win.",
+        "保存上述各项设置的 TOML 文件。同时直接给出的选项优先。")
+# fmt: on
+
+
+OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
+
+
+def with_settings(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the keywords that were given, over those of the settings file that they may name."""
+    given = {name: value for name, value in keywords.items() if value is not None}
+    _check_names(given, "report.keyword", "")
+    if "settings" not in given:
+        return given
+    import tomllib
+
+    path = checks.path(given.pop("settings"))
+    try:
+        saved = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        raise InputError("options.settings", name=str(path), reason=reason) from None
+    _check_names(saved, "options.setting", str(path))
+    for name, declared in OPTIONS.items():
+        if (
+            declared.value == "FILE" and name in saved
+        ):  # It is found from the settings file's folder.
+            saved[name] = path.parent / checks.path(str(saved[name]))
+    if "settings" in saved:
+        raise InputError("options.nested_settings", name=str(path))
+    return saved | given
+
+
+def _check_names(keywords: Mapping[str, Any], key: str, file: str) -> None:
+    for name in keywords.keys() - OPTIONS.keys():
+        raise InputError(key, name=name, file=file, nearest=checks.suggestion(name, OPTIONS))

@@ -1,0 +1,160 @@
+"""A report's topics put together as one document, for a renderer to lay out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from fourfold._blocks import Beside, Block, Chart, Explorer, Medium, Section
+from fourfold._errors import InputError
+from fourfold._findings.findings import Findings
+from fourfold._report import table_of_figures
+from fourfold._report.gate import Checks
+from fourfold._text import Locale, Text
+from fourfold._text.tables import Table
+from fourfold._topics import sources
+from fourfold._topics.data import plain
+from fourfold._topics.topic import Topic
+from fourfold._topics.words import MOST_TOLD, Words
+
+FORMAT = 2  # Of the JSON.
+MOST_CHECKS = 20
+
+
+class Outline:
+    """The `Document` of a report: each part is what its topics give, in their order."""
+
+    def __init__(
+        self,
+        findings: Findings,
+        topics: Sequence[Topic],
+        checks: Checks,
+        notes: Sequence[Text | str],
+        locale: Locale,
+        medium: Medium,
+        file_name: str = "",
+    ) -> None:
+        self.locale, self.file_name, self.say = locale, file_name, locale.say
+        self._findings, self._topics, self._checks, self._notes = findings, topics, checks, notes
+        self._words = Words(findings, locale, medium)
+
+    def title(self) -> str:
+        roles = self._findings.request.roles
+        if len(roles.scores) > MOST_TOLD:
+            return self.say("office.title_many", count=len(roles.scores))
+        if names := roles.score_names or roles.predicted:
+            return self.say("office.title", names=names)
+        return self.say("office.title_classes" if roles.class_scores else "office.title_counts")
+
+    def checks(self) -> list[str]:
+        checks, failed = self._checks, self._checks.failed
+        if not self._findings.request.require:
+            return []
+        outcome = "gate.outcome_failed" if failed else "gate.outcome_passed"
+        lines = [self.say(outcome, failed=len(failed), count=len(checks))]
+        for check in sorted(checks, key=bool)[:MOST_CHECKS]:
+            lines.append(
+                self.say("gate.one_passed" if check else "gate.one_failed", check=check.message)
+            )
+        if len(checks) > MOST_CHECKS:
+            lines.append(self.say("gate.more", count=len(checks) - MOST_CHECKS))
+        return lines
+
+    def accounting(self) -> list[str]:
+        return [line for topic in self._topics for line in topic.accounting(self._words)]
+
+    def headline(self) -> list[str]:
+        joined: dict[object, list[str]] = {}
+        for topic in self._topics:
+            for text, about in topic.headline(self._words):
+                if text:
+                    joined.setdefault(object() if about is None else about, []).append(text)
+        return [self.say("prose.space").join(texts) for texts in joined.values()]
+
+    def main(self) -> list[Section]:
+        return self._sections(lambda topic: topic.main(self._words))
+
+    def supplement(self) -> list[Section]:
+        return self._sections(lambda topic: topic.supplement(self._words))
+
+    def sections(self) -> list[Section]:
+        return self._sections(
+            lambda topic: [*topic.main(self._words), *topic.supplement(self._words)]
+        )
+
+    def _sections(self, blocks_of: Callable[[Topic], Iterable[Block]]) -> list[Section]:
+        shown = ((topic, self._shown(blocks_of(topic))) for topic in self._topics)
+        return [
+            Section(topic.key, topic.title(self._words), blocks)
+            for topic, blocks in shown
+            if blocks
+        ]
+
+    def _shown(self, blocks: Iterable[Block]) -> list[Any]:
+        """Leave out tables without rows, and pictures where there can be none."""
+        shown: list[Block] = []
+        for block in blocks:
+            if isinstance(block, Beside):
+                if parts := self._shown(block.blocks):
+                    shown.append(Beside(parts))
+            elif isinstance(block, Chart | Explorer):
+                if self._words.medium.has_pictures:
+                    shown.append(block)
+            elif not isinstance(block, Table) or block.rows:
+                shown.append(block)
+        return shown
+
+    def listings(self) -> list[Section]:
+        """Return the sheets. Topics that name the same one share it, and the longest come last."""
+        sheets: dict[str, Section] = {}
+        for topic in self._topics:
+            for key, title, blocks in topic.listings(self._words):
+                if shown := self._shown(blocks):
+                    sheets[key] = Section(
+                        key, title, [*sheets[key].blocks, *shown] if key in sheets else shown
+                    )
+        return sorted(sheets.values(), key=lambda sheet: sheet.key == "thresholds")
+
+    def chart(self, name: str | None) -> Chart:
+        if name is None:
+            blocks = (block for topic in self._topics for block in topic.main(self._words))
+            return next(block for block in blocks if isinstance(block, Chart))
+        charts = {
+            chart.name: chart for topic in self._topics for chart in topic.charts(self._words)
+        }
+        if name not in charts:
+            key = "no_probability" if name in ("calibration", "decision") else "no_such"
+            raise InputError(f"files.{key}_figure", name=name, allowed=list(charts))
+        return charts[name]
+
+    def notes(self) -> list[str]:
+        return [self.locale.word(note) for note in self._notes]
+
+    def methods(self) -> list[str]:
+        """Return a paragraph for each topic. A sentence that two of them need is said once."""
+        said: list[Text] = []
+        paragraphs = []
+        for topic in self._topics:
+            sentences = [text for text in topic.methods(self._words) if text not in said]
+            said += sentences
+            if sentences:
+                paragraphs.append(self._words.sentences(sentences))
+        return paragraphs
+
+    def references(self, methods: Sequence[str]) -> list[str]:
+        return sources.cited_in(methods)
+
+    def data(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"format": FORMAT}
+        if self._findings.request.require:
+            data["passed"] = bool(self._checks)
+            data["requirements"] = [
+                {"term": c.term, "subject": c.subject, "value": plain(c.value), "passed": c.passed}
+                for c in self._checks
+            ]
+        for topic in self._topics:
+            topic.add_data(data, self.locale)
+        return data | {"notes": self.notes()}
+
+    def figures(self) -> dict[str, list[Any]]:
+        return table_of_figures.columns_of(
+            figure for topic in self._topics for figure in topic.figures()
+        )

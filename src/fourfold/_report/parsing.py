@@ -1,0 +1,291 @@
+"""From flat keywords to a checked `Request`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from fourfold._dataset.roles import ColumnRoles, Score
+from fourfold._errors import InputError
+from fourfold._findings.request import Request
+from fourfold._inputs import checks, classes
+from fourfold._inputs.keys import label_key, name_key
+from fourfold._inputs.labels import listed
+from fourfold._io.reader import FileOptions
+from fourfold._model import gains, names, rules
+from fourfold._model.estimate import Settings
+from fourfold._model.measures import Measures
+from fourfold._model.table_intervals import METHODS
+from fourfold._report.options import OPTIONS, Options
+from fourfold._stats.areas import CURVE_METRICS
+from fourfold._text import Text
+
+_INTERVALS = dict.fromkeys(
+    (*CURVE_METRICS["auc"].methods, *METHODS["proportion"], *METHODS["ratio"])
+)
+_NEEDS = (("cases", "controls"), ("controls", "cases"), ("choose_sheet", "choose_on"))
+_CLASHES = {
+    "events": ("label", "counts", "positive", "negative"),
+    "cases": ("label", "scores", "positive", "negative", "counts", "weights", "events"),
+    "classes": ("positive", "negative"),
+}
+
+
+def given_in(options: Options) -> frozenset[str]:
+    """Return the names of the options that differ from their defaults."""
+
+    def differs(value: object, default: object) -> bool:
+        if isinstance(value, tuple | list | dict):
+            return bool(value)
+        if default is None or default == ():
+            return value is not None
+        return value != default
+
+    return frozenset(
+        x for x, declared in OPTIONS.items() if differs(getattr(options, x), declared.default)
+    )
+
+
+def parse(options: Options) -> Request:
+    """Check every option that can be checked before the table is read."""
+    given = given_in(options)
+    _check_values(options, given)
+    bands = None if options.bands is None else gains.parse_bands(options.bands)
+    roles = _roles(options, bands)
+    return Request(
+        roles=roles,
+        file=file_options(options),
+        measures=Measures(
+            asked=tuple(names.find(spec, names.OF_EITHER) for spec in _texts(options.metrics)),
+            methods=_texts(options.interval),
+            settings=Settings.checked(options.level, options.resamples, options.seed),
+            prevalence=options.prevalence,
+            grades=options.grades,
+            has_scores=bool(roles.scores),
+        ),
+        given=given,
+        independent=options.independent,
+        confidence=options.confidence,
+        choose_on=options.choose_on,
+        choose_sheet=_text(options.choose_sheet),
+        bands=bands,
+        require=_texts(options.require),
+        memory=options.memory,
+        lang=options.lang,
+    )
+
+
+def check_columns(request: Request) -> None:
+    """Refuse a set of columns that describes no report."""
+    roles, given = request.roles, request.given
+    for a, b in _NEEDS:
+        if a in given and b not in given:
+            raise InputError("options.needs", a=checks.option(a), b=checks.option(b))
+    if not (roles.scores or roles.predicted or roles.class_scores):
+        raise InputError("options.nothing")
+    if (roles.events is None) != (roles.total is None):
+        raise InputError("options.events_total")
+    if roles.events is None and roles.label is None:
+        raise InputError("options.no_label")
+    for a, others in _CLASHES.items():
+        for b in others:
+            if a in given and b in given:
+                raise InputError("options.clash", a=checks.option(a), b=checks.option(b))
+    if not roles.frequency_columns:
+        request.refuse(["totals"], Text("options.why_no_counts"))
+    if request.independent and len(roles.scores) == 1:
+        raise InputError("options.independent")
+    for name in roles.number_columns:
+        if name in roles.label_columns:
+            raise InputError("options.two_roles", name=name)
+
+
+def file_options(options: Options) -> FileOptions:
+    """Return what was settled about the file."""
+    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(
+        str(options.separator), _text(options.separator)
+    )
+    if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
+        raise InputError("options.separator", given=options.separator)
+    return FileOptions(
+        sheet=_text(options.sheet),
+        encoding=_text(options.encoding),
+        separator=separator,
+        quotes=options.quotes,
+        extra_cell=options.extra_cell,
+    )
+
+
+def _check_values(options: Options, given: frozenset[str]) -> None:
+    for name, declared in OPTIONS.items():
+        if name in given and isinstance(declared.value, tuple):
+            checks.one_of(name, getattr(options, name), declared.value)
+        if declared.kind is bool and getattr(options, name) not in (True, False):
+            raise InputError(
+                "options.flag", option=checks.option(name), given=getattr(options, name)
+            )
+    checks.between("memory", options.memory, 0, 1e9)
+    for method in _texts(options.interval):
+        checks.one_of("interval", method, _INTERVALS)
+    if options.decimal is not None:
+        checks.one_of("decimal", options.decimal, ("point", "comma", ".", ","))
+    for name in given & {"confidence", "prevalence"}:
+        checks.between(name, getattr(options, name))
+
+
+def _roles(options: Options, bands: gains.Bands | None) -> ColumnRoles:
+    class_scores = dict(pairs := _pairs("class_score", options.class_scores))
+    if len(set(class_scores.values())) < len(pairs):
+        raise InputError("classes.column_each")
+    if listed_classes := _items(options.classes):
+        classes.check_listed(listed_classes)
+    roles = ColumnRoles(
+        label=_text(options.label),
+        predicted=_text(options.predicted),
+        scores=_ScoreOptions(options).scores(bands),
+        class_scores={name: str(column) for name, column in class_scores.items()},
+        counts=_text(options.counts),
+        weights=_text(options.weights),
+        events=_text(options.events),
+        total=_text(options.total),
+        by=_texts(options.by),
+        positive=tuple(listed(options.positive)),
+        negative=tuple(listed(options.negative)),
+        classes=listed_classes,
+        spelling=options.spelling,
+        na=_texts(options.na),
+        decimal={".": "point", ",": "comma"}.get(str(options.decimal), options.decimal),
+        missing=options.missing,
+        totals=options.totals,
+    )
+    if options.cases is None or options.controls is None:
+        return roles
+    if name_key(options.cases) == name_key(options.controls):
+        raise InputError("options.same_column", name=options.cases)
+    pair = str(options.cases), str(options.controls)
+    return replace(
+        roles, side_by_side=pair, label=" | ".join(pair), positive=pair[:1], negative=pair[1:]
+    )
+
+
+class _ScoreOptions:
+    """The options that say something of one score, which they name."""
+
+    def __init__(self, options: Options) -> None:
+        self.options, self.names = options, _texts(options.scores)
+        self.by_key = {name_key(name): name for name in reversed(self.names)}
+        if options.cases is not None and options.controls is not None and not self.names:
+            self.names = (f"{options.cases} / {options.controls}",)
+            spellings = (options.cases, options.controls, *self.names)
+            self.by_key = dict.fromkeys(map(name_key, spellings), self.names[0])
+
+    def scores(self, bands: gains.Bands | None) -> tuple[Score, ...]:
+        """Return each score with all that was said of it."""
+        lower, probabilities = (
+            {self._score(option, name) for name in listed(getattr(self.options, option))}
+            for option in ("lower", "probability")
+        )
+        orders, chosen_by = self._orders(), self._rules(probabilities)
+        for name, rule in chosen_by.items():
+            _check_rule(rule, is_rating=name in orders)
+        return tuple(
+            Score(
+                name=name,
+                higher=name not in lower,
+                order=orders.get(name),
+                is_probability=name in probabilities,
+                rule=chosen_by[name],
+                bands=bands,
+            )
+            for name in self.names
+        )
+
+    def _known(self, name: object) -> str | None:
+        return str(name) if str(name) in self.names else self.by_key.get(name_key(name))
+
+    def _score(self, option: str, name: object) -> str:
+        """Return the score that an option names."""
+        if (known := self._known(name)) is None:
+            nearest = checks.suggestion(name, self.names)
+            raise InputError(
+                "options.not_a_score", option=checks.option(option), name=name, nearest=nearest
+            )
+        return known
+
+    def _split(self, text: object) -> tuple[str | None, Any]:
+        """Split ``COL=REST`` where COL is a score; both halves may hold an equals sign."""
+        for sign in reversed(list(re.finditer("[=＝]", text if isinstance(text, str) else ""))):
+            if (known := self._known(sign.string[: sign.start()])) is not None:
+                return known, sign.string[sign.end() :]
+        return None, text
+
+    def _orders(self) -> dict[str, tuple[Any, ...]]:
+        given = self.options.order
+        if isinstance(given, Mapping):
+            pairs = list(given.items())
+        else:
+            split = map(self._split, listed(given))
+            pairs = [(name, rest) if name else _pairs("order", [rest])[0] for name, rest in split]
+        orders = {}
+        for name, words in pairs:
+            levels = _items(words)
+            if len(levels) < 2 or len(set(map(label_key, levels)) - {""}) < len(levels):
+                raise InputError("options.order", name=name)
+            orders[self._score("order", name)] = levels
+        return orders
+
+    def _rules(self, probabilities: set[str]) -> dict[str, Any]:
+        """Return each score's cut-off rule, still unparsed: a rating's words are rules too."""
+        given = self.options.cutoff
+        pairs: list[tuple[str | None, Any]]
+        if isinstance(given, Mapping):
+            pairs = [(self._score("cutoff", name), rule) for name, rule in given.items()]
+        else:
+            pairs = list(map(self._split, listed(given)))
+        own = dict(pairs)
+        if len(own) < len(pairs):
+            raise InputError("options.two_rules")
+        shared = own.pop(None, "youden")
+        others = [name for name in self.names if name not in own]
+        is_number = not isinstance(shared, str) or re.fullmatch(r"[-+.\de%]+", name_key(shared))
+        if is_number and len(self.names) > 1 and not set(others) <= probabilities:
+            raise InputError("options.shared_threshold", example=f"{others[0]}={shared}")
+        return {name: own.get(name, shared) for name in self.names}
+
+
+def _check_rule(rule: object, is_rating: bool) -> None:
+    """Refuse a mistyped rule before a long read. Ratings and limits must wait for the table."""
+    try:
+        rules.parse(rule)
+    except InputError as error:
+        if error.text.key != "model.rule" and not is_rating:
+            raise
+
+
+def _text(given: object) -> str | None:
+    return None if given is None else str(given)
+
+
+def _texts(given: object) -> tuple[str, ...]:
+    """Return one value or several as texts, each once."""
+    return tuple(dict.fromkeys(map(str, listed(given))))
+
+
+def _items(given: object) -> tuple[Any, ...]:
+    """Return the items of a list, or of a text with commas between them."""
+    if isinstance(given, str):
+        return tuple(word.strip() for word in re.split("[,，、]", given))
+    return tuple(listed(given))
+
+
+def _pairs(option: str, given: Mapping[Any, Any] | Sequence[str]) -> list[tuple[Any, Any]]:
+    """Read a mapping, or texts of the form ``NAME=VALUE``."""
+    if isinstance(given, Mapping):
+        return list(given.items())
+    pairs = []
+    for text in listed(given):
+        name, *value = re.split("[=＝]", str(text), maxsplit=1)
+        if not value:
+            raise InputError(f"options.{option}_form", given=text)
+        pairs.append((name, value[0]))
+    return pairs

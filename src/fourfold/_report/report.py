@@ -1,0 +1,189 @@
+"""The `Report` that `evaluate` returns."""
+
+import os
+from collections.abc import Sequence
+from copy import copy
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Any
+
+from fourfold._blocks import Medium
+from fourfold._errors import InputError, RequirementError
+from fourfold._findings.findings import Findings
+from fourfold._inputs import checks
+from fourfold._inputs.labels import listed
+from fourfold._model.comparison import Comparison
+from fourfold._model.curve import Curve
+from fourfold._model.multiclass import Multiclass
+from fourfold._model.results import Result
+from fourfold._progress import announce
+from fourfold._render import FORMATS, TABLES_ONLY, TERMINAL, terminal
+from fourfold._report import files, gate, table_of_figures
+from fourfold._report.gate import Checks
+from fourfold._report.outline import Outline
+from fourfold._text import LANGUAGES, Language, Locale, Text
+from fourfold._topics.topic import Topic
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Report:
+    """What `evaluate` found. Print it, save it, turn it into data, or hold it to requirements."""
+
+    def __init__(self, findings: Findings, topics: Sequence[Topic]) -> None:
+        self._findings, self._topics = findings, topics
+        self._locale = Locale(findings.request.lang)
+        self._notes: tuple[Text | str, ...] = tuple(x for topic in topics for x in topic.notes())
+        self._checks = gate.check(findings, topics, findings.request.require)
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        """Return the whole table's result for each score, then each group's."""
+        return self._findings.results
+
+    @property
+    def curves(self) -> dict[Any, Curve]:
+        """Return each score's curve over the whole table, or each class's, ready for `fourfold.plot`."""
+        if self.multiclass is not None:
+            return self.multiclass.curves
+        return {r.score: r.curve for r in self._findings.overall if r.curve is not None}
+
+    @property
+    def multiclass(self) -> Multiclass | None:
+        """Return the whole table's `Multiclass`, in a report of many classes."""
+        return next((part.model for part in self._findings.class_results), None)
+
+    @property
+    def comparisons(self) -> tuple[Comparison, ...]:
+        """Return the comparisons, in the order of `to_dict`."""
+        families = [family for topic in self._topics for family in topic.compared()]
+        families.sort(key=lambda family: family.group is not None)
+        return tuple(pair for family in families for pair in family.pairs)
+
+    @property
+    def notes(self) -> list[str]:
+        """Return the notes, in the report's language."""
+        return self._outline(TERMINAL).notes()
+
+    @property
+    def checks(self) -> Checks:
+        """Return the outcomes of the terms given with `require`."""
+        return self._checks
+
+    @property
+    def passed(self) -> bool:
+        """Say whether every term given with `require` holds. With none given, it does."""
+        return not self._checks.failed
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return everything as plain data that `json.dumps` writes as strict JSON."""
+        return self._outline(TERMINAL).data()
+
+    def to_frame(self) -> "pl.DataFrame":
+        """Return a row for each figure, as a Polars frame.
+
+        `score`, `versus`, `sample`, `group`, `term`, `metric` and `corrected` say what it is a figure
+        of. `value`, `low`, `high`, `statistic`, `p` and `method` give it. What does not apply is null.
+        """
+        import polars as pl
+
+        kinds = {"corrected": pl.Boolean, **dict.fromkeys(table_of_figures.NUMBERS, pl.Float64)}
+        schema = {name: kinds.get(name, pl.String) for name in table_of_figures.COLUMNS}
+        return pl.DataFrame(self._outline(TERMINAL).figures(), schema)
+
+    def flat(self) -> dict[str, float]:
+        """Return each figure's value under a key such as ``auc/model``, for an experiment tracker."""
+        return table_of_figures.flat(x for topic in self._topics for x in topic.figures())
+
+    def render(self, kind: str) -> bytes:
+        """Return the report as the content of a file.
+
+        Args:
+            kind: A suffix that `save` knows, such as ``"docx"``. For a figure, a file name such as
+                ``"pr.png"`` also says which one to draw.
+        """
+        name = str(kind) if PurePath(kind).suffix else f"report.{kind.lstrip('.')}"
+        if (found := FORMATS.get(PurePath(name).suffix.lower())) is None:
+            raise InputError("files.suffix", name=kind, allowed=", ".join(FORMATS))
+        return found.render(self._outline(found.medium, name))
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the report, whole or not at all, and never over its input.
+
+        Args:
+            path: The file, whose suffix chooses the format.
+
+        Returns:
+            The file's full path.
+        """
+        accounts = filter(None, (self._findings.account, self._findings.chosen_on))
+        target = files.check_target(path, [x for account in accounts for x in account.origin.paths])
+        announce(Text("progress.writing", name=target.name))
+        files.write(target, self.render(PurePath(path).name))
+        return target
+
+    def check(self, *terms: str) -> Checks:
+        """Hold requirements against every figure that they cover.
+
+        Args:
+            *terms: Requirements such as ``"auc>=0.9"`` or ``"recall.low[model]>=0.8"``.
+
+        Returns:
+            Each outcome. They are true together only if all pass, so ``assert report.check(...)``
+            is a gate.
+        """
+        return gate.check(
+            self._findings, self._topics, [x for given in terms for x in listed(given)]
+        )
+
+    def require(self, *terms: str) -> Checks:
+        """Do as `check` does, but raise `RequirementError` if anything fails.
+
+        Args:
+            *terms: The requirements.
+        """
+        checked, say = self.check(*terms), self._locale.say
+        if failed := [say(one.message) for one in checked.failed]:
+            raise RequirementError("\n".join([say("gate.failed", count=len(failed)), *failed]))
+        return checked
+
+    def reworded(
+        self, lang: Language | None = None, *, shell: bool = False, notes: Sequence[object] = ()
+    ) -> "Report":
+        """Return the same report for another reader. Nothing is computed again.
+
+        Args:
+            lang: Their language, if it is another.
+            shell: Whether notes should name options as the command line does.
+            notes: Further notes of your own, such as the source of the data.
+        """
+        checks.one_of("lang", lang or self._locale.lang, LANGUAGES)
+        other = copy(self)
+        added = (note if isinstance(note, Text) else str(note) for note in listed(notes))
+        vars(other).update(
+            _locale=Locale(lang or self._locale.lang, shell), _notes=(*self._notes, *added)
+        )
+        return other
+
+    def lines(self, width: int = terminal.WIDTH) -> list[terminal.Line]:
+        """Return what a terminal shows, as lines that each have a `text` and a `style`.
+
+        Args:
+            width: The columns that the terminal has.
+        """
+        return terminal.lines(self._outline(TERMINAL), width)
+
+    def _outline(self, medium: Medium, file_name: str = "") -> Outline:
+        return Outline(
+            self._findings, self._topics, self._checks, self._notes, self._locale, medium, file_name
+        )
+
+    def __str__(self) -> str:
+        return "\n".join(line.text for line in self.lines())
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        from fourfold._render import notebook
+
+        return notebook.html(self._outline(TABLES_ONLY))

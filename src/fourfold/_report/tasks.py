@@ -1,0 +1,53 @@
+"""The kinds of report. Each lists its topics, which are the outline of every output, and its options."""
+
+from dataclasses import dataclass
+
+from fourfold._report.options import OPTIONS
+from fourfold._topics.calibration import Probabilities
+from fourfold._topics.calls import Calls
+from fourfold._topics.class_groups import ClassGroups
+from fourfold._topics.classes import AllClasses
+from fourfold._topics.comparisons import ScoreComparisons
+from fourfold._topics.cutoffs import CutOffs
+from fourfold._topics.discrimination import Discrimination
+from fourfold._topics.each_class import EachClass
+from fourfold._topics.gains import Gains
+from fourfold._topics.groups import GroupResults
+from fourfold._topics.intervals import Intervals
+from fourfold._topics.rows import Assumptions, Rows
+from fourfold._topics.thresholds import EveryThreshold
+from fourfold._topics.topic import Topic
+
+
+@dataclass
+class Task:
+    """A kind of report. An option that it does not list is refused."""
+
+    topics: list[type[Topic]]
+    options: set[str]
+
+
+_ANY = {"metrics", "interval", "level", "resamples", "seed", "require", "lang", "settings"}
+_READING = {name for name, declared in OPTIONS.items() if declared.group == "reading"}
+_OF_ROWS = _ANY | _READING - {"memory"} | {"label", "counts", "weights", "by"}
+_TWO_CLASSES = _OF_ROWS | {"positive", "negative", "prevalence"}
+
+# fmt: off
+SCORES = Task(
+    [Rows, Discrimination, ScoreComparisons, EveryThreshold, CutOffs, Probabilities, Gains,
+     GroupResults, Intervals, Assumptions],
+    _TWO_CLASSES | {
+        "scores", "lower", "order", "probability", "cases", "controls", "events", "total", "independent",
+        "cutoff", "confidence", "choose_on", "choose_sheet", "bands", "grades", "memory"})
+CALLS = Task(
+    [Rows, Calls, GroupResults, Intervals, Assumptions],
+    _TWO_CLASSES | {"predicted"})
+COUNTS = Task(
+    [Rows, Calls, Intervals],
+    _ANY | {"prevalence"})
+CLASSES = Task(
+    [Rows, AllClasses, EachClass, ClassGroups, Intervals, Assumptions],
+    _OF_ROWS | {"predicted", "class_scores", "classes"})
+# fmt: on
+
+TASKS = (SCORES, CALLS, COUNTS, CLASSES)

@@ -1,0 +1,57 @@
+"""Yes-or-no calls against the truth: a column of predictions, or four counts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fourfold._blocks import Beside, Block, Chart, Paragraph, Section
+from fourfold._text import Locale, Text, numbers
+from fourfold._text.tables import Table
+from fourfold._topics.data import Data
+from fourfold._topics.decisions import Decisions, predictive_values, table_data
+from fourfold._topics.words import Words, stated
+
+
+class Calls(Decisions):
+    """The confusion matrix of the calls."""
+
+    key = "summary"
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        for result, entry in zip(self.findings.results, data["results"], strict=True):
+            entry |= table_data(result.decision, locale)
+
+    def headline(self, words: Words) -> Iterator[Paragraph]:
+        for result in self.findings.overall:
+            metrics, sentences = result.decision.metrics, []
+            for name, cases in (("sensitivity", result.n_pos), ("specificity", result.n_neg)):
+                key = f"prose.{name}" if cases else f"prose.no_{name}"
+                sentences.append(Text(key, cases=cases, value=stated(metrics[name], "percent")))
+            baseline = numbers.percent(result.decision.confusion.baseline_accuracy)
+            accuracy = stated(metrics["accuracy"], "percent")
+            yield words.paragraph(
+                [*sentences, Text("prose.accuracy", value=accuracy, baseline=baseline)]
+            )
+            yield words.paragraph(predictive_values(result.decision))
+
+    def main(self, words: Words) -> Iterator[Block]:
+        matrix, metrics = self._tables(words)
+        (chart,) = self.charts(words)
+        if words.medium.has_pictures and not words.medium.is_paper:
+            yield Beside([chart, metrics])
+        else:
+            yield from (matrix, metrics, replace(chart, caption=words.say("office.figure_matrix")))
+
+    def listings(self, words: Words) -> Iterator[Section]:
+        yield Section("summary", "", self._tables(words))
+        yield self.every_metric(words)
+
+    def charts(self, words: Words) -> Iterator[Chart]:
+        (result,) = self.findings.overall
+        yield words.plot("confusion", result.decision.confusion, classes=words.class_names())
+
+    def _tables(self, words: Words) -> tuple[Table, Table]:
+        (result,) = self.findings.overall
+        return (
+            replace(self.matrix(result, words), title=words.say("office.matrix")),
+            replace(self.metrics(result, words), title=words.say("office.accuracy_title")),
+        )

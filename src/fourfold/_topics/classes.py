@@ -1,0 +1,183 @@
+"""Many classes together: their matrix, and the metrics of the whole of it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fourfold._blocks import Beside, Block, Chart, Panel, Paragraph, Section
+from fourfold._errors import InputError
+from fourfold._model import class_metrics
+from fourfold._model.class_metrics import ClassMetric
+from fourfold._model.class_results import ClassResults
+from fourfold._model.multiclass import matrix_table
+from fourfold._stats.areas import CURVE_METRICS
+from fourfold._text import Locale, Text, numbers
+from fourfold._text.tables import Row, Table, number
+from fourfold._topics.data import Data, estimates_data
+from fourfold._topics.figures import Figure, figure_of
+from fourfold._topics.topic import Topic, lacking_notes
+from fourfold._topics.words import Words, stated, with_interval
+
+# The most classes whose matrix is set out as a table, and whose heat map fits a usual chart.
+MOST_ON_PAPER, MOST_ON_A_SCREEN, MOST_IN_A_SHEET, MOST_IN_A_SQUARE = 15, 20, 300, 6
+
+
+class AllClasses(Topic):
+    """The matrix, and what it sums up to."""
+
+    key = "summary"
+    gives = ("n", "baseline_accuracy")
+
+    @property
+    def whole(self) -> ClassResults:
+        """Return the whole table's results."""
+        return self.findings.class_results[0]
+
+    def figures(self) -> Iterator[Figure]:
+        for name in (*self.gives, *self.whole.metrics):
+            yield from self.figures_of(name)
+
+    def figures_of(self, metric: str) -> Iterator[Figure]:
+        for part in self.findings.class_results:
+            if metric in self.gives:
+                yield Figure(
+                    metric, float(getattr(part.model, metric)), score=part.score, group=part.group
+                )
+            elif metric in class_metrics.WHOLE or class_metrics.is_prefixed(metric):
+                yield _figure(part, class_metrics.find(metric))
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        data["classes"] = list(self.whole.model.classes)
+        data["class_scores"] = {str(name): x for name, x in self.roles.class_scores.items()}
+        data["results"] = [
+            {
+                "score": part.score,
+                "group": part.group and dict(part.group),
+                "n": part.model.n,
+                "n_dropped": part.model.n_dropped,
+                "n_tied": part.model.n_tied,
+                "too_small": part.too_small,
+                "absent": list(part.model.absent),
+                "matrix": part.model.matrix.tolist(),
+                "metrics": estimates_data(part.metrics, locale),
+                "baseline_accuracy": part.model.baseline_accuracy,
+            }
+            for part in self.findings.class_results
+        ]
+
+    def notes(self) -> Iterator[Text]:
+        model = self.whole.model
+        if model.absent:
+            yield Text("classes.absent", labels=model.absent)
+        if self.roles.predicted is None:
+            yield Text("classes.top_score")
+        if model.n_tied:
+            yield Text("classes.tied", count=model.n_tied)
+        yield from lacking_notes((x.title, self.whole.metrics[x.name]) for x in self.whole.of_all)
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        if self.roles.predicted is None:
+            yield Text("methods.top_score")
+        yield from (Text("methods.against_rest"), Text("methods.kappa"))
+        kinds = {metric.how for metric in self.whole.of_all}
+        for kind, key in {"linear": "ordered_kappa", "ovo": "ovo", "top": "top"}.items():
+            if kind in kinds:
+                yield Text(f"methods.{key}")
+        made = [
+            (found.method, metric.metric)
+            for part in self.findings.class_results
+            for metric in part.of_all
+            if (found := part.metrics[metric.name]).reason is None
+        ]
+        linearised = [metric for method, metric in made if method == "linearised"]
+        if linearised:
+            yield Text("methods.pooled_linearised")
+        if any(metric.name == "average_precision" for metric in linearised):
+            yield Text("methods.pooled_precision")
+        if any(metric.style == "ratio" for metric in linearised):
+            yield Text("methods.pooled_ratios")
+        _, resamples, seed = self.measures.settings
+        for method in sorted({method for method, _ in made} & {"newcombe", "delong", "bootstrap"}):
+            yield Text(f"methods.pooled_{method}", resamples=resamples, seed=seed)
+
+    def headline(self, words: Words) -> Iterator[Paragraph]:
+        model, metrics = self.whole.model, self.whole.metrics
+        baseline = numbers.percent(model.baseline_accuracy)
+        sentences = [
+            Text("prose.classes", count=len(model.classes), n=model.n),
+            Text("prose.accuracy", value=stated(metrics["accuracy"], "percent"), baseline=baseline),
+        ]
+        if not math.isnan(metrics["kappa"].value):
+            kappa, f1 = stated(metrics["kappa"]), stated(metrics["macro_f1"])
+            sentences.append(Text("prose.agreement", kappa=kappa, f1=f1))
+        if model.curves:
+            sentences.append(Text("prose.class_auc", auc=stated(metrics["macro_auc"])))
+        yield words.paragraph(sentences)
+
+    def main(self, words: Words) -> Iterator[Block]:
+        (chart,), summary = self.charts(words), self._summary(words)
+        if words.medium.is_paper:
+            yield from (
+                summary,
+                self._matrix(words, MOST_ON_PAPER),
+                self._for_a_journal(chart, words),
+            )
+        else:
+            yield from (Beside([chart, summary]), self._matrix(words, MOST_ON_A_SCREEN))
+
+    def listings(self, words: Words) -> Iterator[Section]:
+        yield Section("summary", "", [self._summary(words)])
+        yield Section("matrix", words.say("office.matrix"), [self._matrix(words, MOST_IN_A_SHEET)])
+
+    def charts(self, words: Words) -> Iterator[Chart]:
+        model = self.whole.model
+        is_large = len(model.classes) > MOST_IN_A_SQUARE
+        yield words.chart(
+            "confusion", [Panel("confusion", model)], "large" if is_large else "square"
+        )
+
+    def _for_a_journal(self, matrix: Chart, words: Words) -> Chart:
+        """Set the classes' ROC curves beside the matrix, if there are any."""
+        if not (curves := self.whole.model.curves):
+            return replace(matrix, caption=words.say("office.figure_matrix"))
+        method = self.measures.method_for(CURVE_METRICS["auc"])
+        roc = Panel("roc", curves, {"method": method, **self.measures.settings._asdict()})
+        return replace(
+            matrix, panels=[*matrix.panels, roc], caption=words.say("office.figure_classes")
+        )
+
+    def _summary(self, words: Words) -> Table:
+        say, model = words.say, self.whole.model
+        rows: list[Row] = [
+            [say(metric.title), with_interval(self.whole.metrics[metric.name], metric.metric.style)]
+            for metric in self.whole.of_all
+            if metric.name != "macro_sensitivity"  # It is the balanced accuracy.
+        ]
+        rows.insert(1, [say("classes.baseline"), number(model.baseline_accuracy, "percent")])
+        title = say("classes.summary", count=len(model.classes), n=model.n)
+        return Table(["", words.with_level(say("words.value"))], rows, title)
+
+    def _matrix(self, words: Words, most: int) -> Table | Paragraph:
+        model = self.whole.model
+        if (table := matrix_table(model, words.locale, most)) is None:
+            return Paragraph(words.say("office.wide_matrix"))
+        if not words.medium.is_paper:
+            return table
+        shades = [[cell / (sum(row) or 1) for cell in row] for row in model.matrix.tolist()]
+        return replace(table, shades=shades, footnotes=[words.say("office.shades")])
+
+
+def _figure(part: ClassResults, metric: ClassMetric) -> Figure:
+    model = part.model
+    if metric.needs_scores and not model.has_scores:
+        raise InputError("classes.no_class_scores", name=metric.name)
+    found = part.metrics.get(metric.name) or part.estimate(metric)
+    figure = figure_of(metric.name, found, score=part.score, group=part.group)
+    if metric.how in ("macro", "weighted"):
+        skipped = [name for name in model.left_out(metric.name) if name not in model.absent]
+        if skipped:  # Giving up on a class must not raise an average over the line.
+            nothing = part.measures.settings.without(math.nan, "none_called", "none")
+            return figure._replace(
+                stricter=nothing, remark=Text("gate.undefined_in", labels=skipped)
+            )
+    return figure._replace(remark=Text("gate.because", reason=found.reason) if found.reason else "")

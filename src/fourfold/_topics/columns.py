@@ -1,0 +1,177 @@
+"""Tables with a row for each result. A topic lists the columns that it wants."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from fourfold._model.confusion import CELLS
+from fourfold._model.estimate import Estimate
+from fourfold._model.results import Result
+from fourfold._stats.metrics import Metric
+from fourfold._text import Text, numbers
+from fourfold._text.tables import Cell, IntervalCell, Table, number
+from fourfold._topics.words import Words, about, with_interval
+
+RATES = ("sensitivity", "specificity", "ppv", "npv")
+_AT_A_CUTOFF = (*RATES, "accuracy", "f1", "youden", "mcc", "lr_positive", "lr_negative")
+
+
+class TableColumn(NamedTuple):
+    """A header, and how to write a result's cell under it."""
+
+    header: str
+    cell: Callable[[Result], Cell | IntervalCell | str]
+    is_label: bool = False
+
+
+def estimate_of(result: Result, name: str) -> Estimate:
+    """Return a metric of a result's curve or of its table."""
+    return result.metrics[name] if name in result.metrics else result.decision.metrics[name]
+
+
+def shown_at_cutoff(results: Sequence[Result]) -> list[str]:
+    """Return the metrics to show of a table: the usual ones, those asked for, and the rules' own."""
+    first = results[0].decision
+    wanted = list(_AT_A_CUTOFF)
+    if first.cutoff is None:
+        wanted += ["balanced_accuracy", "kappa", "odds_ratio"]
+    wanted += [metric.name for metric in first.measures.asked]
+    wanted += [r.decision.criterion.metric.name for r in results if r.decision.criterion]
+    return [name for name in dict.fromkeys(wanted) if name in first.metrics]
+
+
+def prevalence_note(words: Words) -> Text:
+    """Say which prevalence the whole table's predictive values assume."""
+    findings = words.findings
+    shares = {r.score: numbers.percent(r.decision.prevalence) for r in findings.overall}
+    if len(set(shares.values())) > 1:
+        each = [Text("office.of_score", score=score, value=x) for score, x in shares.items()]
+        return Text("office.prevalence_each", prevalence=words.join(each))
+    is_given = findings.request.measures.prevalence is not None
+    key = "office.prevalence_given" if is_given else "office.prevalence"
+    return Text(key, prevalence=next(iter(shares.values())))
+
+
+class ResultColumns:
+    """The columns that several topics use."""
+
+    def __init__(self, words: Words) -> None:
+        self.words, self.say = words, words.say
+
+    def table(
+        self,
+        results: Iterable[Result],
+        columns: Sequence[TableColumn],
+        title: str = "",
+        footnotes: Sequence[str] = (),
+    ) -> Table:
+        """Lay results out."""
+        rows = [[column.cell(result) for column in columns] for result in results]
+        labels = sum(column.is_label for column in columns)
+        return Table([column.header for column in columns], rows, title, labels, footnotes)
+
+    def sideways(
+        self,
+        results: Sequence[Result],
+        columns: Sequence[TableColumn],
+        title: str,
+        footnotes: Sequence[str] = (),
+    ) -> Table:
+        """Lay results out the other way, with a column for each."""
+        rows = [[column.header, *map(column.cell, results)] for column in columns]
+        return Table(["", *map(self.words.name, results)], rows, title, footnotes=footnotes)
+
+    def small_note(self, results: Iterable[Result]) -> list[str]:
+        """Explain the star, if any of these results has one."""
+        return [self.say("report.too_small")] if any(r.too_small for r in results) else []
+
+    def score(self, starred: bool = False) -> TableColumn:
+        """Name the score; if `starred`, with a star where it has too few cases."""
+
+        def cell(result: Result) -> str:
+            return star(self.words.name(result), starred and result.too_small)
+
+        return TableColumn(self.say("report.score"), cell, is_label=True)
+
+    def group(self) -> TableColumn:
+        """Name the group, with a star where it has too few cases."""
+        header = self.words.join(self.words.findings.request.roles.by)
+        return TableColumn(header, lambda r: star(self.words.group(r.group), r.too_small), True)
+
+    def count(self, header: str, of: Callable[[Result], float]) -> TableColumn:
+        """Give a number of cases."""
+        return TableColumn(header, lambda result: number(of(result), "count"))
+
+    def sizes(self) -> list[TableColumn]:
+        """Count the positives and the negatives."""
+        return [
+            self.count(self.say("report.positives"), lambda result: result.n_pos),
+            self.count(self.say("report.negatives"), lambda result: result.n_neg),
+        ]
+
+    def cells(self) -> list[TableColumn]:
+        """Give the four counts."""
+
+        def column(name: str) -> TableColumn:
+            return self.count(name.upper(), lambda r: getattr(r.decision.confusion, name))
+
+        return list(map(column, CELLS))
+
+    def cutoff(self, exact: bool = False) -> TableColumn:
+        """Give the cut-off with its operator."""
+        return TableColumn(
+            self.say("report.cutoff"), lambda r: self.words.condition(r.decision, exact)
+        )
+
+    def against_chance(self) -> TableColumn:
+        """Give the P value of the AUC against 0.5."""
+
+        def cell(result: Result) -> Cell:
+            p = result.metrics["auc"].p
+            return number(math.nan if p is None else p, "p")
+
+        return TableColumn("P", cell)
+
+    def value(self, name: str, header: str = "") -> TableColumn:
+        """Give a metric without its interval."""
+        metric = about(name)
+
+        def cell(result: Result) -> Cell:
+            if isinstance(metric, Metric):
+                return number(result.decision.value(metric), metric.style)
+            return number(result.value(metric), metric.style)
+
+        return TableColumn(header or self.words.metric_name(name), cell)
+
+    def estimate(self, name: str, with_level: bool = False) -> TableColumn:
+        """Give a metric with its interval. The header may name the level."""
+        header, style = self.words.metric_name(name), about(name).style
+        return TableColumn(
+            self.words.with_level(header) if with_level else header,
+            lambda result: with_interval(estimate_of(result, name), style),
+        )
+
+    def expected(self, name: str) -> TableColumn:
+        """Give a metric corrected for optimism."""
+
+        def cell(result: Result) -> IntervalCell | str:
+            expected = result.decision.expected
+            return "" if expected is None else with_interval(expected[name], about(name).style)
+
+        return TableColumn(self.words.metric_name(name), cell)
+
+
+def star(name: str, is_small: bool) -> str:
+    """Mark the name of something that has too few cases to judge."""
+    return f"{name} *" if is_small else name
+
+
+def glance_columns(of: ResultColumns) -> list[TableColumn]:
+    """Return the columns that sum up a curve in one short row."""
+    auc = of.estimate("auc", with_level=True)
+    return [*of.sizes(), auc, of.value("ks"), of.value("average_precision", of.say("report.ap"))]
+
+
+def rates(metrics: Mapping[str, Estimate]) -> dict[str, str]:
+    """Write sensitivity and specificity, by name, to fill in a sentence."""
+    return {name: numbers.percent(metrics[name].value) for name in RATES[:2]}

@@ -1,0 +1,210 @@
+"""Whether one score beats another, in the whole table and within each group."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from fourfold._blocks import Block, Paragraph, Section
+from fourfold._dataset.roles import Score
+from fourfold._model import comparison
+from fourfold._model.comparison import Comparison, p_text
+from fourfold._model.families import Family, of_independent
+from fourfold._model.results import Group, group_name
+from fourfold._progress import announce
+from fourfold._stats.areas import CURVE_METRICS, CurveMetric
+from fourfold._text import Locale, Text
+from fourfold._text.tables import Table
+from fourfold._topics import families
+from fourfold._topics.data import Data
+from fourfold._topics.figures import Figure, figure_of
+from fourfold._topics.topic import Topic
+from fourfold._topics.words import MOST_DRAWN, Words, about, stated
+
+if TYPE_CHECKING:
+    from fourfold._dataset.dataset import Dataset
+
+_MOST_NAMED = 5
+
+
+class ScoreComparisons(Topic):
+    """Each pair of scores."""
+
+    key = "comparisons"
+
+    def read(self, dataset: "Dataset") -> None:
+        self.groups = [part.group for part in dataset.slices]
+        self.metrics = {m.name: m for m in (CURVE_METRICS["auc"], *self.measures.asked_of_curves)}
+        self.families: list[Family] = []
+        if len(self.roles.scores) < 2:
+            return
+        announce(Text("progress.comparing"))
+        for metric in self.metrics.values():
+            found = (
+                self._independent(metric)
+                if self.request.independent
+                else self._paired(dataset, metric)
+            )
+            self.families += filter(None, found)
+
+    def _independent(self, metric: CurveMetric) -> Iterator[Family | None]:
+        results, count = self.findings.results, len(self.roles.scores)
+        method, settings = self.measures.comparison_method, self.measures.settings
+        for place, group in enumerate(self.groups):
+            curves = {str(r.score): r.curve for r in results[place * count : (place + 1) * count]}
+            yield of_independent(curves, metric, method, settings, group=group)
+
+    def _paired(self, dataset: "Dataset", metric: CurveMetric) -> Iterator[Family]:
+        """Compare each pair on the rows that have both, and all together on the rows that have all."""
+        scores, measures = self.roles.scores, self.measures
+
+        def compared(some: Sequence[Score]) -> list[comparison.Comparisons | None]:
+            return dataset.compared(some, metric, measures.comparison_method, measures.settings)
+
+        together = compared(scores)
+        answers = [together]
+        complete = [score for score in scores if not dataset.losses.count("no_score", score.name)]
+        if len(complete) < len(scores) and len(scores) > 2:
+            answers = [compared(complete)] if len(complete) > 1 else []
+            answers += [
+                compared(x) for x in combinations(scores, 2) if not all(s in complete for s in x)
+            ]
+        order = {score.name: place for place, score in enumerate(scores)}
+        for place, group in enumerate(self.groups):
+            pairs = [pair for answer in answers if (own := answer[place]) for pair in own.pairs]
+            pairs.sort(key=lambda pair: (order[pair.a], order[pair.b]))
+            if pairs:
+                yield Family(
+                    metric=metric.name,
+                    pairs=tuple(pairs) if len(answers) == 1 else comparison.with_holm(pairs),
+                    overall=together[place] if len(scores) > 2 else None,
+                    group=group,
+                )
+
+    def figures(self) -> Iterator[Figure]:
+        for metric in self.metrics:
+            yield from self.figures_of(metric)
+
+    def figures_of(self, metric: str) -> Iterator[Figure]:
+        """Give every pair in every slice. One that could not be compared there is undefined."""
+        if metric not in self.metrics:
+            return
+        found = {group_name(f.group): f for f in self.families if f.metric == metric}
+        for group in self.groups:
+            family = found.get(group_name(group), Family(metric=metric, pairs=()))
+            pairs = {(pair.a, pair.b): pair for pair in family.pairs}
+            for a, b in combinations(self.roles.score_names, 2):
+                yield _figure(metric, a, b, group, pairs.get((a, b)))
+            yield from families.overall_figure(family)
+
+    def compared(self) -> list[Family]:
+        return self.families
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        families.add_families(self.families, data, locale)
+
+    def notes(self) -> Iterator[Text]:
+        yield from families.untested_notes(self.families)
+        if len(self.roles.scores) > 1 and not self.families:
+            yield Text("notes.no_common_rows")
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        tested: dict[str, dict[str, None]] = {}
+        for family in self.families:
+            pair = family.pairs[0]
+            key = f"methods.{'paired' if pair.paired else 'independent'}_{pair.difference.method}"
+            tested.setdefault(key, {})[words.in_sentence(about(family.metric))] = None
+        for key, metrics in tested.items():
+            yield Text(key, metrics=list(metrics))
+        account, independent = self.findings.account, self.request.independent
+        if self.families and not independent and account and any(account.no_score.values()):
+            yield Text("methods.shared_rows")
+        if any(family.overall for family in self.families):
+            yield Text("methods.overall_independent" if independent else "methods.overall_scores")
+        yield from families.adjustment_methods(self.families, self.measures.settings.level)
+
+    def headline(self, words: Words) -> Iterator[Paragraph]:
+        """Say whether the best score is shown to beat the others."""
+        ranked = self.findings.best_first
+        best = ranked[0].score
+        pairs = [
+            pair if pair.a == best else pair.reversed()
+            for family in self.families
+            if family.metric == "auc" and family.group is None
+            for pair in family.pairs
+            if best in (pair.a, pair.b)
+        ]
+        if pairs and len(ranked) == 2:
+            yield words.paragraph([_of_two(pairs[0])], "ranking")
+        elif pairs:
+            is_alone = ranked[0].metrics["auc"].value > ranked[1].metrics["auc"].value
+            lead = Text("prose.leads" if is_alone else "prose.shares_lead", best=best)
+            yield words.paragraph([lead, *_against_the_rest(pairs, len(ranked) - 1)], "ranking")
+
+    def main(self, words: Words) -> Iterator[Block]:
+        if words.medium.is_paper or len(self.roles.scores) <= MOST_DRAWN:
+            yield from self._tables(self.families, words)
+            return
+        # On a screen, the pairs of all the rest would bury those of the best.
+        best = self.findings.best_first[0].score
+        kept = [
+            replace(f, pairs=tuple(x for x in f.pairs if best in (x.a, x.b))) for f in self.families
+        ]
+        note = words.say("report.only_the_best", best=best)
+        for table in self._tables(kept, words):
+            yield replace(table, footnotes=[note, *table.footnotes])
+
+    def listings(self, words: Words) -> Iterator[Section]:
+        whole = [family for family in self.families if family.group is None]
+        within = [family for family in self.families if family.group is not None]
+        yield Section(
+            "comparisons", words.say("office.comparisons"), list(self._tables(whole, words))
+        )
+        yield Section("in_groups", words.say("office.in_groups"), list(self._tables(within, words)))
+
+    def _tables(self, shown: Sequence[Family], words: Words) -> Iterator[Table]:
+        key = "report.independent" if self.request.independent else "report.paired"
+        for in_groups in (False, True):
+            for metric in self.metrics:
+                alike = [
+                    f for f in shown if f.metric == metric and (f.group is not None) == in_groups
+                ]
+                title = words.say(key, metric=about(metric))
+                if alike:
+                    ending = words.say("report.by_group") if in_groups else ""
+                    yield families.pairs_table(alike, title + ending, words)
+
+
+def _figure(metric: str, a: str, b: str, group: Group | None, pair: Comparison | None) -> Figure:
+    if pair is None:
+        return Figure(metric, math.nan, math.nan, math.nan, score=a, versus=b, group=group)
+    test = {"statistic": pair.statistic, "p": pair.p}
+    return figure_of(metric, pair.difference, score=a, versus=b, group=group, **test)
+
+
+def _of_two(pair: Comparison) -> Text:
+    if pair.difference.value < 0:
+        pair = pair.reversed()
+    if math.isnan(pair.p):
+        return Text("prose.untested", a=pair.a, b=pair.b)
+    key = "prose.higher" if pair.differs else "prose.level"
+    return Text(key, a=pair.a, b=pair.b, difference=stated(pair.difference), p=p_text(pair.p))
+
+
+def _against_the_rest(pairs: Sequence[Comparison], others: int) -> Iterator[Text]:
+    """Say which scores the best one beats, ties with or trails. It stands first in each pair."""
+    tested = [pair for pair in pairs if not math.isnan(pair.p)]
+    verdicts = {
+        "beats": [pair.b for pair in tested if pair.differs and pair.difference.value > 0],
+        "ties": [pair.b for pair in tested if not pair.differs],
+        "trails": [pair.b for pair in tested if pair.differs and pair.difference.value < 0],
+    }
+    if len(verdicts["beats"]) == others:
+        yield Text("prose.beats_all")
+        return
+    for verdict, scores in verdicts.items():
+        if len(scores) > _MOST_NAMED:
+            yield Text(f"prose.{verdict}", others=Text("prose.many_others", count=len(scores)))
+        elif scores:
+            yield Text(f"prose.{verdict}", others=scores)

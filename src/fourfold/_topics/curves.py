@@ -1,0 +1,40 @@
+"""What scores and classes both say about their curves."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fourfold._blocks import Block, NativeChart, Paragraph, Section, Trace
+from fourfold._model import points
+from fourfold._model.curve import Curve
+from fourfold._text import Text, numbers
+from fourfold._topics.words import Words
+
+MOST_NATIVE = 8  # The curves of a workbook's chart.
+
+
+def auc_method(used: set[str]) -> Text:
+    """Describe the intervals of AUCs that were made by these methods."""
+    used = used - {"none"}
+    return Text(f"methods.auc_{used.pop() if len(used) == 1 else 'newcombe-delong'}")
+
+
+def roc_sheet(
+    words: Words, curves: Mapping[Any, Curve], cutoffs: Mapping[Any, tuple[float, float]]
+) -> Section:
+    """Return the best curves as a chart that a workbook can edit, with any cut-offs as points."""
+    say, best = words.say, sorted(curves, key=lambda name: -curves[name].auc)[:MOST_NATIVE]
+    shown = [name for name in curves if name in best]
+    traces = []
+    for name in shown:
+        label = say("office.series", score=name, auc=numbers.fixed(curves[name].auc))
+        fpr, tpr = points.roc(curves[name])
+        traces.append(Trace(label, fpr.tolist(), tpr.tolist()))
+    traces.append(Trace(say("office.chance"), [0.0, 1.0], [0.0, 1.0], "guide"))
+    if cutoffs:
+        x, y = zip(*(cutoffs[name] for name in shown), strict=True)
+        traces.append(Trace(say("report.cutoff"), x, y, "points"))
+    blocks: list[Block] = [Paragraph(say("office.chart_key"))]
+    if len(best) < len(curves):
+        blocks.append(Paragraph(say("office.best_curves", most=len(best), count=len(curves))))
+    blocks.append(NativeChart(say("office.fpr"), words.metric_name("sensitivity"), traces))
+    return Section("curves", say("office.curves"), blocks)

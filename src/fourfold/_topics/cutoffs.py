@@ -1,0 +1,279 @@
+"""Where each score's cut-off goes, how it does there, and how it will do on new data."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fourfold._blocks import Beside, Block, Chart, Heading, Panel, Paragraph, Section
+from fourfold._model.curve_intervals import MERGED
+from fourfold._model.cutoff import Cutoff
+from fourfold._model.decision import Decision
+from fourfold._model.results import Result
+from fourfold._text import Locale, Text, numbers
+from fourfold._text.tables import Cell, IntervalCell, Table
+from fourfold._topics.columns import (
+    RATES,
+    ResultColumns,
+    TableColumn,
+    prevalence_note,
+    rates,
+    shown_at_cutoff,
+)
+from fourfold._topics.data import Data, estimates_data, plain
+from fourfold._topics.decisions import Decisions, predictive_values, table_data
+from fourfold._topics.figures import Figure
+from fourfold._topics.words import Words
+
+_RATIOS = ("lr_positive", "lr_negative", "odds_ratio")
+_FURTHER = ("accuracy", "balanced_accuracy", "youden", "f1", "mcc", "kappa")
+
+
+class CutOffs(Decisions):
+    """Each score at its cut-off."""
+
+    key = "details"
+    gives = (*Decisions.gives, "threshold")
+
+    def counts_of(self, result: Result) -> Iterator[Figure]:
+        yield from super().counts_of(result)
+        yield Figure("threshold", float(_threshold(result)), score=result.score, group=result.group)
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        for result, entry in zip(self.findings.results, data["results"], strict=True):
+            decision, cutoff = result.decision, _cutoff(result)
+            entry["cutoff"] = found = {"rule": cutoff.rule, "threshold": plain(_threshold(result))}
+            if (text := result.wording.words(cutoff.rank)) is not None:
+                found["threshold_text"] = text
+            found |= {
+                "condition": cutoff.condition,
+                "chosen_on": decision.chosen_on,
+                "confidence": cutoff.confidence,
+                "ties": list(map(plain, cutoff.ties)),
+                "between": list(map(plain, cutoff.between)),
+                **table_data(decision, locale),
+            }
+            if decision.validation is not None and decision.expected is not None:
+                expected = {**decision.expected, "threshold": decision.validation.threshold}
+                found["expected"] = estimates_data(expected, locale, decision.prevalence)
+
+    def notes(self) -> Iterator[Text]:
+        for result in self.findings.overall:
+            score, cutoff, validation = result.score, _cutoff(result), result.decision.validation
+            yield from _missed_target(result)
+            if len(cutoff.ties) > 1:
+                others = [_tie(result, tie) for tie in cutoff.ties[1:14]]
+                yield Text("notes.ties", score=score, count=len(cutoff.ties), others=others)
+            if cutoff.nobody_is_better:
+                yield Text("notes.nobody", score=score, rule=cutoff.rule)
+            if (
+                self.measures.prevalence
+                and cutoff.criterion
+                and cutoff.criterion.metric.by_prevalence
+            ):
+                yield Text("notes.rule_prevalence", score=score, rule=cutoff.rule)
+            if validation is not None and validation.met < 1:
+                yield Text("notes.unmet", score=score, share=numbers.percent(1 - validation.met))
+        yield from super().notes()
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        results = self.findings.overall
+        yield Text("methods.calls")
+        ways: dict[Text | None, list[str | None]] = {}
+        for result in results:
+            ways.setdefault(_way(result, words), []).append(result.score)
+        for way, scores in ways.items():
+            if way is None:
+                yield Text("methods.fixed", scores=scores)
+            else:
+                yield Text(
+                    "methods.chosen" if len(ways) == 1 else "methods.chosen_for",
+                    scores=scores,
+                    how=way,
+                )
+        if any(len(_cutoff(result).ties) > 1 for result in results):
+            yield Text("methods.strictest")
+        if self.findings.chosen_on is not None:
+            yield Text("methods.elsewhere", name=self.findings.chosen_on.origin.described())
+        if validations := [r.decision.validation for r in results if r.decision.validation]:
+            yield Text("methods.optimism", resamples=validations[0].resamples)
+            if any(validation.threshold.method.endswith(MERGED) for validation in validations):
+                yield Text("methods.optimism_merged")
+
+    def headline(self, words: Words) -> Iterator[Paragraph]:
+        for result in words.told:
+            decision = result.decision
+            condition = words.condition(decision)
+            sentences = [Text("prose.at_cutoff", condition=condition, **rates(decision.metrics))]
+            if decision.expected is None:
+                sentences += [Text(f"prose.chosen_{decision.chosen_on}"), *_missed_target(result)]
+            else:
+                sentences.append(Text("prose.chosen_here", **rates(decision.expected)))
+            if len(self.findings.overall) == 1 or decision.is_restated:
+                sentences += predictive_values(decision)
+            yield words.paragraph(sentences, result)
+
+    def main(self, words: Words) -> Iterator[Block]:
+        if words.medium.is_paper:
+            return
+        if len(words.detailed) > 1 and not words.medium.has_pictures:
+            yield self._side_by_side(words)
+            return
+        for result in words.detailed:
+            condition = f"{words.name(result)} {words.condition(result.decision)}"
+            rule = words.say("report.call_if", label=words.class_names()[0], condition=condition)
+            yield Heading(
+                words.say("report.detailed", what=rule, details=_origin(result.decision, words))
+            )
+            metrics = replace(
+                self.metrics(result, words), footnotes=list(_spread_note(result, words))
+            )
+            yield Beside([self.matrix(result, words), metrics])
+            yield Beside([words.chart(x, [Panel(x, result)], "flat") for x in ("thresholds", "ks")])
+
+    def supplement(self, words: Words) -> Iterator[Block]:
+        if not words.medium.is_paper:
+            return
+        of, results = ResultColumns(words), self.findings.overall
+        yield from (self._counts(words, exact=False), self._expected(words))
+        shown = dict.fromkeys((*_FURTHER, *shown_at_cutoff(results)))
+        further = [name for name in shown if name not in (*RATES, *_RATIOS)]
+        for key, names in (("office.ratios_title", _RATIOS), ("office.others_title", further)):
+            yield of.table(
+                results, [of.score(), *map(of.estimate, names)], words.say(key, level=words.level)
+            )
+
+    def listings(self, words: Words) -> Iterator[Section]:
+        tables = [self._counts(words, exact=True), self._expected(words)]
+        yield Section("cutoffs", words.say("office.cutoffs"), tables)
+        yield self.every_metric(words)
+
+    def charts(self, words: Words) -> Iterator[Chart]:
+        best, named = words.detailed, {"classes": words.class_names()}
+        matrices = [
+            Panel(
+                "confusion",
+                r.decision.confusion,
+                named,
+                [words.name(r), words.condition(r.decision)],
+            )
+            for r in best
+        ]
+        yield words.chart("confusion", matrices)
+        yield words.chart("distributions", [Panel("distributions", r, named) for r in best], "flat")
+        yield words.chart("thresholds", [Panel("thresholds", result) for result in best], "flat")
+
+    def _side_by_side(self, words: Words) -> Table:
+        """Give each of the best scores a column, where there is no room for a table of each."""
+        of, say = ResultColumns(words), words.say
+        call = say("report.call_if", label=words.class_names()[0], condition="").strip()
+        columns = [
+            of.cutoff()._replace(header=call),
+            TableColumn("  " + say("report.rule"), lambda result: _origin(result.decision, words)),
+            TableColumn("TP / FN", lambda result: _counts(result, "tp", "fn")),
+            TableColumn("FP / TN", lambda result: _counts(result, "fp", "tn")),
+        ]
+        for name in shown_at_cutoff(self.findings.overall):
+            columns.append(of.estimate(name))
+            if name in RATES[:2] and any(result.decision.expected for result in words.detailed):
+                columns.append(of.expected(name)._replace(header="  " + say("report.on_new_data")))
+        title = words.with_level(say("page.details"))
+        return of.sideways(words.detailed, columns, title, [say(prevalence_note(words))])
+
+    def _counts(self, words: Words, exact: bool) -> Table:
+        """Give each score's cut-off with its rule and its four counts."""
+        of, key = ResultColumns(words), [Text("office.cells_key")]
+        if self.roles.weights is not None:
+            key.append(Text("office.weighted_cells"))
+        rule = TableColumn(words.say("office.rule"), lambda r: _origin(r.decision, words), True)
+        columns = [of.score(), rule, of.cutoff(exact), *of.sizes(), *of.cells()]
+        title = words.say("office.cutoffs_title")
+        return of.table(self.findings.overall, columns, title, [words.sentences(key)])
+
+    def _expected(self, words: Words) -> Table:
+        """Give the corrected figures of each cut-off that was chosen on these data."""
+        of = ResultColumns(words)
+        threshold = TableColumn(words.say("words.threshold"), lambda result: _spread(result, words))
+        return of.table(
+            [result for result in self.findings.overall if result.decision.expected is not None],
+            [of.score(), threshold, *map(of.expected, (*RATES, "youden"))],
+            words.say("office.expected_title", level=words.level),
+            [words.sentences([Text("office.expected_key"), prevalence_note(words)])],
+        )
+
+
+def _cutoff(result: Result) -> Cutoff:
+    assert result.decision.cutoff is not None
+    return result.decision.cutoff
+
+
+def _counts(result: Result, *cells: str) -> str:
+    return " / ".join(numbers.count(getattr(result.decision.confusion, name)) for name in cells)
+
+
+def _threshold(result: Result) -> float:
+    """Return the threshold as a number: a rating's level by its place."""
+    return _cutoff(result).rank if result.wording.levels else _cutoff(result).threshold
+
+
+def _tie(result: Result, threshold: float) -> object:
+    if result.wording.levels:
+        return threshold
+    return result.wording.censored.get(threshold, numbers.exact(threshold))
+
+
+def _origin(decision: Decision, words: Words) -> str:
+    """Say how a cut-off was arrived at."""
+    if decision.cutoff is None or decision.chosen_on == "fixed":
+        return words.say("report.fixed")
+    rule, confidence = decision.cutoff.rule, decision.cutoff.confidence
+    if confidence is None:
+        return words.locale.word(rule)
+    return words.say("report.guaranteed", rule=rule, confidence=numbers.level(confidence))
+
+
+def _way(result: Result, words: Words) -> Text | None:
+    """Say for the methods how a cut-off was chosen, unless it was fixed."""
+    cutoff, criterion = _cutoff(result), result.decision.criterion
+    if criterion is None:
+        return None
+    metric = criterion.metric
+    if cutoff.confidence is not None:
+        return Text(
+            "methods.by_guarantee", rule=cutoff.rule, confidence=numbers.level(cutoff.confidence)
+        )
+    if criterion.bound is not None:
+        return Text(f"methods.by_{metric.target}", rule=cutoff.rule)
+    if (name := metric.name.partition(":")[0]) in ("youden", "closest", "cost"):
+        return Text(f"methods.by_{name}", **metric.parameters)
+    return Text("methods.by_optimum", metric=words.in_sentence(metric))
+
+
+def _missed_target(result: Result) -> Iterator[Text]:
+    """Say so if a cut-off that met its target on another table misses it here."""
+    if (target := result.decision.missed_target) is not None:
+        metric, rule = target.metric, _cutoff(result).rule
+        value = numbers.STYLES[metric.style](result.decision.confusion.value(metric.name))
+        yield Text("notes.missed_target", score=result.score, rule=rule, metric=metric, value=value)
+
+
+def _spread(result: Result, words: Words) -> IntervalCell:
+    """Write the median and the range of the thresholds that the resamples chose."""
+    assert result.decision.validation is not None
+    found = result.decision.validation.threshold
+
+    def cell(score: float) -> Cell:
+        return words.score(
+            score if math.isnan(score) else result.wording.words(score) or score, brief=True
+        )
+
+    middle, low, high = map(cell, (found.value, found.low, found.high))
+    if math.isnan(found.low):
+        return IntervalCell(middle.text, middle, low, high)
+    spread = words.say("report.from_to", a=low.text, b=high.text)
+    return IntervalCell(f"{middle.text} ({spread})", middle, low, high)
+
+
+def _spread_note(result: Result, words: Words) -> Iterator[str]:
+    if result.decision.validation is not None:
+        _, _, low, high = _spread(result, words)
+        yield words.say("page.threshold_spread", level=words.level, low=low.text, high=high.text)

@@ -1,0 +1,55 @@
+"""Results as plain data that is strict JSON."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from fourfold._model.decision import PREDICTIVE
+from fourfold._model.estimate import Estimate
+from fourfold._model.results import Columns
+from fourfold._text import Locale
+
+Data = dict[str, Any]
+
+
+def plain(value: Any) -> Any:
+    """Write NaN as None and infinities as words, since JSON has neither."""
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    if isinstance(value, float) and math.isinf(value):
+        return "Infinity" if value > 0 else "-Infinity"
+    if isinstance(value, dict):
+        return dict(value)
+    return value if value is None or isinstance(value, int | float | str) else str(value)
+
+
+def estimate_data(found: Estimate, locale: Locale) -> Data:
+    """Return a value with its interval."""
+    data = {
+        "value": plain(found.value),
+        "low": plain(found.low),
+        "high": plain(found.high),
+        "level": found.level,
+        "method": found.method,
+    }
+    if found.p is not None:
+        data["p"] = plain(found.p)
+    if found.reason is not None:
+        data["reason"] = locale.say(found.reason)
+    return data
+
+
+def estimates_data(
+    found: Mapping[str, Estimate], locale: Locale, prevalence: float | None = None
+) -> Data:
+    """Return estimates by name; predictive values, with the prevalence that they assume."""
+    data = {name: estimate_data(one, locale) for name, one in found.items()}
+    for name in data.keys() & PREDICTIVE:
+        data[name]["prevalence"] = plain(prevalence)
+    return data
+
+
+def records(columns: Columns) -> list[Data]:
+    """Turn columns into rows."""
+    rows = zip(*columns.values(), strict=True)
+    return [dict(zip(columns, map(plain, row), strict=True)) for row in rows]

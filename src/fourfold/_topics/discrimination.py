@@ -1,0 +1,252 @@
+"""How well each score tells the classes apart: its curve, its AUC and the table that leads a report."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fourfold._blocks import Block, Chart, Panel, Paragraph, Section
+from fourfold._model import grades, names, points
+from fourfold._model.comparison import p_text
+from fourfold._model.curve import Curve
+from fourfold._model.results import FEW_CASES, Result
+from fourfold._stats.areas import CURVE_METRICS, CurveMetric
+from fourfold._text import Locale, Text, numbers
+from fourfold._text.tables import Table
+from fourfold._topics.columns import (
+    RATES,
+    ResultColumns,
+    TableColumn,
+    glance_columns,
+    prevalence_note,
+    rates,
+)
+from fourfold._topics.curves import auc_method, roc_sheet
+from fourfold._topics.data import Data, estimate_data, estimates_data, plain
+from fourfold._topics.figures import Figure, figure_of
+from fourfold._topics.topic import Topic, lacking_notes
+from fourfold._topics.words import MOST_DRAWN, MOST_TOLD, Words, about, stated
+
+MOST_IN_FOOTNOTE = 6  # With more scores, the footnote points to the table of corrected figures.
+_MARKS = {"here": " †", "elsewhere": " ‡"}
+
+
+class Discrimination(Topic):
+    """Each score's whole curve."""
+
+    key = "summary"
+
+    def figures(self) -> Iterator[Figure]:
+        for result in self.findings.results:
+            for name in result.metrics:
+                yield _figure(result, names.find(name, names.OF_CURVES))
+
+    def figures_of(self, metric: str) -> Iterator[Figure]:
+        if metric.partition(":")[0] in CURVE_METRICS:
+            wanted = names.find(metric, names.OF_CURVES)
+            yield from (_figure(result, wanted) for result in self.findings.results)
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        for result, entry in zip(self.findings.results, data["results"], strict=True):
+            entry["metrics"] = metrics = estimates_data(result.metrics, locale)
+            if (curve := result.curve) is None:
+                continue
+            delong = curve.interval("auc", "delong", *self.measures.settings)
+            metrics["auc"] |= {
+                "se": plain(curve.auc_se),
+                "grade": locale.say(self._grade(result)),
+                "delong": estimate_data(delong, locale),
+            }
+            if curve.coarse is not None:
+                metrics["auc"]["error_bound"] = curve.coarse.auc_error
+                metrics["average_precision"]["error_bound"] = curve.coarse.average_precision_error
+
+    def _grade(self, result: Result) -> Text:
+        return grades.grade(result.metrics["auc"], self.measures.grades)
+
+    @property
+    def _curves(self) -> dict[str | None, Curve]:
+        return {r.score: r.curve for r in self.findings.overall if r.curve is not None}
+
+    def notes(self) -> Iterator[Text]:
+        for result in self.findings.overall:
+            if (auc := result.metrics["auc"].value) < 0.5:
+                key = f"notes.under_half_{result.direction}"
+                yield Text(key, score=result.score, auc=numbers.fixed(auc))
+            if result.too_small:
+                yield Text("notes.few_cases", score=result.score, least=FEW_CASES)
+            yield from lacking_notes(
+                ((about(x), e) for x, e in result.metrics.items()), result.score
+            )
+        yield from self._on_coarse_curves()
+
+    def _on_coarse_curves(self) -> Iterator[Text]:
+        for score, curve in self._curves.items():
+            if (coarse := curve.coarse) is not None:
+                auc, precision = coarse.auc_error, coarse.average_precision_error
+                key = "notes.coarse" if auc or precision else "notes.coarse_exact"
+                yield Text(key, score=score, auc=f"{auc:.1e}", ap=f"{precision:.1e}")
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        for score, curve in self._curves.items():
+            if levels := curve.wording.levels:
+                yield Text("methods.rating", score=score, levels=" < ".join(map(str, levels)))
+        yield from self._on_coarse_curves()
+        if censored := [score for score, curve in self._curves.items() if curve.wording.censored]:
+            yield Text("methods.censored", scores=censored)
+        yield Text("methods.auc")
+        if lower := [score.name for score in self.roles.scores if not score.higher]:
+            yield Text("methods.lower", scores=lower)
+        yield auc_method({result.metrics["auc"].method for result in self.findings.results})
+        yield Text("methods.auc_p")
+        if any(result.metrics["auc"].reason is None for result in self.findings.overall):
+            yield Text(f"methods.grades_{self.measures.grades}")
+        yield Text("methods.average_precision")
+        yield Text("methods.ks")
+        if any(metric.name.startswith("partial_auc") for metric in self.measures.asked):
+            yield Text("methods.partial")
+
+    def headline(self, words: Words) -> Iterator[Paragraph]:
+        ranked = self.findings.best_first
+        if len(ranked) > MOST_TOLD:
+            best, worst = ranked[0], ranked[-1]
+            low, high = (numbers.fixed(r.metrics["auc"].value) for r in (worst, best))
+            ends = {"low": low, "high": high, "worst": worst.score, "best": best.score}
+            yield words.paragraph([Text("prose.ranked", count=len(ranked), **ends)], "ranking")
+        for result in words.told:
+            auc = result.metrics["auc"]
+            key = "prose.auc_lower" if result.direction == "lower" else "prose.auc"
+            grade = Text(
+                "prose.ungraded" if auc.reason else "prose.graded", grade=self._grade(result)
+            )
+            yield words.paragraph([Text(key, score=result.score, auc=stated(auc)), grade], result)
+
+    def main(self, words: Words) -> Iterator[Block]:
+        results = self.findings.overall
+        if words.medium.is_paper:
+            yield self._for_a_journal(words)
+            if words.medium.has_pictures:
+                yield self._main_chart(words)
+            return
+        if len(results) > 2 or words.medium.has_pictures:
+            yield self._at_a_glance(words)
+        if len(results) <= MOST_DRAWN or words.medium.has_pictures:
+            yield self._side_by_side(words)
+
+    def supplement(self, words: Words) -> Iterator[Block]:
+        if words.medium.is_paper:
+            yield self._whole_curves(words)
+        elif len(self.findings.overall) > 1 and not self.findings.grouped:
+            yield self._forest(words)
+
+    def listings(self, words: Words) -> Iterator[Section]:
+        yield Section("summary", "", [self._for_a_journal(words), self._whole_curves(words)])
+        tables = {r.score: r.decision.confusion for r in self.findings.overall}
+        cutoffs = {score: (table.fpr, table.sensitivity) for score, table in tables.items()}
+        yield roc_sheet(words, self._curves, cutoffs)
+
+    def charts(self, words: Words) -> Iterator[Chart]:
+        results = self.findings.overall
+        yield self._main_chart(words)
+        yield words.plot("pr", results)
+        yield words.chart("ks", [Panel("ks", result) for result in words.detailed], "flat")
+        yield self._forest(words)
+
+    def _main_chart(self, words: Words) -> Chart:
+        caption, band = [Text("office.figure_roc")], None
+        if len(self._curves) == 1:
+            (curve,) = self._curves.values()
+            band = points.roc_band(curve, self.measures.settings)
+            caption.append(Text("office.figure_band", level=words.level))
+        chart = words.plot("roc", self.findings.overall, band=band or False)
+        return replace(chart, caption=words.sentences(caption))
+
+    def _forest(self, words: Words) -> Chart:
+        return words.chart("forest", [Panel("forest", self.findings.results)], "rows")
+
+    def _for_a_journal(self, words: Words) -> Table:
+        """Give each score the row that journals ask for."""
+        of, results = ResultColumns(words), self.findings.overall
+
+        def marked_cutoff(result: Result) -> str:
+            return words.condition(result.decision) + _MARKS.get(result.decision.chosen_on, "")
+
+        columns = [
+            of.score(),
+            of.count("n", lambda result: result.n_pos + result.n_neg),
+            of.estimate("auc", with_level=True),
+            of.against_chance(),
+            TableColumn(words.say("report.cutoff"), marked_cutoff),
+            *map(of.estimate, RATES),
+            of.value("youden"),
+        ]
+        footnotes = [[Text("office.main_key", level=words.level), prevalence_note(words)]]
+        decisions = [result.decision for result in results]
+        if any(d.cutoff is not None and d.condition != d.cutoff.condition for d in decisions):
+            footnotes.append([Text("office.shortened")])
+        if any(decision.chosen_on == "here" for decision in decisions):
+            footnotes.append([Text("office.chosen"), self._corrected_rates(words)])
+        if any(decision.chosen_on == "elsewhere" for decision in decisions):
+            footnotes.append([Text("office.elsewhere")])
+        title = words.say("office.main_title")
+        return of.table(results, columns, title, list(map(words.sentences, footnotes)))
+
+    def _corrected_rates(self, words: Words) -> Text:
+        chosen = {
+            r.score: r.decision.expected for r in self.findings.overall if r.decision.expected
+        }
+        if len(chosen) > MOST_IN_FOOTNOTE:
+            return Text("office.corrected_table")
+        figures = [
+            words.say("office.corrected_one", score=score, **rates(expected))
+            for score, expected in chosen.items()
+        ]
+        return Text("office.corrected", figures=words.say("office.semicolon").join(figures))
+
+    def _at_a_glance(self, words: Words) -> Table:
+        """Give each score one short row, the best first."""
+        of, results = ResultColumns(words), self.findings.best_first
+        columns = [
+            of.score(starred=True),
+            *glance_columns(of),
+            of.cutoff(),
+            *map(of.value, RATES[:2]),
+        ]
+        footnotes = of.small_note(results)
+        if (shown := len(words.detailed)) < len(results):
+            footnotes.append(words.say("report.leading", shown=shown))
+        return of.table(results, columns, footnotes=footnotes)
+
+    def _side_by_side(self, words: Words) -> Table:
+        """Give each of the best scores a column, with the metrics of its whole curve."""
+        of, say, results = ResultColumns(words), words.say, words.detailed
+        columns = [
+            TableColumn(
+                say("report.points_to", label=words.class_names()[0]),
+                lambda r: say(f"report.{r.direction}"),
+            ),
+            TableColumn(
+                say("report.cases"),
+                lambda r: say("report.class_sizes", n_pos=r.n_pos, n_neg=r.n_neg),
+            ),
+            of.estimate("auc", with_level=True),
+            TableColumn("  " + say("report.grade"), lambda r: say(self._grade(r))),
+            TableColumn("  " + say("report.against_chance"), lambda r: p_text(r.metrics["auc"].p)),
+            *(of.estimate(name) for name in results[0].metrics if name != "auc"),
+        ]
+        return of.sideways(results, columns, say("page.whole_curve"))
+
+    def _whole_curves(self, words: Words) -> Table:
+        """Give each score's grade and the other metrics of its curve."""
+        of, results = ResultColumns(words), self.findings.overall
+        grade = TableColumn(words.say("office.grade"), lambda r: words.say(self._grade(r)), True)
+        others = [of.estimate(name) for name in results[0].metrics if name != "auc"]
+        title = words.say("office.areas_title", level=words.level)
+        return of.table(results, [of.score(), grade, *others], title)
+
+
+def _figure(result: Result, metric: CurveMetric) -> Figure:
+    # An inverted model has a large KS too.
+    stricter = result.directed_ks if metric.name == "ks" else None
+    estimate = result.metrics.of(metric)
+    return figure_of(
+        metric.name, estimate, score=result.score, group=result.group, stricter=stricter
+    )

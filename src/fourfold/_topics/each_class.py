@@ -1,0 +1,160 @@
+"""Each class against the rest, and which classes are taken for which."""
+
+from collections.abc import Iterator
+
+from fourfold._blocks import Beside, Block, Chart, Panel, Paragraph, Section
+from fourfold._errors import InputError
+from fourfold._model import names
+from fourfold._model.class_results import ClassResults
+from fourfold._model.confusion import CELLS
+from fourfold._model.results import FEW_CASES
+from fourfold._stats.areas import CURVE_METRICS, CurveMetric
+from fourfold._stats.metrics import Metric
+from fourfold._text import Locale, Text, numbers
+from fourfold._text.tables import Row, Table, number
+from fourfold._topics.curves import auc_method, roc_sheet
+from fourfold._topics.data import Data, estimates_data
+from fourfold._topics.figures import Figure, figure_of
+from fourfold._topics.topic import Topic
+from fourfold._topics.words import Words, about, with_interval
+
+
+class EachClass(Topic):
+    """A row for each class."""
+
+    key = "classes"
+
+    @property
+    def whole(self) -> ClassResults:
+        """Return the whole table's results."""
+        return self.findings.class_results[0]
+
+    def figures(self) -> Iterator[Figure]:
+        for part in self.findings.class_results:
+            for metric in part.of_each:
+                yield from _figures(part, metric)
+
+    def figures_of(self, metric: str) -> Iterator[Figure]:
+        if metric.partition(":")[0] in names.OF_EITHER:
+            if isinstance(about(metric), CurveMetric) and not self.roles.class_scores:
+                raise InputError("classes.no_class_scores", name=metric)
+            for part in self.findings.class_results:
+                yield from _figures(part, about(metric))
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        for part, entry in zip(self.findings.class_results, data["results"], strict=True):
+            entry["per_class"] = [
+                {
+                    "class": name,
+                    "n": result.n_pos,
+                    **dict(zip(CELLS, result.decision.confusion.cells, strict=True)),
+                    "metrics": estimates_data(
+                        part.metrics_of(name), locale, result.decision.prevalence
+                    ),
+                }
+                for name, result in part.per_class.items()
+            ]
+            entry["confusions"] = [mistake._asdict() for mistake in part.model.mistakes()]
+
+    def notes(self) -> Iterator[Text]:
+        occurring = {name: r for name, r in self.whole.per_class.items() if r.n_pos}
+        if low := [name for name, r in occurring.items() if r.curve and r.curve.auc < 0.5]:
+            yield Text("classes.under_half", labels=low)
+        if uncalled := [name for name, r in occurring.items() if not r.decision.confusion.flagged]:
+            yield Text("classes.uncalled", labels=uncalled)
+        if few := [name for name, result in occurring.items() if result.n_pos < FEW_CASES]:
+            yield Text("classes.few_cases", labels=few, least=FEW_CASES)
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        if not self.whole.model.curves:
+            return
+        parts, auc = self.findings.class_results, CURVE_METRICS["auc"]
+        yield Text("methods.auc")
+        yield auc_method({part.of_class(x, auc).method for part in parts for x in part.per_class})
+        yield Text("methods.average_precision")
+        asked = {metric.name.partition(":")[0] for metric in self.measures.asked}
+        for name, key in (("ks", "methods.ks"), ("partial_auc", "methods.partial")):
+            if name in asked:
+                yield Text(key)
+
+    def headline(self, words: Words) -> Iterator[Paragraph]:
+        classes, sentences = self.whole.per_class, []
+        recalls = {name: r.decision.confusion.sensitivity for name, r in classes.items() if r.n_pos}
+        worst, best = (pick(recalls, key=recalls.__getitem__) for pick in (min, max))
+        if recalls[worst] < recalls[best]:
+            low, high = (numbers.percent(recalls[name]) for name in (worst, best))
+            sentences.append(Text("prose.recalls", low=low, high=high, worst=worst, best=best))
+        if mistakes := self.whole.model.mistakes(1):
+            actual, called, _, share = mistakes[0]
+            sentences.append(
+                Text("prose.mistake", actual=actual, called=called, share=numbers.percent(share))
+            )
+        else:
+            sentences.append(Text("prose.no_mistake"))
+        yield words.paragraph(sentences)
+
+    def main(self, words: Words) -> Iterator[Block]:
+        if not words.medium.is_paper:
+            yield Beside([chart for chart in self.charts(words) if chart.name in ("roc", "pr")])
+        yield from (self._per_class(words), self._confusions(words))
+
+    def listings(self, words: Words) -> Iterator[Section]:
+        if curves := self.whole.model.curves:
+            yield roc_sheet(words, curves, {})
+        tables = [self._per_class(words), self._confusions(words)]
+        yield Section("classes", words.say("office.classes"), tables)
+
+    def charts(self, words: Words) -> Iterator[Chart]:
+        if not (curves := self.whole.model.curves):
+            return
+        method = self.measures.method_for(CURVE_METRICS["auc"])
+        intervals = {"method": method, **self.measures.settings._asdict()}
+        yield words.plot("roc", curves, "class_roc", **intervals)
+        yield words.plot("pr", curves, "class_pr")
+        yield words.chart("forest", [Panel("forest", curves, intervals)], "rows")
+        yield from (words.plot("gains", curves, "gains_chart"), words.plot("lift", curves))
+
+    def _per_class(self, words: Words) -> Table:
+        asked = [metric.name for metric in self.measures.asked]
+        shown = [m for m in self.whole.of_each if m.name != "npv" or "npv" in asked]
+        rows: list[Row] = [
+            [
+                words.locale.word(name),
+                number(result.n_pos, "count"),
+                *(with_interval(self.whole.of_class(name, m), m.style) for m in shown),
+            ]
+            for name, result in self.whole.per_class.items()
+        ]
+        header = [
+            words.say("classes.label"),
+            words.say("classes.cases"),
+            *map(words.locale.word, shown),
+        ]
+        return Table(header, rows, words.with_level(words.say("classes.per_class")))
+
+    def _confusions(self, words: Words) -> Table:
+        word, amount = words.locale.word, "cases" if self.roles.weights is None else "weight"
+        rows: list[Row] = [
+            [
+                word(m.actual),
+                word(m.predicted),
+                number(m.cases, "count"),
+                number(m.share, "percent"),
+            ]
+            for m in self.whole.model.mistakes()
+        ]
+        header = [words.say(f"classes.{key}") for key in ("actual", "called", amount, "share")]
+        return Table(header, rows, words.say("classes.confusions"), labels=2)
+
+
+def _figures(part: ClassResults, metric: Metric | CurveMetric) -> Iterator[Figure]:
+    for name, result in part.per_class.items():
+        yield figure_of(
+            metric.name,
+            part.of_class(name, metric),
+            score=part.score,
+            group=part.group,
+            term=str(name),
+            stricter=result.directed_ks if metric.name == "ks" else None,
+            only_by_name=not result.n_pos,
+        )

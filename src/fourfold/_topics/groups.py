@@ -1,0 +1,204 @@
+"""Each group's results, and whether a score does better in one group than in another."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from fourfold._blocks import Block, Panel, Paragraph, Section
+from fourfold._model.comparison import p_text
+from fourfold._model.families import MOST_PAIRED_GROUPS, Family, of_independent
+from fourfold._model.results import FEW_CASES, Group, Result, group_name
+from fourfold._stats.areas import CURVE_METRICS
+from fourfold._stats.metrics import METRICS
+from fourfold._text import Locale, Text, numbers
+from fourfold._text.tables import Table, number
+from fourfold._topics import families
+from fourfold._topics.columns import (
+    RATES,
+    ResultColumns,
+    TableColumn,
+    glance_columns,
+    shown_at_cutoff,
+)
+from fourfold._topics.data import Data
+from fourfold._topics.figures import Figure, figure_of
+from fourfold._topics.topic import Topic
+from fourfold._topics.words import MOST_DRAWN, Words, about
+
+if TYPE_CHECKING:
+    from fourfold._dataset.dataset import Dataset
+
+
+class Standing(NamedTuple):
+    """A group's value of the metric by which groups are ranked."""
+
+    value: float
+    group: Group | None
+    too_small: bool
+
+
+class GroupResults(Topic):
+    """The groups of a report of two classes."""
+
+    key = "groups"
+
+    def read(self, dataset: "Dataset") -> None:
+        method, settings = self.measures.comparison_method, self.measures.settings
+        self.families: dict[str | None, Family] = {}
+        for score, results in self.findings.groups_of.items():
+            curves = {group_name(result.group): result.curve for result in results}
+            if family := of_independent(
+                curves, CURVE_METRICS["auc"], method, settings, score=score
+            ):
+                self.families[score] = family
+
+    def figures(self) -> Iterator[Figure]:
+        for score, family in self.families.items():
+            groups = {group_name(r.group): r.group for r in self.findings.groups_of[score]}
+            for pair in family.pairs:
+                yield figure_of(
+                    "auc", pair.difference, statistic=pair.statistic, p=pair.p,
+                    score=score, group=groups[pair.a], versus=pair.b, other_group=groups[pair.b],
+                )  # fmt: skip
+            yield from families.overall_figure(family)
+
+    def compared(self) -> list[Family]:
+        return list(self.families.values())
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        families.add_families(self.compared(), data, locale)
+
+    def notes(self) -> Iterator[Text]:
+        one_class, small = {}, {}
+        for result in self.findings.grouped:
+            if not (result.n_pos and result.n_neg):
+                one_class[group_name(result.group)] = result
+            elif result.too_small:
+                small[group_name(result.group)] = result
+        if one_class:
+            yield Text("notes.one_class_groups", count=len(one_class), groups=list(one_class))
+        if small:
+            yield Text("notes.small_groups", count=len(small), least=FEW_CASES)
+        if any(not family.pairs for family in self.families.values()):
+            yield Text("notes.many_groups", most=MOST_PAIRED_GROUPS)
+        yield from families.untested_notes(self.compared())
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        if not self.roles.by:
+            return
+        found = self.compared()
+        yield Text("methods.groups", by=self.roles.by)
+        if self.roles.scores:
+            yield Text("methods.groups_cutoff")
+        if any(result.too_small for result in self.findings.grouped):
+            yield Text("methods.groups_small", least=FEW_CASES)
+        for method in dict.fromkeys(f.pairs[0].difference.method for f in found if f.pairs):
+            yield Text(f"methods.groups_{method}")
+        if any(family.overall for family in found):
+            yield Text("methods.overall_independent")
+        yield from families.adjustment_methods(found, self.measures.settings.level)
+
+    def headline(self, words: Words) -> Iterator[Paragraph]:
+        for whole in words.told:
+            groups = self.findings.groups_of[whole.score]
+            standings = [Standing(_standing(r), r.group, r.too_small) for r in groups]
+            metric = "accuracy" if whole.ranked is None else "auc"
+            sentences = list(range_of(standings, metric, whole.score, words))
+            family = self.families.get(whole.score)
+            if family and not math.isnan(family.p) and sum(not r.too_small for r in groups) > 1:
+                differ = family.p < 1 - self.measures.settings.level
+                key = "prose.groups_differ" if differ else "prose.groups_level"
+                sentences.append(Text(key, p=p_text(family.p)))
+            yield words.paragraph(sentences)
+
+    def main(self, words: Words) -> Iterator[Block]:
+        if not self.findings.grouped:
+            return
+        shown = self.findings.overall
+        if not words.medium.is_paper:
+            shown = [r for r in shown if r in self.findings.best_first[:MOST_DRAWN]]
+            if self.roles.scores:
+                results = [
+                    *shown,
+                    *(r for whole in shown for r in self.findings.groups_of[whole.score]),
+                ]
+                yield words.chart("forest", [Panel("forest", results)], "rows")
+        yield from (self._at_a_glance(whole, words) for whole in shown)
+        yield from self._comparisons(shown, words)
+
+    def listings(self, words: Words) -> Iterator[Section]:
+        if self.findings.grouped:
+            tables = list(self._comparisons(self.findings.overall, words))
+            yield Section("comparisons", words.say("office.comparisons"), tables)
+            yield Section("groups", words.say("office.groups"), [self._in_full(words)])
+
+    def _at_a_glance(self, whole: Result, words: Words) -> Table:
+        of, results = ResultColumns(words), self.findings.groups_of[whole.score]
+        if whole.ranked is None:
+            columns = [*of.sizes(), *map(of.value, (*RATES[:2], "accuracy", "f1"))]
+        else:
+            columns = [*glance_columns(of), *map(of.value, RATES[:2])]
+        key = "report.groups" if whole.ranked is None else "report.groups_at"
+        title = words.say(key, score=whole.score, condition=words.condition(whole.decision))
+        footnotes = of.small_note(results)
+        if (family := self.families.get(whole.score)) and not family.pairs:
+            footnotes += families.overall_test(family, words)
+        return of.table(results, [of.group(), *columns], title, footnotes)
+
+    def _comparisons(self, shown: Sequence[Result], words: Words) -> Iterator[Table]:
+        for whole in shown:
+            if (family := self.families.get(whole.score)) and family.pairs:
+                title = words.say("report.of_groups", metric=about("auc"), score=whole.score)
+                yield families.pairs_table([family], title, words)
+
+    def _in_full(self, words: Words) -> Table:
+        """Give each score in each group a row."""
+        of, say, findings = ResultColumns(words), words.say, self.findings
+        columns = [of.score(), of.group(), *of.sizes()]
+        columns.append(of.count(say("office.left_out"), lambda result: result.n_dropped))
+        if self.roles.scores:
+            others = [x for x in findings.overall[0].metrics if x not in ("auc", "break_even")]
+            columns += [of.estimate("auc", with_level=True), of.against_chance()]
+            columns += [
+                *(of.estimate(name, with_level=True) for name in others),
+                of.cutoff(exact=True),
+            ]
+        columns += of.cells()
+        columns.append(
+            TableColumn(say("office.assumed"), lambda r: number(r.decision.prevalence, "percent"))
+        )
+        columns += [
+            of.estimate(name, with_level=True) for name in shown_at_cutoff(findings.overall)
+        ]
+        results = [result for own in findings.groups_of.values() for result in own]
+        footnotes = of.small_note(results)
+        for family in self.families.values():
+            if not family.pairs:
+                footnotes += [
+                    say("report.for_score", score=family.score, problem=x)
+                    for x in families.overall_test(family, words)
+                ]
+        key = "office.groups_at_title" if self.roles.scores else "office.groups_title"
+        return of.table(results, columns, say(key, by=self.roles.by), footnotes)
+
+
+def _standing(result: Result) -> float:
+    if result.ranked is None:
+        return result.decision.value(METRICS["accuracy"])
+    return result.value(CURVE_METRICS["auc"])
+
+
+def range_of(
+    standings: Sequence[Standing], metric: str, score: str | None, words: Words
+) -> Iterator[Text]:
+    """Name the worst and the best of the groups that are large enough to judge."""
+    write, by = numbers.STYLES[about(metric).style], words.findings.request.roles.by
+    judged = sorted((x.value, words.group(x.group)) for x in standings if not x.too_small)
+    if len(judged) > 1:
+        (low, worst), (high, best) = judged[0], judged[-1]
+        ends = {"low": write(low), "high": write(high), "worst": worst, "best": best}
+        yield Text(f"prose.groups_{metric}", by=by, score=score, **ends)
+        if len(judged) < len(standings):
+            yield Text("prose.groups_left", count=len(standings) - len(judged))
+    elif standings:
+        yield Text("prose.groups_few", by=by)

@@ -1,0 +1,67 @@
+"""How the intervals were made. Each sentence is there because some estimate says that it was made so."""
+
+from collections.abc import Iterable, Iterator
+
+from fourfold._model.curve_intervals import MERGED
+from fourfold._model.estimate import Estimate
+from fourfold._text import Text, numbers
+from fourfold._topics.topic import Topic
+from fourfold._topics.words import Words, about
+
+# In the order in which they are described. The AUC's own are described with the AUC.
+_METHODS = (
+    "wilson",
+    "exact",
+    "score",
+    "log",
+    "logit",
+    "ks-bands",
+    "bootstrap",
+    "smoothed-bootstrap",
+)
+
+
+class Intervals(Topic):
+    """The paragraph of methods on the intervals of every table and curve."""
+
+    key = "methods"
+
+    def _estimates(self) -> Iterator[tuple[str, Estimate]]:
+        for result in self.findings.results:
+            yield from result.metrics.items()
+            yield from result.decision.metrics.items()
+        for part in self.findings.class_results:
+            yield "accuracy", part.metrics["accuracy"]
+            for name in part.per_class:
+                yield from part.metrics_of(name).items()
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        made = dict.fromkeys((name, x.method) for name, x in self._estimates() if x.reason is None)
+        used: dict[str, dict[str, None]] = {}
+        for name, method in made:
+            if name not in ("auc", "gini"):
+                used.setdefault(method.removesuffix(MERGED), {})[name] = None
+
+        def listed(names: Iterable[str]) -> str:
+            return words.join([words.in_sentence(about(name)) for name in names])
+
+        if restated := [r.decision for r in self.findings.overall if r.decision.is_restated]:
+            yield Text(
+                "methods.given_prevalence", prevalence=numbers.percent(restated[0].prevalence)
+            )
+        else:
+            yield Text("methods.sample_prevalence")
+        maximised = used.get("ks-bands", {})
+        for method in sorted(used, key=_METHODS.index):
+            both = [name for name in used[method] if "bootstrap" in method and name in maximised]
+            yield Text(
+                f"methods.interval_{method}",
+                metrics=listed(x for x in used[method] if x not in both),
+            )
+            if both:
+                yield Text("methods.unmaximised", metrics=listed(both))
+        if merged := [name for name, method in made if method.endswith(MERGED)]:
+            yield Text("methods.merged", metrics=listed(merged))
+        if any("bootstrap" in method for _, method in made):
+            _, resamples, seed = self.measures.settings
+            yield Text("methods.resamples", resamples=resamples, seed=seed)

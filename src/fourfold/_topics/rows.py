@@ -1,0 +1,155 @@
+"""What became of each row: what was read, what was left out, and what was assumed."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from fourfold._dataset.account import Account, Loss, describe_words
+from fourfold._text import Locale, Text, numbers
+from fourfold._topics.data import Data
+from fourfold._topics.topic import Topic
+from fourfold._topics.words import Words
+from fourfold._version import __version__
+
+if TYPE_CHECKING:
+    from fourfold._dataset.dataset import Dataset
+
+
+class Rows(Topic):
+    """The table that was read."""
+
+    key = "rows"
+
+    def title(self, words: Words) -> str:
+        return words.say("office.data")
+
+    def accounting(self, words: Words) -> Iterator[str]:
+        findings, roles, say = self.findings, self.roles, words.say
+        if findings.account is not None:
+            yield from self._rows(findings.account, words)
+        if findings.chosen_on is not None:
+            first, *rest = self._rows(findings.chosen_on, words)
+            yield from (say("report.chosen_on", table=first), *rest)
+        if roles.side_by_side is not None:
+            cases, controls = roles.side_by_side
+            yield say("report.side_by_side", cases=cases, controls=controls)
+        elif roles.events is not None:
+            yield say("report.grouped_classes", events=roles.events, total=roles.total)
+        elif findings.classes is not None and any(findings.classes):
+            positive, negative = (list(side) or numbers.DASH for side in findings.classes)
+            yield say("report.classes", label=roles.label, positive=positive, negative=negative)
+
+    def _rows(self, account: Account, words: Words) -> Iterator[str]:
+        say = words.say
+        lacking = {score: count for score, count in account.no_score.items() if count}
+        counts = {"name": account.origin.described(), "rows": account.rows}
+        if not account.left_out:
+            yield say("report.read" if lacking else "report.read_all", **counts)
+        else:
+            why = [self._loss(loss, words) for loss in account.losses if loss.score is None]
+            yield say("report.read_some", **counts, why=why)
+        for loss in account.losses:
+            if loss.score is not None:
+                used, lost = account.usable - loss.rows, self._loss(loss, words)
+                yield say("report.score_used", score=loss.score, used=used, lost=lost)
+        whole = [score for score in account.no_score if score not in lacking]
+        if account.left_out and (whole or not lacking):
+            yield say(
+                "report.used_by" if lacking else "report.used", scores=whole, used=account.usable
+            )
+
+    def _loss(self, loss: Loss, words: Words) -> Text:
+        """Count rows that were left out, with the words found in them and their classes."""
+        has_two = self.findings.classes is not None
+        classes = [
+            Text("report.of_class", count=count, name=Text(f"words.{name}") if has_two else name)
+            for name, count in loss.by_class.items()
+        ]
+        details = [
+            words.say("report.list", items=x) for x in (describe_words(loss.words), classes) if x
+        ]
+        what = Text(f"report.{loss.reason}", count=loss.rows)
+        if not details:
+            return what
+        return Text(
+            "report.detailed", what=what, details=words.say("office.semicolon").join(details)
+        )
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        findings = self.findings
+        for key, account in (("input", findings.account), ("chosen_on", findings.chosen_on)):
+            if account is not None:
+                data[key] = _account_data(account, locale)
+        if findings.account is not None:
+            data["label"] = None if self.roles.side_by_side else self.roles.label
+        if findings.classes is not None:
+            for key, side in zip(("positive", "negative"), findings.classes, strict=True):
+                data[key] = [locale.say(x) if isinstance(x, Text) else str(x) for x in side]
+        data["results"] = [
+            {
+                "score": result.score,
+                "group": result.group and dict(result.group),
+                "direction": result.direction,
+                "n_pos": result.n_pos,
+                "n_neg": result.n_neg,
+                "n_dropped": result.n_dropped,
+                "too_small": result.too_small,
+            }
+            for result in findings.results
+        ]
+        data["comparisons"], data["overall_tests"] = [], []
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        roles, account = self.roles, self.findings.account
+        yield Text("methods.software", version=__version__)
+        yield Text("methods.level", level=words.level)
+        if column := roles.counts or roles.total:
+            yield Text("methods.counted", column=column)
+        else:
+            yield Text("methods.independent_rows" if account else "methods.independent_cases")
+        if roles.weights is not None:
+            yield Text("methods.weights", column=roles.weights)
+        if account is not None and account.missing:
+            yield Text("methods.missing")
+
+
+class Assumptions(Topic):
+    """What was taken for granted in reading the table. These notes come last."""
+
+    key = "assumptions"
+    _notes: tuple[Text, ...] = ()
+
+    def title(self, words: Words) -> str:
+        return words.say("office.notes")
+
+    def read(self, dataset: "Dataset") -> None:
+        codebook, notes = dataset.codebook, []
+        for score in self.roles.ranked_columns:
+            if count := codebook.censored.get(score):
+                limits = [text for _, text in sorted(codebook.wordings[score].censored.items())]
+                notes.append(Text("notes.censored", score=score, count=count, limits=limits))
+        notes += [Text("notes.merged", spellings=alike) for alike in codebook.labels.merged[:5]]
+        if (short := codebook.short_rows) is not None:
+            where = codebook.origin.where(short.row)
+            notes.append(Text("notes.short_rows", count=short.times, where=where))
+        if codebook.origin.hidden_rows:
+            notes.append(Text("notes.hidden_rows", count=codebook.origin.hidden_rows))
+        if self.roles.weights is not None:
+            notes.append(Text("notes.weights", column=self.roles.weights))
+        self._notes = (*notes, Text("notes.independent_rows"))
+
+    def notes(self) -> tuple[Text, ...]:
+        return self._notes
+
+
+def _account_data(account: Account, locale: Locale) -> Data:
+    origin = account.origin
+    return {
+        "name": locale.word(origin.name),
+        "sheet": origin.sheet,
+        "encoding": origin.encoding,
+        "separator": origin.separator,
+        "rows": account.rows,
+        "left_out": dict(account.left_out),
+        "no_score": dict(account.no_score),
+        "losses": [loss._asdict() for loss in account.losses],
+    }

@@ -1,0 +1,104 @@
+"""What a topic can add to a report. Each method has a default, so a topic writes only what it has."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar
+
+from fourfold._blocks import Block, Chart, Paragraph, Section, tables_in
+from fourfold._findings.findings import Findings
+from fourfold._model.estimate import Estimate
+from fourfold._model.families import Family
+from fourfold._text import Locale, Text
+from fourfold._topics.data import Data, plain
+from fourfold._topics.figures import Figure
+from fourfold._topics.words import Words
+
+if TYPE_CHECKING:
+    from fourfold._dataset.dataset import Dataset
+
+
+class Topic:
+    """One subject of a report. It keeps nothing of the dataset, so that a report holds no rows."""
+
+    #: Its anchor in the page, and its key in the JSON if it adds no keys of its own.
+    key: ClassVar[str] = ""
+    #: The names of its figures that are not in the registry of metrics, and what a gate is told
+    #: about a report that lacks them.
+    gives: ClassVar[tuple[str, ...]] = ()
+    lacking: ClassVar[str] = "gate.absent"
+
+    def __init__(self, findings: Findings, dataset: "Dataset | None") -> None:
+        self.findings, self.request = findings, findings.request
+        self.roles, self.measures = self.request.roles, self.request.measures
+        if dataset is not None:
+            self.read(dataset)
+
+    def read(self, dataset: "Dataset") -> None:
+        """Work out whatever needs the rows. The rest can wait until it is asked for."""
+
+    def title(self, words: Words) -> str:
+        """Name its section."""
+        return words.say(f"page.{self.key}")
+
+    def figures(self) -> Iterable[Figure]:
+        """Give its rows of the table of figures."""
+        return ()
+
+    def figures_of(self, metric: str) -> Iterable[Figure]:
+        """Give the rows of one metric. A topic may work out one that it does not list."""
+        return (figure for figure in self.figures() if figure.metric == metric)
+
+    def compared(self) -> Iterable[Family]:
+        """Give its comparisons, for `Report.comparisons`."""
+        return ()
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        """Add to the JSON, which holds what the topics before this one have added."""
+        names = ("score", "versus", "group", "term", "metric", "value", "low", "high", "p")
+        rows = [{name: plain(getattr(row, name)) for name in names} for row in self.figures()]
+        if rows:
+            data[self.key] = rows
+
+    def notes(self) -> Iterable[Text]:
+        """Say what a reader must be told beside the numbers."""
+        return ()
+
+    def methods(self, words: Words) -> Iterable[Text]:
+        """Give the sentences of its paragraph of methods."""
+        return ()
+
+    def accounting(self, words: Words) -> Iterable[str]:
+        """Say what was read, and what was left out."""
+        return ()
+
+    def headline(self, words: Words) -> Iterable[Paragraph]:
+        """State its conclusions."""
+        return ()
+
+    def main(self, words: Words) -> Iterable[Block]:
+        """Give what every reader should see."""
+        return ()
+
+    def supplement(self, words: Words) -> Iterable[Block]:
+        """Give what backs that up. A terminal leaves it out."""
+        return ()
+
+    def listings(self, words: Words) -> Iterable[Section]:
+        """Give its sheets of a workbook: by default, one that holds all its tables."""
+        tables = tables_in([*self.main(words), *self.supplement(words)])
+        return [Section(self.key, self.title(words), tables)]
+
+    def charts(self, words: Words) -> Iterable[Chart]:
+        """Give every chart that a figure file can ask it for."""
+        return ()
+
+
+def lacking_notes(named: Iterable[tuple[object, Estimate]], score: str | None = None) -> list[Text]:
+    """Say which of these estimates have no value or no interval, with one note for each reason."""
+    by_reason: dict[Text, list[object]] = {}
+    for name, estimate in named:
+        if estimate.reason is not None:
+            by_reason.setdefault(estimate.reason, []).append(name)
+    notes = [Text("notes.lacking", metrics=names, reason=why) for why, names in by_reason.items()]
+    return [
+        Text("report.for_score", score=score, problem=note) if score else note for note in notes
+    ]

@@ -1,0 +1,155 @@
+"""How every topic names things and writes numbers, for one reader in one medium."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+from fourfold._blocks import Chart, Medium, Panel, Paragraph
+from fourfold._findings.findings import Findings
+from fourfold._inputs.keys import label_key
+from fourfold._model import names
+from fourfold._model.decision import PREDICTIVE, Decision
+from fourfold._model.estimate import Estimate
+from fourfold._model.results import Group, Result
+from fourfold._stats.areas import CurveMetric
+from fourfold._stats.metrics import About, Metric
+from fourfold._text import Locale, Text, numbers
+from fourfold._text.tables import Cell, IntervalCell, interval_cell, score_cell
+
+MOST_TOLD = 3  # With more scores than this, only the best gets sentences of its own.
+MOST_DRAWN = 6  # The scores that get charts and tables of their own, where there are pictures.
+MOST_PRINTED = 3  # The scores that a terminal sets side by side. Of more, it shows the best two.
+
+
+def about(metric: str) -> Metric | CurveMetric:
+    """Look a metric up by the name that results give it."""
+    return names.find(metric, names.OF_EITHER)
+
+
+def with_interval(estimate: Estimate, style: str = "fixed", signed: bool = False) -> IntervalCell:
+    """Write an estimate for a table."""
+    return interval_cell(estimate.value, estimate.low, estimate.high, style, signed)
+
+
+def in_prose(value: float, style: str = "fixed") -> str:
+    """Write a number with a true minus sign, after which a line cannot break."""
+    return numbers.STYLES[style](value).replace("-", "−")
+
+
+def stated(estimate: Estimate, style: str = "fixed") -> Text | str:
+    """Write an estimate for running text."""
+    value, low, high = (in_prose(x, style) for x in (estimate.value, estimate.low, estimate.high))
+    if math.isnan(estimate.low):
+        return value
+    return Text(
+        "prose.estimate", value=value, level=numbers.level(estimate.level), low=low, high=high
+    )
+
+
+class Words:
+    """The words of one report."""
+
+    def __init__(self, findings: Findings, locale: Locale, medium: Medium) -> None:
+        self.findings, self.locale, self.medium = findings, locale, medium
+        self.say, self.join = locale.say, locale.join
+        self.level = numbers.level(findings.request.measures.settings.level)
+
+    @property
+    def told(self) -> list[Result]:
+        """Return the results that get sentences of their own, the best first."""
+        best = self.findings.best_first
+        return best if len(best) <= MOST_TOLD else best[:1]
+
+    @property
+    def detailed(self) -> list[Result]:
+        """Return the best few results, in the order in which they were asked for."""
+        best = self.findings.best_first[:MOST_DRAWN]
+        if not self.medium.has_pictures and len(best) > MOST_PRINTED:
+            best = best[: MOST_PRINTED - 1]
+        return [result for result in self.findings.overall if result in best]
+
+    def sentences(self, texts: Iterable[Text]) -> str:
+        """Word some sentences as running text."""
+        return self.say("prose.space").join(map(self.say, texts))
+
+    def paragraph(self, texts: Iterable[Text], about: object = None) -> Paragraph:
+        """Word some sentences as a paragraph."""
+        return Paragraph(self.sentences(texts), about)
+
+    def class_names(self) -> tuple[str, str]:
+        """Return what to call the two classes. Codes such as 1 and 0 say less than the plain words."""
+        classes = self.findings.classes
+        if classes is not None and all(len(side) == 1 for side in classes):
+            yes, no = (self.locale.word(side[0]) for side in classes)
+            if self._labels_are_names and _is_word(yes) and _is_word(no):
+                return yes, no
+        return self.say("words.positive"), self.say("words.negative")
+
+    @property
+    def _labels_are_names(self) -> bool:
+        roles = self.findings.request.roles
+        return roles.label is not None and roles.side_by_side is None
+
+    def name(self, result: Result) -> str:
+        """Name a result's score."""
+        return self.locale.word(result.score or "")
+
+    def name_in_group(self, result: Result) -> str:
+        """Name a result's score, with its group if it has one."""
+        if result.group is None:
+            return self.name(result)
+        return self.join([self.name(result), self.group(result.group)])
+
+    def group(self, group: Group | None) -> str:
+        """Name a group by its values."""
+        if not group:
+            return self.say("report.all")
+        return self.join([Text("report.blank") if x is None else x for x in group.values()])
+
+    def score(self, value: object, brief: bool = False) -> Cell:
+        """Write a value of a score, which may be in the user's words."""
+        return score_cell(
+            value if isinstance(value, int | float) else self.locale.word(value), brief
+        )
+
+    def metric_name(self, metric: str, decision: Decision | None = None) -> str:
+        """Name a metric; a decision's predictive value, with the prevalence that it assumes."""
+        if decision is None or metric not in PREDICTIVE:
+            return self.locale.word(about(metric))
+        prevalence = numbers.percent(decision.prevalence)
+        return self.say("report.at_prevalence", metric=about(metric), prevalence=prevalence)
+
+    def in_sentence(self, metric: About) -> str:
+        """Name a metric in running text, where only abbreviations and people keep their capital."""
+        name = self.locale.word(metric)
+        is_word = name.isascii() and name[1].islower() and not name.startswith(("Youden", "Gini"))
+        return name[0].lower() + name[1:] if is_word else name
+
+    def with_level(self, name: str) -> str:
+        """Head a column of values with intervals."""
+        return self.say("report.with_interval", name=name, level=self.level)
+
+    def condition(self, decision: Decision, exact: bool = False) -> str:
+        """Write a cut-off with its operator: briefly, or with every digit."""
+        condition = decision.cutoff.condition if exact and decision.cutoff else decision.condition
+        written = self.locale.word(condition)
+        return numbers.typeset(written) if self.medium.is_typeset else written
+
+    def chart(
+        self,
+        name: str,
+        panels: Sequence[Panel],
+        shape: Literal["square", "flat", "large", "rows"] = "square",
+        key: str | None = None,
+    ) -> Chart:
+        """Give panels the title and the caption that the catalogue has under `key`, or else `name`."""
+        title, caption = (self.say(f"page.{key or name}{part}") for part in ("", "_says"))
+        return Chart(name, panels, title, caption, shape)
+
+    def plot(self, name: str, subject: object, key: str | None = None, **keywords: Any) -> Chart:
+        """Return the chart that one function of `fourfold.plot` draws."""
+        return self.chart(name, [Panel(name, subject, keywords)], key=key)
+
+
+def _is_word(name: str) -> bool:
+    return isinstance(label_key(name), str) and any(map(str.isalpha, name)) and len(name) <= 12

@@ -1,0 +1,109 @@
+"""The command line is one more way to call `preview` and `evaluate`."""
+
+import inspect
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from report_kinds import patients
+
+import fourfold as ff
+from fourfold._cli.commands import app
+from fourfold._text.tables import width
+
+WARD = Path(__file__).parents[2] / "docs" / "examples" / "ward.xlsx"
+
+
+def test_the_shell_and_python_give_one_report(shell):
+    data = shell.write(patients().write_csv())
+    args = "--label=ill", "--score=a", "--by=site", "--require=fbeta:beta=2>0.1"
+    found = ff.evaluate(data, label="ill", scores="a", by="site", require="fbeta:beta=2>0.1")
+    assert shell.json("report", data, *args) == found.reworded(shell=True).to_dict()
+
+
+def test_options_beside_a_settings_file_win(shell):
+    (shell.folder / "job").mkdir()
+    shell.write(patients(1).write_csv(), "job/train.csv")
+    text = 'label = "ill"\nscores = ["a"]\ncutoff = "f1"\nchoose_on = "train.csv"\nlang = "zh"\n'
+    args = (
+        "report",
+        shell.write(patients().write_csv()),
+        "--settings",
+        shell.write(text, "job/job.toml"),
+    )
+    cutoff = shell.json(*args, "--cutoff=closest")["results"][0]["cutoff"]
+    assert (cutoff["rule"], cutoff["chosen_on"]) == ("closest", "elsewhere")
+    assert "错误" in shell.refusal(*args, "--by=nothing")
+    assert ff.evaluate("data.csv", settings="job/job.toml").results[0].decision.cutoff.rule == "f1"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('score = "a"', 'Did you mean "scores"'),
+        ("label = ill", "must be TOML"),
+        ('settings = "job.toml"', "another settings file"),
+        ('label = "ill"\nscores = ["a", "b"]\nindependent = "no"', "true or false"),
+        ('label = "ill"\nscores = "a"\nlevel = "high"', "--level"),
+    ],
+)
+def test_bad_settings_are_refused_by_name(shell, text, said):
+    data = shell.write(patients().write_csv())
+    assert said in shell.refusal("report", data, "--settings", shell.write(text, "job.toml"))
+
+
+def test_with_no_column_named_they_are_listed_with_a_command_that_runs(shell):
+    said = shell.refusal("report", WARD)
+    assert shell.text("columns", WARD) in said
+    command = shlex.split(said.splitlines()[-1])
+    assert command[3:9] == ["--label", "病理结果", "--positive", "阳性", "--score", "标志物"]
+    assert "AUC" in shell.text(*command[1:])
+
+
+def test_a_suggested_command_runs_nothing_in_a_name(shell):
+    data = shell.write("y,$(a) b\n0,1.5\n1,2.5\n0,3.5\n")
+    assert shell.refusal("report", data).rstrip().endswith("--label y --score '$(a) b'")
+
+
+def test_a_preview_knows_numbers_as_a_report_reads_them(shell):
+    data = shell.write("Ward 3\nstate;marker;note\nill;<0,5;\nwell;1,25;\nwell;NA;\n;3;\n")
+    found = ff.preview(data)
+    described = [(x.name, x.kind, x.missing, x.distinct) for x in found.columns]
+    assert described == [
+        ("state", "text", 1, 2),
+        ("marker", "number", 1, 3),
+        ("note", "empty", 4, 0),
+    ]
+    assert (found.columns[0].values, found.rows[0]) == (
+        {"well": 2, "ill": 1},
+        ("ill", "<0,5", None),
+    )
+    assert shell.json("columns", data)["columns"][0]["values"] == {"well": 2, "ill": 1}
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("name", app.commands)
+def test_help_explains_every_option_in_the_readers_language(shell, name, lang):
+    text = shell.text(name, "--help", "--lang", lang)
+    assert all(f"  {x.opts[0]}" in text for x in app.commands[name].params if x.name != "file")
+    assert bool(re.search("[一-鿿]", text)) == (lang == "zh")
+    assert max(map(width, text.splitlines())) <= 100
+
+
+def test_every_public_function_explains_its_arguments():
+    functions = [getattr(module, name) for module in (ff, ff.plot) for name in module.__all__]
+    for function in filter(inspect.isfunction, functions):
+        explained = re.findall(r"^    (\w+): ", inspect.getdoc(function), re.M)
+        assert explained == list(inspect.signature(function).parameters), function.__name__
+
+
+def test_four_counts_load_no_table_reader():
+    code = (
+        "import atexit, sys; from fourfold._cli import main;"
+        "atexit.register(lambda: print('polars' in sys.modules)); main()"
+    )
+    args = "table", "--tp=4", "--fp=1", "--fn=2", "--tn=5"
+    assert subprocess.check_output([sys.executable, "-c", code, *args]).endswith(b"False\n")

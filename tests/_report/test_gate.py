@@ -1,0 +1,99 @@
+"""No gate passes a model that it should stop, and only a failed gate looks like one."""
+
+import io
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from report_kinds import patients
+
+import fourfold as ff
+from fourfold._cli import commands, main
+
+TABLE = patients()
+
+
+def test_outcomes_are_true_only_if_they_passed():
+    report = ff.evaluate(TABLE, label="ill", scores="a", resamples=50)
+    mixed = report.check("auc>=0.5", "auc>=0.999")
+    assert [bool(check) for check in mixed] == [True, False]
+    assert (bool(mixed), all(mixed), bool(report.check())) == (False, False, False)
+    assert report.check("auc>=0.5")
+
+
+@pytest.mark.parametrize("suffix", ["txt", "json", "html", "docx", "xlsx"])
+@pytest.mark.parametrize(
+    "asked", [{"scores": "a"}, {"predicted": "call"}, {"label": "pet", "predicted": "guess"}]
+)
+def test_a_failed_check_opens_every_saved_report(tmp_path, suffix, asked):
+    report = ff.evaluate(TABLE, **{"label": "ill", **asked}, require="accuracy>=0.9987")
+    path = report.save(tmp_path / f"r.{suffix}")
+    part = {"docx": "word/document.xml", "xlsx": "xl/sharedStrings.xml"}.get(suffix)
+    text = (zipfile.ZipFile(path).read(part) if part else path.read_bytes()).decode()
+    assert not report.passed
+    assert text.index("0.9987") < text.index("results" if suffix == "json" else "Sensitivity")
+    assert "0.9987" in report._repr_html_()
+
+
+def test_a_hyphen_in_a_name_is_no_difference():
+    table = TABLE.select("ill", "a", "b", **{"a-b": "twin", "month": "site"})
+
+    def judged(term):
+        report = ff.evaluate(
+            table, label="ill", scores=["a", "b", "a-b"], require=term, resamples=50
+        )
+        (check,) = report.to_dict()["requirements"]
+        return check["subject"], {pair.metric for pair in report.comparisons}
+
+    assert judged("ks[a-b]>0") == ("a-b", {"auc"})
+    assert judged("ks[a - b]>0") == ("a - b", {"auc", "ks"})
+    assert judged("ks[a-b - b]>0") == ("a-b - b", {"auc", "ks"})
+
+
+def test_json_on_standard_output_is_ascii(shell):
+    text = shell.text("table", "--tp=0", "--fp=0", "--fn=3", "--tn=4", "--lang=zh", "--json")
+    assert text.isascii()
+    assert "\\u6ca1" in text
+
+
+COUNTS = [sys.executable, "-m", "fourfold", "table", "--tp=5", "--fp=1", "--fn=3", "--tn=4"]
+
+
+def test_an_office_lock_file_is_bad_input(shell):
+    args = "report", "~$book.xlsx", "--label=y", "--score=s", "--out=~$r.txt"
+    assert "no file" in shell.refusal(*args)
+    shell.write(b"\x05owner   ", "~$book.xlsx")
+    assert '"book.xlsx"' in shell.refusal(*args)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_no_failed_gate():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(COUNTS, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+
+
+def test_a_closed_pipe_is_no_failed_gate():
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(COUNTS, stdout=writing, stderr=subprocess.PIPE, text=True)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (2, "")
+
+
+def test_a_crash_is_no_failed_gate():
+    code = "from fourfold._cli import main, running; running.run = None; main()"
+    done = subprocess.run([sys.executable, "-c", code, *COUNTS[3:]], capture_output=True, text=True)
+    assert (done.returncode, "TypeError" in done.stderr) == (2, True)
+
+
+def test_arguments_are_never_patterns_on_windows(monkeypatch):
+    given = {}
+    monkeypatch.setattr(commands, "app", lambda **keywords: given.update(keywords))
+    monkeypatch.setattr(sys, "stdout", io.StringIO())
+    monkeypatch.setattr(sys, "stderr", io.StringIO())
+    main()
+    assert given["windows_expand_args"] is False

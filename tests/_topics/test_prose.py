@@ -1,0 +1,170 @@
+"""The conclusions say what the numbers show, and the methods name what was done and nothing else."""
+
+import re
+
+import numpy as np
+import polars as pl
+import pytest
+from report_kinds import KINDS, document_of, patients, report
+
+import fourfold as ff
+from fourfold._text.message import topic
+from fourfold._topics.sources import SOURCES
+
+
+def answer(found):
+    return " ".join(document_of(found).headline())
+
+
+def methods(found):
+    document = document_of(found)
+    return " ".join([*document.methods(), *document.references(document.methods())])
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_report_is_put_in_whole_sentences(kind, lang):
+    content = document_of(report(kind, lang))
+    described = content.methods()
+    sources = " ".join(content.references(described))
+    assert "1927" in sources or "1934" in sources
+    for paragraph in (*content.headline(), *described):
+        assert paragraph.endswith("." if lang == "en" else "。")
+        assert not re.search(r"\bnan\b|None|\x01| –", paragraph)
+
+
+# Each phrase, and the only kinds of report in whose methods it may stand.
+APPLIES = {
+    "Holm": {"three", "extreme", "odd"},
+    "DeLong's test for correlated": {"two", "three", "gappy", "odd"},
+    "rows that have both": {"gappy"},
+    "paired bootstrap": {"gappy", "extreme"},
+    "McClish": {"gappy"},
+    "nothing was imputed": {"gappy"},
+    "different subjects": {"independent"},
+    "Clopper": {"independent"},
+    "Hanley": {"censored"},
+    "beyond a limit": {"censored"},
+    "low < mid < high": {"rating"},
+    "top-left corner": {"rating"},
+    "false negative costing 5 and a false positive 1": {"lower"},
+    "near perfect from 0.95": {"lower"},
+    "sampling weights": {"weights", "odd_classes"},
+    "order statistics": {"counts"},
+    "Each row stood for": {"counts"},
+    "fixed in advance": {"fixed"},
+    "Bayes": {"fixed"},
+    "separate table": {"elsewhere"},
+    "Brier": {"probability"},
+    "Hand 2001": {"class_scores"},
+    "linearised (delta": {"classes", "odd_classes", "class_scores"},
+    "Mean average precision has": {"class_scores"},
+    "Averaged ratios": set(),
+    "merged steps": set(),
+    "bounded memory": set(),
+}
+
+
+@pytest.mark.parametrize(("phrase", "kinds"), APPLIES.items())
+def test_a_method_is_named_only_where_it_was_used(phrase, kinds):
+    assert {kind for kind in KINDS if phrase in methods(report(kind))} == kinds
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_correction_is_described_wherever_it_was_made(kind):
+    validated = any(result.decision.validation for result in report(kind).results)
+    assert ("corrected for optimism (Efron 1983" in methods(report(kind))) == validated
+
+
+def test_the_methods_name_the_auc_interval_that_was_used():
+    assert "Biometrics 1988;44:837-845" in methods(report("one"))
+    assert "Newcombe" not in methods(report("one"))
+    assert "or Newcombe's score method (Newcombe 2006) where" in methods(report("small_groups"))
+
+
+def test_merged_steps_are_named_on_large_data():
+    rng = np.random.default_rng(0)
+    y = rng.random(6000) < 0.5
+    found = ff.evaluate(
+        {"y": y, "s": rng.normal(size=y.size) + y}, label="y", scores="s", resamples=100
+    )
+    assert methods(found).count("(merged steps)") == 2
+
+
+def test_bounded_memory_gives_its_error_bound(tmp_path):
+    rng = np.random.default_rng(0)
+    y = rng.random(200_000) < 0.5
+    pl.DataFrame({"y": y, "s": rng.normal(size=y.size) + y}).write_parquet(tmp_path / "big.parquet")
+    found = ff.evaluate(
+        tmp_path / "big.parquet", label="y", scores="s", memory=0.001, resamples=100
+    )
+    (bound,) = (note for note in found.notes if "bounded memory" in note)
+    assert bound in methods(found)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_every_citation_has_a_source_and_every_source_is_cited(lang):
+    text = " ".join(entry[lang] for entry in topic("methods").values())
+    assert set(re.findall(r"[A-Z][A-Za-z]+ \d{4}", text)) == SOURCES.keys()
+
+
+def test_the_answer_gives_the_auc_and_both_views_of_the_cutoff():
+    (result,) = report("one").results
+    decision, text = result.decision, answer(report("one"))
+    assert f"AUC of {result.curve.auc:.3f} (95% CI {result.metrics['auc'].low:.3f} to" in text
+    assert f"≥ {decision.cutoff.threshold} finds {decision.confusion.sensitivity:.1%}" in text
+    assert f"expect about {decision.validation.sensitivity.value:.1%}" in text
+
+
+def test_the_better_of_two_scores_is_named_first_with_a_positive_difference():
+    (pair,) = report("two").comparisons
+    gap = pair.difference
+    assert gap.value < 0
+    said = f"a has a higher AUC than b: the difference is {-gap.value:.3f} (95% CI {-gap.high:.3f} to {-gap.low:.3f})"
+    assert said in answer(report("two"))
+
+
+def test_no_winner_is_declared_without_evidence():
+    close = ff.evaluate(patients(), label="ill", scores=["a", "twin"], resamples=100)
+    assert close.comparisons[0].p > 0.05
+    assert "do not show" in answer(close)
+    assert "higher AUC" not in answer(close)
+    assert re.search(
+        r"higher than that of b\. The data do not show that it differs from (a|twin)\.",
+        answer(report("three")),
+    )
+
+
+def test_many_scores_and_groups_still_get_a_short_answer():
+    assert len(document_of(report("odd")).headline()) == 3
+    assert "fewer than two groups have enough cases" in answer(report("small_groups"))
+
+
+@pytest.mark.parametrize(
+    ("shift", "stretch", "verdict"),
+    [
+        (0, 1, "compatible"),
+        (1, 1, "too high"),
+        (-1, 1, "too low"),
+        (0, 2, "too extreme"),
+        (0, 0.5, "too cautious"),
+    ],
+)
+def test_miscalibration_is_named_in_the_right_direction(shift, stretch, verdict):
+    rng = np.random.default_rng(1)
+    logit = rng.normal(size=800) * 1.5
+    y, p = rng.random(800) < 1 / (1 + np.exp(-logit)), 1 / (1 + np.exp(-shift - stretch * logit))
+    assert verdict in answer(
+        ff.evaluate({"y": y, "p": p}, label="y", scores="p", probability="p", resamples=100)
+    )
+
+
+def test_what_is_undefined_is_said_or_left_out():
+    assert "no negatives, so specificity is undefined" in answer(report("one_class_table"))
+    assert "PPV" not in answer(report("nobody"))
+    assert "given prevalence of 1.0%" in answer(report("fixed"))
+
+
+def test_many_classes_get_their_commonest_error():
+    worst = report("classes").multiclass.mistakes()[0]
+    assert f'take "{worst.actual}" for "{worst.predicted}"' in answer(report("classes"))

@@ -1,0 +1,107 @@
+"""Thinned curves and stored thresholds, held against the whole curve."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+
+import fourfold as ff
+from fourfold._model.thresholds import thresholds_of
+from fourfold._stats import areas, histogram, thinning
+from fourfold._topics.thresholds import JUMPS, MOST_STOPS
+
+stops_of = partial(thresholds_of, most=MOST_STOPS, thinned_to=MOST_STOPS, jump_rules=JUMPS)
+
+
+def curve_of(kind, rows=60_000):
+    rng = np.random.default_rng(1)
+    labels = rng.random(rows) < (0.01 if kind == "rare" else 0.4)
+    scores = rng.normal(size=rows) + labels * {"apart": 30, "useless": 0}.get(kind, 1.5)
+    scores = {
+        "tied": scores.round(1),
+        "heaped": np.where(np.abs(scores - 1) < 0.4, 1, scores),
+        "float32": scores.astype(np.float32),
+        "whole": (scores * 300).astype(np.int32),
+        "lower": -scores,
+    }.get(kind, scores)
+    return ff.roc(
+        labels,
+        scores,
+        direction="lower" if kind == "lower" else "higher",
+        weights=rng.lognormal(size=rows) if kind == "weighted" else None,
+    )
+
+
+KINDS = [
+    "plain",
+    "rare",
+    "apart",
+    "useless",
+    "tied",
+    "heaped",
+    "float32",
+    "whole",
+    "lower",
+    "weighted",
+]
+
+
+@pytest.fixture(scope="module", params=KINDS)
+def curve(request):
+    return curve_of(request.param)
+
+
+def test_the_thinned_roc_curve_stays_within_the_tolerance(curve):
+    steps = curve._ranking.corner_steps
+    x, y = areas.roc_points(steps)
+    thin_x, thin_y = areas.roc_points(thinning.for_roc(steps))
+    # Turned by 45 degrees, a curve that only rises is a function, and its gap bounds the distance.
+    gap = np.interp(x + y, thin_x + thin_y, thin_y - thin_x) - (y - x)
+    assert np.abs(gap).max() / 2 <= thinning.TOLERANCE
+    assert thin_x.size < 8000
+
+
+def test_thinned_precision_stays_within_the_tolerance(curve):
+    steps = curve._ranking.corner_steps
+    thin = thinning.for_precision(steps)
+    drawn = (thin.tp / (thin.tp + thin.fp))[thin.tp.searchsorted(steps.tp)]
+    assert np.abs(drawn - steps.tp / (steps.tp + steps.fp)).max() <= thinning.TOLERANCE
+
+
+def test_each_stop_has_the_counts_of_its_threshold(curve):
+    stops = stops_of(curve, curve.cutoff(0.123))
+    assert stops.scores == sorted(set(stops.scores))
+    assert stops.scores[stops.start] == 0.123
+    assert len(stops.scores) < 1.4 * MOST_STOPS
+    assert pytest.approx(np.array([curve.at(x).cells for x in stops.scores])) == stops.cells.T
+
+
+def test_each_jump_lands_where_its_rule_does(curve):
+    stops = stops_of(curve, curve.cutoff(0.123))
+    for rule in JUMPS:
+        if rule in stops.jumps:
+            assert stops.scores[stops.jumps[rule]] == curve.cutoff(rule).threshold, rule
+        else:
+            with pytest.raises(ff.InputError):
+                curve.cutoff(rule)
+
+
+def test_few_scores_are_all_stored():
+    curve = curve_of("tied")
+    stops = stops_of(curve, curve.cutoff())
+    assert stops.complete
+    assert stops.scores == curve.table()["threshold"].to_list()[::-1]
+
+
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+def test_bins_hold_what_numpy_counts_and_the_ends_hold_the_rest(direction):
+    scores = np.append(np.random.default_rng(2).normal(size=997), [np.inf, -np.inf, 1e9])
+    labels = np.arange(1000) % 2 == 0
+    ranking = ff.roc(labels, scores, direction=direction)._ranking
+    scale = histogram.scale_of(ranking)
+    assert scale.clipped
+    assert scale.edges[-1] < 10
+    for shares, side in zip(histogram.shares(ranking, scale), (labels, ~labels), strict=True):
+        assert shares * 500 == pytest.approx(
+            np.histogram(scale.place(scores[side]), scale.edges)[0]
+        )
