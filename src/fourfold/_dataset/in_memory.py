@@ -25,7 +25,7 @@ from fourfold._model.multiclass import Multiclass
 from fourfold._progress import announce
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array, streamed
-from fourfold._stats.paired import Subjects
+from fourfold._stats.designs.subjects import Subjects
 from fourfold._stats.ranking import Ranking
 from fourfold._stats.tally import tally_rows
 from fourfold._text import Text

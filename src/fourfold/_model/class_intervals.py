@@ -1,19 +1,21 @@
 """Values and intervals for the figures of many classes. No default resamples anything."""
 
 import math
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._model.class_metrics import ClassMetric
 from fourfold._model.estimate import Estimate, Settings, method_for
-from fourfold._model.table_intervals import Sampling, TableIntervals
+from fourfold._model.table_intervals import TableIntervals
 from fourfold._stats import area_intervals, bootstrap, class_scores, class_tables, proportions
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array, dot
 from fourfold._stats.class_scores import ScoredRows
 from fourfold._stats.class_tables import Pooled, WeightedKappa
+from fourfold._stats.designs.classes import MatrixDesign
+from fourfold._stats.designs.curves import design_of
 from fourfold._stats.metrics import METRICS, Metric
 from fourfold._text import Text
 
@@ -21,26 +23,15 @@ _OF_MATRIX = {"kappa": class_tables.KAPPA, "mcc": class_tables.MCC}
 _KAPPA_POWERS = {"linear": 1, "quadratic": 2}
 
 
-class Matrices(NamedTuple):
-    """Each cell's weight, cases and squared weights. Without weights they are one array."""
-
-    weight: Array
-    cases: Array
-    squares: Array
-
-    @property
-    def weighted(self) -> bool:
-        """Say whether the rows have sampling weights."""
-        return self.weight is not self.cases
-
-
 class ClassIntervals:
     """Makes the figures of one set of rows, and keeps their values."""
 
-    def __init__(self, matrices: Matrices, scored: ScoredRows | None, grades: Array | None) -> None:
-        self.matrices, self._scored, self.grades = matrices, scored, grades
-        self.cells = class_tables.against_rest(matrices.weight)
-        self.occurs = np.asarray(matrices.cases.any(axis=1))
+    def __init__(
+        self, design: MatrixDesign, scored: ScoredRows | None, grades: Array | None
+    ) -> None:
+        self.design, self._scored, self.grades = design, scored, grades
+        self.cells = class_tables.against_rest(design.weight)
+        self.occurs = np.asarray(design.cases.any(axis=1))
         self._values: dict[str, float] = {}
 
     def scored(self, wanted: str) -> ScoredRows:
@@ -60,7 +51,7 @@ class ClassIntervals:
             return float(METRICS["sensitivity"](*self._hits(figure).cells))
         if figure.needs_scores:
             return _of_scores(figure, self.scored(figure.name))
-        return self._summary(figure)(self.matrices.weight)
+        return self._summary(figure)(self.design.weight)
 
     def estimate(self, figure: ClassMetric, method: str | None, settings: Settings) -> Estimate:
         """Return a figure with its interval."""
@@ -84,15 +75,13 @@ class ClassIntervals:
 
     def _hits(self, figure: ClassMetric) -> TableIntervals:
         """Return the hits and misses as the positives of a two-class table."""
-        if figure.how == "top":
-            rows = self.scored(figure.name)
-            hit = rows.in_top(figure.k)
-            cases = np.ones(hit.size) if rows.counts is None else rows.counts
-            sums = [(dot(x, hit), dot(x, 1 - hit)) for x in (rows.amounts, cases, rows.squares)]
-        else:
-            sums = [(x.trace(), (x.sum(axis=1) - x.diagonal()).sum()) for x in self.matrices]
-        cells, counted, squares = ((float(hits), 0.0, float(rest), 0.0) for hits, rest in sums)
-        return TableIntervals(cells, Sampling(counted, squares) if self.matrices.weighted else None)
+        if figure.how != "top":
+            return TableIntervals(self.design.hits())
+        rows = self.scored(figure.name)
+        hit = rows.in_top(figure.k)
+        return TableIntervals(
+            self.design.partial_hits(hit, rows.amounts, rows.counts, rows.squares)
+        )
 
     def _summary(self, figure: ClassMetric) -> Pooled | WeightedKappa:
         if figure.name in _OF_MATRIX:
@@ -105,7 +94,7 @@ class ClassIntervals:
         if figure.name == "balanced_accuracy":
             metric, how = METRICS["sensitivity"], "macro"
         if how == "micro":
-            return class_tables.averaged(metric, how, self.occurs | self.matrices.cases.any(axis=0))
+            return class_tables.averaged(metric, how, self.occurs | self.design.cases.any(axis=0))
         return class_tables.averaged(metric, how, self.occurs & self.defined(metric))
 
     def defined(self, metric: Metric) -> Array:
@@ -114,13 +103,10 @@ class ClassIntervals:
 
     def _by_slopes(self, figure: ClassMetric, value: float, level: float) -> tuple[float, float]:
         """Return Wilson's interval for as many trials as would give the linearised variance."""
-        summary = self._summary(figure)
-        near, variance = class_tables.linearised(
-            summary, self.matrices.weight, self.matrices.squares
-        )
+        near, variance = self.design.linearised(self._summary(figure))
         floor, ceiling = figure.metric.range
         if not (
-            variance > 1e-13 * (near - floor) ** 2 / self.matrices.cases.sum() and near < ceiling
+            variance > 1e-13 * (near - floor) ** 2 / self.design.cases.sum() and near < ceiling
         ):
             return math.nan, math.nan  # What the nudges' rounding leaves of a constant.
         if math.isinf(ceiling):
@@ -134,7 +120,8 @@ class ClassIntervals:
         rows = self.scored(figure.name)
         each = _size_of_two_classes(figure, rows)
         return area_intervals.delong_holds(value, each, each) and any(
-            rows.ranking(index).varies_in(area_intervals.ENOUGH_CASES) for index in rows.judged
+            ranking.varies_in(area_intervals.ENOUGH_CASES, design_of(ranking).units)
+            for ranking in map(rows.ranking, rows.judged)
         )
 
     def _by_influence(
@@ -163,21 +150,7 @@ class ClassIntervals:
             return self.scored(figure.name).resample(
                 lambda rows: _of_scores(figure, rows), resamples=resamples, seed=seed
             )
-        summary = self._summary(figure)
-        weight, _, squares = self.matrices
-        filled = weight.nonzero()
-
-        def of_draws(draw: Array) -> Array:
-            matrix, values = np.zeros(weight.shape), []
-            for picked in draw:
-                matrix[filled] = picked
-                values.append(summary(matrix))
-            return np.array(values)
-
-        side = bootstrap.ClassCells.of(
-            weight[filled], squares[filled] if self.matrices.weighted else None
-        )
-        return bootstrap.redraw([side], of_draws, resamples=resamples, seed=seed, stratified=False)
+        return self.design.resample(self._summary(figure), resamples=resamples, seed=seed)
 
 
 def _of_scores(figure: ClassMetric, rows: ScoredRows) -> float:

@@ -16,8 +16,7 @@ from fourfold._model.estimate import Settings, method_for
 from fourfold._stats import hypotheses
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array
-from fourfold._stats.cells import cells_of
-from fourfold._stats.paired import Subjects
+from fourfold._stats.designs.subjects import Subjects
 from fourfold._text import Locale
 from fourfold._text.tables import Displayed, Row, Table, number
 
@@ -191,7 +190,7 @@ def compare_curves(
     if _method(metric, method) == "delong":
         return comparison.independent_by_delong(labels, a, b, settings)
     first, second = (
-        cells_of(curve._ranking, curve._ranking.corners).resample(
+        curve._intervals.design.cells(curve._ranking.corners).resample(
             metric,
             resamples=settings.resamples,
             seed=2 * settings.seed + stream,

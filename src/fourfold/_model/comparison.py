@@ -251,8 +251,8 @@ def independent_by_delong(
     names: Sequence[str], a: Curve, b: Curve, settings: Settings
 ) -> Comparison:
     """Compare AUCs of different subjects by Welch's t, as pROC does."""
-    variances = [curve._intervals.auc_variance for curve in (a, b)]
-    sizes = [sum(curve._ranking.effective_sizes()) for curve in (a, b)]
+    variances = [curve._intervals.design.auc_variance for curve in (a, b)]
+    sizes = [sum(curve._intervals.design.units) for curve in (a, b)]
     spread = sum(v * v / (size - 1) for v, size in zip(variances, sizes, strict=True))
     df = sum(variances) ** 2 / spread if spread > 0 else math.inf
     n = sum(curve.n_pos + curve.n_neg for curve in (a, b))
@@ -260,8 +260,8 @@ def independent_by_delong(
 
 
 def _pooled_variances(curves: Sequence[Curve]) -> tuple[Array, float]:
-    terms = np.array([curve._intervals.class_variances for curve in curves])
-    sizes = np.array([curve._ranking.effective_sizes() for curve in curves], float)
+    terms = np.array([curve._intervals.design.auc_terms for curve in curves])
+    sizes = np.array([curve._intervals.design.units for curve in curves], float)
     return delong.pooled_variances(terms, sizes)
 
 

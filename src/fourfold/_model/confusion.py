@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -12,8 +12,10 @@ from fourfold._inputs import checks
 from fourfold._inputs.rows import read_rows
 from fourfold._model import names
 from fourfold._model.estimate import Estimate, Settings
-from fourfold._model.table_intervals import Four, Sampling, TableIntervals
+from fourfold._model.table_intervals import TableIntervals
 from fourfold._stats.arrays import Array
+from fourfold._stats.designs.curves import design_of
+from fourfold._stats.designs.tables import Four, TableDesign, design_of_calls
 from fourfold._stats.metrics import METRICS, Metric, prevalence_scales
 from fourfold._stats.ranking import Marks, Ranking
 from fourfold._stats.validation import Optimism
@@ -46,13 +48,12 @@ class Confusion(Displayed):
     n_dropped: int = field(default=0, repr=False, compare=False)
     #: For a table from `Curve.at`, the threshold that these counts hold for.
     threshold: Any = field(default=None, repr=False, compare=False)
-    _sampling: Sampling | None = field(default=None, repr=False, compare=False)
-
-    # A table corrected for optimism counts parts of cases.
-    _is_corrected: bool = field(default=False, repr=False, compare=False)
+    # With a design, the cells may be weights, or parts of cases after a correction.
+    _design: TableDesign | None = field(default=None, repr=False, compare=False)
+    _original: TableIntervals | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if self._sampling is None and not self._is_corrected:
+        if self._design is None:
             for name in CELLS:
                 object.__setattr__(self, name, checks.whole(name, getattr(self, name)))
 
@@ -68,12 +69,12 @@ class Confusion(Displayed):
     @property
     def n_pos(self) -> int:
         """Return the number of actual positives."""
-        return round(sum((self._sampling.cases if self._sampling else self.cells)[0::2]))
+        return round(sum((self._design.cases if self._design else self.cells)[0::2]))
 
     @property
     def n_neg(self) -> int:
         """Return the number of actual negatives."""
-        return round(sum((self._sampling.cases if self._sampling else self.cells)[1::2]))
+        return round(sum((self._design.cases if self._design else self.cells)[1::2]))
 
     @property
     def baseline_accuracy(self) -> float:
@@ -125,22 +126,18 @@ class Confusion(Displayed):
         if not 0 < self.prevalence < 1:
             raise InputError("model.prevalence_one_class")
         scale = np.tile(prevalence_scales(self.tp + self.fn, self.fp + self.tn, share), 2)
-        cases, squares, original = self._sampling or Sampling(self.cells, self.cells)
-        sampling = Sampling(cases, _four(scale**2 * squares), original or self._intervals)
-        return _table(scale * self.cells, sampling, self.n_dropped, self.threshold)
+        restated = table_of(self._intervals.design.scaled(scale), self.n_dropped, self.threshold)
+        return replace(restated, _original=self._original or self._intervals)
 
     def _less(self, optimism: Optimism) -> "Confusion":
-        """Return the table corrected for this optimism. A case weighs what it did in each cell."""
-        cells, sampling = optimism.removed_from(*self.cells), self._sampling
-        if sampling is not None:
-            squares = _four(np.multiply(cells, self._intervals.units))
-            sampling = Sampling(optimism.removed_from(*sampling.cases), squares)
-        tp, fp, fn, tn = cells
-        return replace(self, tp=tp, fp=fp, fn=fn, tn=tn, _sampling=sampling, _is_corrected=True)
+        """Return the table corrected for this optimism."""
+        design = self._intervals.design.less(optimism)
+        tp, fp, fn, tn = design.cells
+        return replace(self, tp=tp, fp=fp, fn=fn, tn=tn, _design=design)
 
     @cached_property
     def _intervals(self) -> TableIntervals:
-        return TableIntervals(self.cells, self._sampling)
+        return TableIntervals(self._design or TableDesign(self.cells), self._original)
 
     def _tables(self) -> list[Table]:
         return [matrix_table(self, Locale())]
@@ -173,49 +170,25 @@ def matrix_table(table: Confusion, locale: Locale, classes: Sequence[str] | None
     )
 
 
-def _four(values: Any) -> Four:
-    return cast(Four, tuple(np.ravel(values).tolist()))
-
-
-def _table(
-    cells: Any, sampling: Sampling | None, dropped: int = 0, threshold: Any = None
-) -> Confusion:
-    tp, fp, fn, tn = _four(cells)
+def table_of(design: TableDesign, dropped: int = 0, threshold: Any = None) -> Confusion:
+    """Return the table whose cells a design holds."""
+    tp, fp, fn, tn = design.cells
+    kept = None if design.is_binomial else design
     return Confusion(
-        tp=tp, fp=fp, fn=fn, tn=tn, n_dropped=dropped, threshold=threshold, _sampling=sampling
+        tp=tp, fp=fp, fn=fn, tn=tn, n_dropped=dropped, threshold=threshold, _design=kept
     )
 
 
 def at_mark(ranking: Ranking, mark: Marks, dropped: int = 0, threshold: Any = None) -> Confusion:
     """Return the table at one mark of a ranking, which may lack a class."""
-    sampling = None
-    if ranking.weighted:
-        sampling = Sampling(
-            _four(ranking.steps(mark, "cases").cells()),
-            _four(ranking.steps(mark, "squares").cells()),
-        )
-    return _table(ranking.steps(mark).cells(), sampling, dropped, threshold)
+    return table_of(design_of(ranking).table(mark), dropped, threshold)
 
 
 def of_calls(
     truth: Array, called: Array, counts: Array | None, weights: Array | None, dropped: int = 0
 ) -> Confusion:
     """Count checked rows into a table."""
-    if counts is None and weights is None:
-        tp, positives, flagged = map(np.count_nonzero, (truth & called, truth, called))
-        return _table(
-            [tp, flagged - tp, positives - tp, truth.size - positives - flagged + tp], None, dropped
-        )
-    cell = (~truth + np.uint8(2) * ~called).astype(np.intp)
-    cases = _four(np.bincount(cell, counts, 4))
-    if weights is None:
-        return _table(cases, None, dropped)
-    total = weights if counts is None else weights * counts
-    return _table(
-        np.bincount(cell, total, 4),
-        Sampling(cases, _four(np.bincount(cell, total * weights, 4))),
-        dropped,
-    )
+    return table_of(design_of_calls(truth, called, counts, weights), dropped)
 
 
 def confusion(

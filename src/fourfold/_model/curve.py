@@ -147,7 +147,7 @@ class Curve(Displayed):
     @property
     def auc_se(self) -> float:
         """Return DeLong's standard error of the AUC; NaN with one case in a class."""
-        return math.sqrt(self._intervals.auc_variance)
+        return math.sqrt(self._intervals.design.auc_variance)
 
     @property
     def gini(self) -> float:

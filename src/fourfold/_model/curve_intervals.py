@@ -3,15 +3,15 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from fourfold._model.estimate import Estimate, Settings, method_for
-from fourfold._stats import area_intervals, areas, bootstrap, delong
+from fourfold._stats import area_intervals, areas, bootstrap
 from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 from fourfold._stats.arrays import Array
-from fourfold._stats.cells import MOST_STEPS, cells_of, thinned
+from fourfold._stats.cells import MOST_STEPS, thinned
+from fourfold._stats.designs.curves import design_of
 from fourfold._stats.ranking import Ranking, Steps
 
 MERGED = ", merged steps"
@@ -21,7 +21,7 @@ class CurveIntervals:
     """Makes a curve's values and intervals, and keeps those that several of them need."""
 
     def __init__(self, ranking: Ranking) -> None:
-        self.ranking = ranking
+        self.ranking, self.design = ranking, design_of(ranking)
         self._values: dict[str, float] = {}
 
     def value(self, metric: CurveMetric) -> float:
@@ -30,24 +30,6 @@ class CurveIntervals:
             self._values[metric.name] = float(metric(self.ranking.corner_steps))
         return self._values[metric.name]
 
-    @cached_property
-    def class_variances(self) -> tuple[float, float]:
-        """Return the positives' and the negatives' terms of DeLong's variance."""
-        return delong.class_variances(self.ranking)
-
-    @property
-    def auc_variance(self) -> float:
-        """Return DeLong's variance."""
-        return sum(self.class_variances)
-
-    @cached_property
-    def delong_holds(self) -> bool:
-        """Say whether the rule of five lets DeLong's variance stand."""
-        area, (m, n) = self.value(CURVE_METRICS["auc"]), self.ranking.effective_sizes()
-        return area_intervals.delong_holds(area, m, n) and self.ranking.varies_in(
-            area_intervals.ENOUGH_CASES
-        )
-
     def estimate(self, metric: CurveMetric, method: str | None, settings: Settings) -> Estimate:
         """Return a metric with its interval."""
         method, value = method_for(metric, method, metric.methods), self.value(metric)
@@ -55,8 +37,8 @@ class CurveIntervals:
             area = self.estimate(CURVE_METRICS["auc"], method, settings)
             return replace(area, value=value, low=2 * area.low - 1, high=2 * area.high - 1)
         if method == "newcombe-delong":
-            method = "delong" if self.delong_holds else "newcombe"
-        m, n = self.ranking.effective_sizes()
+            method = "delong" if self.design.variance_holds else "newcombe"
+        m, n = self.design.sizes
         if min(m, n) < 1 + 1e-9:
             return settings.without(value, "one_case", method, tested=metric.name == "auc")
         if method.endswith("bootstrap"):
@@ -64,7 +46,7 @@ class CurveIntervals:
         if method == "ks-bands":
             return self.largest_gap(value, settings)
         if method == "logit":
-            size = m / delong.precision_design_effect(self.ranking) if self.ranking.weighted else m
+            size = self.design.precision_size
             return settings.estimate(
                 value, area_intervals.logit(value, size, settings.level), method
             )
@@ -72,7 +54,7 @@ class CurveIntervals:
             low, high, p = area_intervals.newcombe(value, m, n, settings.level)
         else:
             variance = (
-                self.auc_variance
+                self.design.auc_variance
                 if method == "delong"
                 else area_intervals.hanley_variance(value, m, n)
             )
@@ -83,7 +65,7 @@ class CurveIntervals:
 
     def largest_gap(self, gap: float, settings: Settings) -> Estimate:
         """Return the interval of a gap between TPR and FPR that was chosen for being the largest."""
-        reach = area_intervals.ks_reach(*self.ranking.effective_sizes(), settings.level)
+        reach = area_intervals.ks_reach(*self.design.sizes, settings.level)
         return settings.estimate(gap, (max(gap - reach, 0), min(gap + reach, 1)), "ks-bands")
 
     def band(self, fpr: Array, method: str, settings: Settings) -> tuple[Array, Array, Array]:
@@ -138,7 +120,7 @@ class CurveIntervals:
         merged = smoothed and max(marks.thresholds.size, entries / 4) > most
         if merged and marks.thresholds.size > most:
             marks = thinned(marks, ranking.corner_steps, near, most)
-        cells = cells_of(ranking, marks, merged)
+        cells = self.design.cells(marks, merged)
         drawn = (cells.smoothed() if smoothed else cells).resample(
             statistic, resamples=settings.resamples, seed=settings.seed, stratified=stratified
         )

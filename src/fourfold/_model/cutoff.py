@@ -15,6 +15,7 @@ from fourfold._model.estimate import Estimate, Settings, estimates_table
 from fourfold._model.validation import Validation
 from fourfold._stats import bootstrap, cutoffs, validation
 from fourfold._stats.cutoffs import Criterion
+from fourfold._stats.designs.curves import design_of
 from fourfold._stats.metrics import METRICS
 from fourfold._stats.ranking import Marks, Ranking
 from fourfold._stats.validation import Optimism, RepeatedChoice
@@ -96,7 +97,7 @@ class Cutoff(Displayed):
             threshold, optimism, met = settings.without(score, "given", "none"), Optimism(), 1.0
         else:
             found = validation.choose_again(
-                search.ranking, search.marks, search.criterion, search.chosen,
+                design_of(search.ranking), search.marks, search.criterion, search.chosen,
                 resamples=settings.resamples, seed=settings.seed,
             )  # fmt: skip
             threshold = _spread(found, search, settings.level)

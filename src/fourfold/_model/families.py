@@ -73,4 +73,4 @@ def _needs_pooling(curves: Sequence[Curve]) -> bool:
 
     Among many pairs, such a sample would nearly always yield a false alarm.
     """
-    return len(curves) > 2 and not all(curve._intervals.delong_holds for curve in curves)
+    return len(curves) > 2 and not all(curve._intervals.design.variance_holds for curve in curves)

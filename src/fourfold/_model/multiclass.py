@@ -1,7 +1,6 @@
 """More than two classes: their matrix, each class against the rest, and figures of them all."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
@@ -11,15 +10,14 @@ from fourfold._inputs import checks
 from fourfold._inputs.classes import ClassRows, finder, read_classes
 from fourfold._inputs.wording import PLAIN, Wording
 from fourfold._model import class_metrics, names
-from fourfold._model.class_intervals import ClassIntervals, Matrices
+from fourfold._model.class_intervals import ClassIntervals
 from fourfold._model.class_metrics import AVERAGES, ClassMetric
-from fourfold._model.confusion import CELLS, Confusion, _four, _table
+from fourfold._model.confusion import CELLS, Confusion, table_of
 from fourfold._model.curve import Curve, Direction, Missing, frame_of
 from fourfold._model.estimate import Estimate, Settings
-from fourfold._model.table_intervals import Sampling
 from fourfold._stats.arrays import Array
 from fourfold._stats.class_scores import ScoredRows, top_class
-from fourfold._stats.class_tables import against_rest, count_pairs
+from fourfold._stats.designs.classes import MatrixDesign
 from fourfold._stats.metrics import METRICS, Metric
 from fourfold._text import Locale
 from fourfold._text.tables import Displayed, Row, Table, number
@@ -61,20 +59,12 @@ class Multiclass(Displayed):
             preferred = sorted(range(len(self.classes)), key=lambda i: str(self.classes[i]))
             predicted, tied = top_class(rows.scores or (), preferred, higher)
             self.n_tied = int(tied.sum() if counts is None else counts[tied].sum())
-
-        def count(amounts: Array | None) -> Array:
-            return count_pairs(actual, predicted, len(self.classes), amounts)
-
-        cases = count(counts).astype(np.int64, copy=False)
-        matrices = Matrices(cases, cases, cases)
-        if weights is not None:
-            total = weights if counts is None else weights * counts
-            matrices = Matrices(count(total), cases, count(total * weights))
-        self.matrix, self.n = matrices.weight, int(cases.sum())
+        design = MatrixDesign(actual, predicted, len(self.classes), counts, weights)
+        self.matrix, self.n = design.weight, int(design.cases.sum())
         self.matrix.flags.writeable = False
         self.has_scores = rows.scores is not None
         self._intervals = ClassIntervals(
-            matrices,
+            design,
             ScoredRows(actual, rows.scores, counts, weights, higher) if rows.scores else None,
             rows.grades,
         )
@@ -192,17 +182,9 @@ class Multiclass(Displayed):
             raise InputError("classes.unknown", label=label, classes=list(self.classes))
         return index
 
-    @cached_property
-    def _cells(self) -> Array:
-        return np.array([against_rest(matrix) for matrix in self._intervals.matrices])
-
     def confusion(self, label: object) -> Confusion:
         """Return the table of one class against the rest."""
-        cells, cases, squares = self._cells[..., self._index(label)]
-        weighted = self._intervals.matrices.weighted
-        return _table(
-            cells, Sampling(_four(cases), _four(squares)) if weighted else None, self.n_dropped
-        )
+        return table_of(self._intervals.design.of_class(self._index(label)), self.n_dropped)
 
     def curve(self, label: object) -> Curve:
         """Return the curve of one class's score, for that class against the rest."""

@@ -10,7 +10,8 @@ from fourfold._errors import InputError
 from fourfold._inputs.wording import Wording
 from fourfold._model.estimate import Estimate, Settings, estimates_table
 from fourfold._stats import bands, calibration, proportions
-from fourfold._stats.arrays import Array, divide, increments, running
+from fourfold._stats.arrays import Array, increments, running
+from fourfold._stats.designs.curves import design_of
 from fourfold._stats.distributions import critical
 from fourfold._stats.metrics import prevalence_scales
 from fourfold._stats.ranking import Ranking
@@ -109,17 +110,13 @@ def _coefficient(fit: calibration.Fit, settings: Settings) -> Estimate:
 
 def _curve(ranking: Ranking, bins: int, level: float) -> dict[str, list[float]]:
     marks = ranking.marks(bands.equal_shares(ranking, bins))
-    steps, squares = ranking.steps(marks), ranking.steps(marks, "squares")
+    steps = ranking.steps(marks)
     cases = steps.pos + increments(steps.fp)
     expected = sum(
         increments(running((tally.scores * tally.amounts("weight").astype(float))[::-1])[through])
         for tally, through in ((ranking.pos, marks.pos_through), (ranking.neg, marks.neg_through))
     )
-    counted = ranking.steps(marks, "cases")
-    heads = increments(counted.tp + counted.fp)
-    sizes = np.clip(
-        divide(cases.astype(float) ** 2, squares.pos + increments(squares.fp)), 1, heads
-    )
+    sizes = design_of(ranking).band_trials(marks)
     observed = steps.pos / cases
     low, high = np.array(
         [proportions.wilson(p, n, level) for p, n in zip(observed, sizes, strict=True)]

@@ -1,17 +1,13 @@
 """Intervals for the metrics of one confusion matrix."""
 
 import math
-from typing import NamedTuple
-
-import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._model.estimate import Estimate, Settings, method_for
 from fourfold._stats import bootstrap, proportions
 from fourfold._stats.arrays import Array
+from fourfold._stats.designs.tables import TableDesign
 from fourfold._stats.metrics import METRICS, Metric
-
-Four = tuple[float, float, float, float]  # In the order tp, fp, fn, tn.
 
 _RESAMPLED = ("smoothed-bootstrap", "bootstrap")
 METHODS = {
@@ -21,22 +17,13 @@ METHODS = {
 }
 
 
-class Sampling(NamedTuple):
-    """What a weighted table keeps of each cell besides its weight."""
-
-    cases: Four
-    squares: Four  # The cases' squared weights, summed.
-    # For a table restated at another prevalence: the original, whose class totals were set aside.
-    original: "TableIntervals | None" = None
-
-
 class TableIntervals:
     """Makes a table's intervals, and keeps its resamples so that all metrics share them."""
 
-    def __init__(self, cells: Four, sampling: Sampling | None) -> None:
-        self.cells, self.sampling = cells, sampling
-        self.original = None if sampling is None else sampling.original
-        self.units = (1.0,) * 4 if sampling is None else _units(cells, sampling)
+    def __init__(self, design: TableDesign, original: "TableIntervals | None" = None) -> None:
+        self.design, self.cells = design, design.cells
+        #: For a table restated at another prevalence, the one whose class totals were set aside.
+        self.original = original
         self._draws: dict[tuple[object, ...], Array] = {}
 
     def estimate(self, metric: Metric, method: str | None, settings: Settings) -> Estimate:
@@ -49,7 +36,7 @@ class TableIntervals:
         method = method_for(
             metric, method, METHODS[metric.kind] if self.original is None else _RESAMPLED
         )
-        if method == "exact" and self.sampling is not None:
+        if method == "exact" and not self.design.is_binomial:
             raise InputError("model.exact_weighted")
         if math.isnan(value):
             return settings.without(value, self._why_undefined(), method)
@@ -63,29 +50,13 @@ class TableIntervals:
         if metric.kind == "proportion":
             interval = proportions.wilson if method == "wilson" else proportions.clopper_pearson
             return settings.estimate(
-                value, interval(*self._proportion(metric), settings.level), method
+                value, interval(value, self.design.trials(metric), settings.level), method
             )
         return self._ratio(metric, value, method, settings)
 
-    def _proportion(self, metric: Metric) -> tuple[float, float]:
-        """Return a proportion, and the number of unweighted trials that would be as precise.
-
-        That is W / (u (1 - p) + v p), where a success weighs u, a failure v and all trials W.
-        """
-        hits, trials = metric.formula(*self.cells)
-        p = hits / trials
-        if self.sampling is None:
-            return p, trials
-        is_hit, is_trial = metric.formula(*np.eye(4))
-
-        def unit(members: Array) -> float:
-            weight = members * self.cells
-            return float(np.average(self.units, weights=weight if weight.any() else members))
-
-        return p, trials / (unit(is_hit) * (1 - p) + unit(is_trial - is_hit) * p)
-
     def _ratio(self, metric: Metric, value: float, method: str, settings: Settings) -> Estimate:
-        (p, m), (q, n) = (self._proportion(METRICS[name]) for name in ("sensitivity", "fpr"))
+        p, q = (float(METRICS[name](*self.cells)) for name in ("sensitivity", "fpr"))
+        m, n = self.design.ratio_trials(metric)
         if metric.name == "lr_negative":
             p, q = 1 - p, 1 - q
         odds = metric.name == "odds_ratio"
@@ -129,18 +100,10 @@ class TableIntervals:
         stratified = self.original is not None or not metric.by_prevalence
         key = method, stratified, settings.resamples, settings.seed
         if key not in self._draws:
-            cells, units, classes = np.array(self.cells), np.array(self.units), []
-            for members in ([0, 2], [1, 3]):
-                squares = None if self.sampling is None else cells[members] * units[members]
-                side = bootstrap.ClassCells.of(cells[members], squares, units[members].max())
-                classes.append(
-                    side._replace(extra=np.full(2, 0.5)) if method == "smoothed-bootstrap" else side
-                )
-            drawn = bootstrap.redraw(
-                classes, lambda pos, neg: np.hstack([pos, neg]),
-                resamples=settings.resamples, seed=settings.seed, stratified=stratified,
+            self._draws[key] = self.design.resample(
+                smoothed=method == "smoothed-bootstrap", stratified=stratified,
+                resamples=settings.resamples, seed=settings.seed,
             )  # fmt: skip
-            self._draws[key] = drawn.T[[0, 2, 1, 3]]
         return self._draws[key]
 
     def _why_undefined(self) -> str:
@@ -152,20 +115,3 @@ class TableIntervals:
             "all_called": fn + tn,
         }
         return min(margins, key=margins.__getitem__)
-
-
-def _units(cells: Four, sampling: Sampling) -> tuple[float, ...]:
-    """Return what a case weighs in each cell; in an empty cell, what one of its class weighs."""
-    # Beside far heavier cases, a cell's squares can round to nothing; equal weights are their floor.
-    floors = (w * w / max(n, 1) for w, n in zip(cells, sampling.cases, strict=True))
-    squares, units = list(map(max, sampling.squares, floors)), []
-    for cell in range(4):
-        members = next(
-            (m for m in ([cell], [cell ^ 2], range(4)) if any(cells[i] for i in m)), None
-        )
-        units.append(
-            1.0
-            if members is None
-            else sum(squares[i] for i in members) / sum(cells[i] for i in members)
-        )
-    return tuple(units)

@@ -41,6 +41,9 @@ class ClassCells(NamedTuple):
         return picked if self.unit is None else picked * self.unit
 
 
+Drawable = ClassCells
+
+
 def redraw(
     classes: Sequence[ClassCells],
     statistic: Callable[..., Array],

@@ -13,7 +13,7 @@ from fourfold._stats import areas, delong
 from fourfold._stats.arrays import Array, divide, dot, increments
 from fourfold._stats.bootstrap import ClassCells, redraw
 from fourfold._stats.class_tables import mean_of
-from fourfold._stats.paired import Subjects
+from fourfold._stats.designs.subjects import Subjects
 from fourfold._stats.ranking import Ranking, Steps
 from fourfold._stats.tally import tally_rows
 

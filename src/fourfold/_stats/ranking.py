@@ -3,6 +3,7 @@
 Thresholds run strictest first everywhere, so only this module knows about direction.
 """
 
+import math
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -82,18 +83,18 @@ class Ranking:
         (p, n), (p2, n2) = self.totals(), self.totals("squares")
         return p * p / p2, n * n / n2
 
-    def varies_in(self, cases: int) -> bool:
+    def varies_in(self, cases: int, sizes: tuple[float, float]) -> bool:
         """Say whether each class has so many effective cases away from its commonest score.
 
         Were there fewer, that score would be among the class's first few, so only those are tried.
         """
         classes = zip(
-            (self.pos, self.neg), self._running_totals("weight"), self.totals(), self.effective_sizes(),
+            (self.pos, self.neg), self._running_totals("weight"), self.totals(), sizes,
             strict=True,
         )  # fmt: skip
         for tally, totals, total, size in classes:
             needed = cases * total / size * (1 - 1e-9)
-            first = cases if totals is None else int(totals.searchsorted(needed))
+            first = math.ceil(needed) if totals is None else int(totals.searchsorted(needed))
             tried = self.strictest_first(self.strictest_first(tally.scores)[:first])
             before, through = self._reach(np.ascontiguousarray(tried), tally)
             tied = through - before if totals is None else totals[through] - totals[before]

@@ -6,14 +6,17 @@ the resample, less that of the same threshold in the whole sample.
 Sources: Efron (1983), JASA 78:316-331; Harrell, Lee and Mark (1996), Stat Med 15:361-387.
 """
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from fourfold._stats.arrays import Array
-from fourfold._stats.cells import cells_of, thinned
+from fourfold._stats.cells import thinned
 from fourfold._stats.cutoffs import Criterion
-from fourfold._stats.ranking import Marks, Ranking, Steps
+from fourfold._stats.ranking import Marks, Steps
+
+if TYPE_CHECKING:
+    from fourfold._stats.designs.curves import CurveDesign
 
 # Beyond this many candidates, the search in each resample keeps only some of them.
 MOST_CANDIDATES = 1000
@@ -48,14 +51,21 @@ class RepeatedChoice(NamedTuple):
 
 
 def choose_again(
-    ranking: Ranking, marks: Marks, criterion: Criterion, chosen: int, *, resamples: int, seed: int
+    design: "CurveDesign",
+    marks: Marks,
+    criterion: Criterion,
+    chosen: int,
+    *,
+    resamples: int,
+    seed: int,
 ) -> RepeatedChoice:
     """Repeat the choice among `marks` in each resample. The whole sample chose the mark `chosen`."""
+    ranking = design.ranking
     merged = marks.thresholds.size > MOST_CANDIDATES
     if merged:
         marks = thinned(marks, ranking.steps(marks), near=chosen)
     many_weights = ranking.weighted and ranking.neg.scores.size > 5 * MOST_CANDIDATES
-    cells = cells_of(ranking, marks, merged or many_weights)
+    cells = design.cells(marks, merged or many_weights)
     whole_tpr, whole_fpr = _rates(cells.observed())
 
     def judge(steps: Steps) -> Array:
