@@ -1,6 +1,7 @@
 """Intervals and comparisons."""
 
 import MLstatkit
+import numpy as np
 import rapidstats
 
 import fourfold as ff
@@ -19,7 +20,28 @@ def _bootstrap(share):
     )
 
 
+def _clusters():
+    labels, scores = sample(2_000_000, 0.3)
+    who = np.random.default_rng(2).integers(0, 100_000, labels.size)
+    table = {"y": labels, "s": scores, "id": who}
+    yield race(
+        "AUC with its interval, 2M rows in 100k clusters",
+        lambda: ff.roc(labels, scores, cluster=who).interval("auc"),
+        "the same without clusters",
+        lambda: ff.roc(labels, scores).interval("auc"),
+        at_most=6,
+    )
+    yield race(
+        "The printed report of those",
+        lambda: str(ff.evaluate(table, label="y", scores="s", cluster="id")),
+        "the same without clusters",
+        lambda: str(ff.evaluate(table, label="y", scores="s")),
+        at_most=10,
+    )
+
+
 def rows(folder):
+    yield from _clusters()
     yield from map(_bootstrap, (0.5, 0.05))
     labels, a = sample(1_000_000, 0.3)
     b, y = a + sample(1_000_000, 0, seed=1)[1], labels.astype(int)

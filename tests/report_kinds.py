@@ -61,6 +61,7 @@ KINDS = {
     "elsewhere": {"scores": "a", "choose_on": patients(1)},
     "small_groups": {"scores": "a", "by": "bed"},
     "odd": {"scores": ODD, "by": "odd"},
+    "clusters": {"scores": ["a", "risk"], "probability": "risk", "cluster": "bed", "by": "site"},
     "predicted": {"predicted": "call", "by": "site"},
     "nobody": {"predicted": "nobody"},
     "classes": {"label": "pet", "predicted": "guess", "by": "site"},

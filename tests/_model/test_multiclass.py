@@ -12,7 +12,7 @@ from sklearn import metrics as sk
 from statsmodels.stats.inter_rater import cohens_kappa
 
 import fourfold as ff
-from fourfold._stats import class_scores, class_tables
+from fourfold._stats import class_scores, class_tables, delong
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.metrics import METRICS
 
@@ -158,7 +158,7 @@ def test_influence_is_the_slope_in_a_rows_weight(how):
     if how.endswith("ovo"):
         found = {"auc": rows.influence_on_pairs(how != "ovo")}
     else:
-        ways = {"auc": class_scores.on_auc, "average_precision": class_scores.on_average_precision}
+        ways = {"auc": delong.on_auc, "average_precision": delong.on_average_precision}
         found = {name: rows.influence(CURVE_METRICS[name], way, how) for name, way in ways.items()}
     for name, influence in found.items():
         base, *nudged = (

@@ -39,6 +39,7 @@ VALUES = {
     "controls": ["b"],
     "counts": ["many"],
     "weights": ["w"],
+    "cluster": ["bed"],
     "events": ["ill"],
     "total": ["more"],
     "by": ["site"],

@@ -87,7 +87,7 @@ def test_python_and_the_shell_give_one_report(shell, args):
     report = ff.evaluate(
         args[1], label="y", scores=["a", "c"], by="site", cutoff={"c": "f1"}, bands=4
     )
-    assert report.to_dict() == shell.json(
+    assert report.reworded(shell=True).to_dict() == shell.json(
         *args, "--score", "c", "--by", "site", "--cutoff", "c=f1", "--bands", 4
     )
     assert list(report.curves) == ["a", "c"]

@@ -35,8 +35,9 @@ def test_every_kind_of_report_is_put_in_whole_sentences(kind, lang):
 
 # Each phrase, and the only kinds of report in whose methods it may stand.
 APPLIES = {
-    "Holm": {"three", "extreme", "odd"},
-    "DeLong's test for correlated": {"two", "three", "gappy", "odd"},
+    "Obuchowski": {"clusters"},
+    "Holm": {"clusters", "three", "extreme", "odd"},
+    "DeLong's test for correlated": {"clusters", "two", "three", "gappy", "odd"},
     "rows that have both": {"gappy"},
     "paired bootstrap": {"gappy", "extreme"},
     "McClish": {"gappy"},
@@ -55,7 +56,7 @@ APPLIES = {
     "fixed in advance": {"fixed"},
     "Bayes": {"fixed"},
     "separate table": {"elsewhere"},
-    "Brier": {"probability"},
+    "Brier": {"probability", "clusters"},
     "Hand 2001": {"class_scores"},
     "linearised (delta": {"classes", "odd_classes", "class_scores"},
     "Mean average precision has": {"class_scores"},

@@ -45,6 +45,8 @@ class Codebook:
         #: By column, the words found in place of a value. A blank is "".
         self.missing_words = {name: self.labels.missing_words(name) for name in roles.label_columns}
         self.missing_words |= {name: column.missing_words for name, column in numbers.items()}
+        if roles.cluster is not None and "no_cluster" in profile.irregular:
+            self.missing_words[roles.cluster] = {"": profile.irregular["no_cluster"]}
         self.short_rows = profile.irregular.get("short")
         self.has_text_numbers = any(column.has_text for column in numbers.values())
         if roles.missing == "refuse":
@@ -87,8 +89,8 @@ class Codebook:
                         f"tables.{kind}", column=name, cell=cell, events=self.roles.events
                     )
 
-    def apply(self, batch: ParsedBatch) -> tuple[CheckedRows, Losses]:
-        """Return a batch's rows that count, and what was left out."""
+    def apply(self, batch: ParsedBatch, cluster: Array | None = None) -> tuple[CheckedRows, Losses]:
+        """Return a batch's rows that count, and what was left out. `cluster` codes their subjects."""
         roles = self.roles
         codes = {name: self._codes(name, column) for name, column in batch.labels.items()}
         groups = None
@@ -113,7 +115,7 @@ class Codebook:
         }
         actual = classes.get(roles.label or "", np.empty(0, bool))
         rows = CheckedRows(
-            actual, classes.get(roles.predicted or ""), scores, counts, weights, groups
+            actual, classes.get(roles.predicted or ""), scores, counts, weights, groups, cluster
         )
         if roles.events is not None and roles.total is not None:
             return unfolded(rows, amounts[roles.events], amounts[roles.total], lost), losses
@@ -164,6 +166,7 @@ class Codebook:
                 ("no_class_score", batch.numbers[name].missing)
                 for name in roles.class_scores.values()
             ),
+            ("no_cluster", None if batch.subjects is None else batch.subjects.is_null().to_numpy()),
             ("no_weight", None if weights is None else weights == 0),
         ]
         for reason, marked in reasons:

@@ -191,7 +191,8 @@ class CountedDataset(Dataset):
                 np.array([aucs[score, i] for score in scores]),
                 int(sum(ranking.totals("cases"))),
             )
-            found[i] = comparison.paired_by_delong(scores, values, covariance, cases, settings)
+            basis = comparison.Basis(cases, paired=True)
+            found[i] = comparison.paired_by_delong(scores, values, covariance, basis, settings)
         return found
 
 

@@ -13,6 +13,7 @@ from fourfold._model.curve import Coarse
 from fourfold._model.estimate import Settings
 from fourfold._model.multiclass import Multiclass
 from fourfold._model.results import Group
+from fourfold._model.within import ClusterAucs
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.ranking import Ranking
 
@@ -62,6 +63,14 @@ class Dataset(ABC):
     @abstractmethod
     def classes(self) -> list[Multiclass | None]:
         """Judge the predictions or scores of many classes; None for a slice with no usable row."""
+
+    def within_clusters(self, scores: Sequence[Score]) -> list[list[ClusterAucs]]:
+        """Return each score's AUCs within clusters, on the rows that have all the scores. It needs the rows."""
+        raise NotImplementedError
+
+    def count_clusters(self) -> tuple[int, int]:
+        """Return the number of subjects, and that of the class which has fewest. It needs the rows."""
+        raise NotImplementedError
 
     def exact_at(
         self, score: Score, threshold: float, ranked: Mapping[int, RankedScore]

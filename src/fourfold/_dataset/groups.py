@@ -21,7 +21,7 @@ class Groups:
             raise InputError("tables.many_combinations", limit=MOST_GROUPS)
         found = sorted(profile.groups, key=profile.groups.__getitem__)
         columns = [
-            _names([group[i] for group in found], by, roles, origin)
+            names_of([group[i] for group in found], by, roles, origin)
             for i, by in enumerate(roles.by)
         ]
         names = {group: tuple(map(dict.__getitem__, columns, group)) for group in found}
@@ -48,7 +48,7 @@ def _order(column: str, profile: TableProfile, origin: Origin) -> dict[str | Non
     return {spelling.shown(name): place for place, name in enumerate(order)}
 
 
-def _names(
+def names_of(
     values: list[Any], column: str, roles: ColumnRoles, origin: Origin
 ) -> dict[Any, str | None]:
     """Name each of a column's values. Two spellings get one name only if the user says so."""

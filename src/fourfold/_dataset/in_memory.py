@@ -12,22 +12,22 @@ from fourfold._dataset.parsing import ParsedBatch, Reading, parse_batch, settle
 from fourfold._dataset.profile import TableProfile
 from fourfold._dataset.roles import ColumnRoles, Score
 from fourfold._dataset.rows import CheckedRows, Losses, by_group
+from fourfold._dataset.subjects import subject_codes
 from fourfold._errors import InputError
 from fourfold._inputs import classes
 from fourfold._inputs.vectors import Vector
 from fourfold._inputs.wording import PLAIN
-from fourfold._io.reader import CellBatch, TableReader
+from fourfold._io.reader import CellBatch, Origin, TableReader
 from fourfold._model.compare import compare_subjects
 from fourfold._model.comparison import Comparisons
 from fourfold._model.confusion import Confusion, of_calls
 from fourfold._model.estimate import Settings
 from fourfold._model.multiclass import Multiclass
+from fourfold._model.within import ClusterAucs
 from fourfold._progress import announce
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array, streamed
-from fourfold._stats.designs.subjects import Subjects
-from fourfold._stats.ranking import Ranking
-from fourfold._stats.tally import tally_rows
+from fourfold._stats.designs.subjects import rank_rows, subjects_of
 from fourfold._text import Text
 
 
@@ -55,8 +55,9 @@ class InMemoryDataset(Dataset):
 
         self.codebook = Codebook(*settle(profiles_in, roles, reader.origin), roles, reader.origin)
         self.losses, parts = Losses(), []
+        clusters = _clusters(parsed, roles, reader.origin)
         while parsed:
-            rows, losses = self.codebook.apply(parsed.pop(0))
+            rows, losses = self.codebook.apply(parsed.pop(0), clusters.pop(0))
             parts.append(rows)
             self.losses.add(losses)
         self.whole = _joined(parts)
@@ -72,10 +73,11 @@ class InMemoryDataset(Dataset):
         """Sort each slice's rows."""
         found = []
         for rows in (rows.having([score.name]) for rows in self.rows):
-            tallies = tally_rows(
-                rows.actual, rows.scores[score.name].values, rows.counts, rows.weights
+            values = rows.scores[score.name].values
+            ranking = rank_rows(
+                rows.actual, values, rows.counts, rows.weights, rows.cluster, score.higher
             )
-            found.append(RankedScore(Ranking(*tallies, score.higher)))
+            found.append(RankedScore(ranking))
         return found
 
     def compared(
@@ -87,14 +89,41 @@ class InMemoryDataset(Dataset):
             if rows.actual.all() or not rows.actual.any():
                 found.append(None)
                 continue
-            subjects = Subjects(rows.actual, rows.counts, rows.weights)
+            subjects = subjects_of(rows.actual, rows.counts, rows.weights, rows.cluster)
             columns = {name: column.values for name, column in rows.scores.items()}
             found.append(compare_subjects(subjects, columns, higher, metric, method, settings))
         return found
 
+    def within_clusters(self, scores: Sequence[Score]) -> list[list[ClusterAucs]]:
+        """Rank each score within the clusters."""
+        found = []
+        for rows in (rows.having(score.name for score in scores) for rows in self.rows):
+            cluster, weight = np.asarray(rows.cluster), rows.total_weights()
+            found.append(
+                [
+                    ClusterAucs.of(
+                        rows.actual, rows.scores[x.name].values, cluster, weight, x.higher
+                    )
+                    for x in scores
+                ]
+            )
+        return found
+
+    def count_clusters(self) -> tuple[int, int]:
+        """Count the subjects in all, and in each class."""
+        cluster, actual = np.asarray(self.whole.cluster), self.whole.actual
+        counts = [
+            np.count_nonzero(np.bincount(cluster[actual == x]))
+            for x in np.bincount(actual).nonzero()[0]
+        ]
+        return int(np.count_nonzero(np.bincount(cluster))), int(min(counts))
+
     def calls(self) -> list[Confusion]:
         """Count each slice's rows."""
-        return [of_calls(r.actual, np.asarray(r.predicted), r.counts, r.weights) for r in self.rows]
+        return [
+            of_calls(r.actual, np.asarray(r.predicted), r.counts, r.weights, cluster=r.cluster)
+            for r in self.rows
+        ]
 
     def classes(self) -> list[Multiclass | None]:
         """Count each slice's rows, after checking that the whole table's can be judged."""
@@ -107,7 +136,7 @@ class InMemoryDataset(Dataset):
             ]
             coded = classes.ClassRows(
                 labels.many, rows.actual, rows.predicted, scores if rows.scores else None,
-                rows.counts, rows.weights, self.dropped(None, part), labels.grades,
+                rows.counts, rows.weights, self.dropped(None, part), labels.grades, rows.cluster,
             )  # fmt: skip
             found.append(Multiclass(coded, wordings=wordings) if rows.actual.size else None)
         return found
@@ -129,6 +158,18 @@ class InMemoryDataset(Dataset):
         elif rows.predicted is not None:
             called = np.bincount(rows.predicted).nonzero()[0]
             classes.check_shared([labels.many[i] for i in actual], [labels.many[i] for i in called])
+
+
+def _clusters(
+    parsed: Sequence[ParsedBatch], roles: ColumnRoles, origin: Origin
+) -> list[Array | None]:
+    """Return the codes of each batch's subjects, which take the whole table to number."""
+    batches = [batch.subjects for batch in parsed if batch.subjects is not None]
+    if not batches:
+        return [None for _ in parsed]
+    return list(
+        np.split(subject_codes(batches, roles, origin), np.cumsum(list(map(len, batches)))[:-1])
+    )
 
 
 def _joined(parts: Sequence[CheckedRows]) -> CheckedRows:

@@ -10,6 +10,7 @@ from fourfold._dataset import totals
 from fourfold._dataset.coded import MOST_GROUPS, MOST_LABELS, Coded, coded, crossed
 from fourfold._dataset.profile import MOST_FREQUENCY_ROWS, TableProfile
 from fourfold._dataset.roles import ColumnRoles
+from fourfold._dataset.subjects import identifiers
 from fourfold._inputs.keys import label_key, name_key
 from fourfold._inputs.vectors import Vector
 from fourfold._io.numbers import NumberReader
@@ -35,6 +36,8 @@ class ParsedBatch(NamedTuple):
     groups: Coded | None
     #: Marks the rows that are no cases, by the reason.
     not_cases: dict[str, Array | None]
+    #: Each row's subject as it is written, or null.
+    subjects: pl.Series | None = None
 
 
 def settle(
@@ -118,7 +121,12 @@ def parse_batch(
         profile.frequencies = [
             totals.frequencies(cells, rows, numbers, typed, roles, reading.styles)
         ]
-    return ParsedBatch(labels, numbers, groups, not_cases), profile
+    subjects = None if roles.cluster is None else identifiers(cells[roles.cluster], roles.na)
+    if subjects is not None and subjects.has_nulls():
+        reader = NumberReader(rows, either(unused, unjudged), ())
+        reader.note("no_cluster", subjects.is_null().to_numpy(), None)
+        profile.irregular |= reader.profile.kinds
+    return ParsedBatch(labels, numbers, groups, not_cases, subjects), profile
 
 
 def _filled_rows(batch: CellBatch) -> tuple[pl.DataFrame, Array | range, Mapping[str, Array]]:

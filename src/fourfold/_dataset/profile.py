@@ -25,7 +25,7 @@ class TableProfile:
     numbers: dict[str, NumberProfile] = field(default_factory=dict)
     #: The categories of each label or group column that has ordered ones.
     orders: dict[str, list[str]] = field(default_factory=dict)
-    #: Under the key "short", the rows that have fewer cells than the header.
+    #: The rows that have fewer cells than the header ("short"), or no subject ("no_cluster").
     irregular: Occurrences = field(default_factory=dict)
     #: The rows of a small table of counts, among which there may be totals.
     frequencies: list[pl.DataFrame] = field(default_factory=list)

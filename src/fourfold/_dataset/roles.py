@@ -33,6 +33,7 @@ class ColumnRoles:
     class_scores: Mapping[Any, str] = field(default_factory=dict)
     counts: str | None = None
     weights: str | None = None
+    cluster: str | None = None
     events: str | None = None
     total: str | None = None
     by: tuple[str, ...] = ()
@@ -81,7 +82,11 @@ class ColumnRoles:
     @property
     def file_columns(self) -> tuple[str, ...]:
         """Return every column to find in the table."""
-        return _given(*(self.side_by_side or (*self.label_columns, *self.number_columns)), *self.by)
+        return _given(
+            *(self.side_by_side or (*self.label_columns, *self.number_columns)),
+            *self.by,
+            self.cluster,
+        )
 
     @property
     def named_labels(self) -> tuple[Any, ...]:

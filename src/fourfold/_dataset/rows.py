@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fourfold._inputs.vectors import Vector
-from fourfold._stats.arrays import Array, either, running
+from fourfold._stats.arrays import Array, either, running, total_weights
 
 # Why a row is left out for every score. A missing value fails a gate; the other reasons do not.
-MISSING_REASONS = ("no_label", "no_prediction", "no_amount", "no_class_score")
+MISSING_REASONS = ("no_label", "no_prediction", "no_amount", "no_class_score", "no_cluster")
 REASONS = (*MISSING_REASONS, "other_label", "total_row", "header_row", "no_weight")
 
 
@@ -25,6 +25,8 @@ class CheckedRows(NamedTuple):
     counts: Array | None
     weights: Array | None
     groups: Array | None
+    #: Each row's subject, coded over the whole table.
+    cluster: Array | None = None
 
     def take(self, rows: Array) -> "CheckedRows":
         """Return the rows at these indexes."""
@@ -40,9 +42,7 @@ class CheckedRows(NamedTuple):
 
     def total_weights(self) -> Array | None:
         """Return what each row weighs with all its cases; None where that is 1 throughout."""
-        if self.counts is None or self.weights is None:
-            return self.weights if self.counts is None else self.counts
-        return np.asarray(self.counts * self.weights)
+        return total_weights(self.counts, self.weights)
 
     def as_scored(self, predicted: str | None) -> "CheckedRows":
         """Return the rows with two-class predictions, if any, as a score of 0 or 1 by that name."""

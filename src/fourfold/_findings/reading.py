@@ -23,7 +23,7 @@ def read_other(dataset: Dataset, request: Request) -> Dataset:
     """Read the table on which the cut-offs are to be chosen."""
     asked = replace(
         request,
-        roles=replace(request.roles, by=()),
+        roles=replace(request.roles, by=(), cluster=None),
         file=replace(request.file, sheet=request.choose_sheet),
     )
     other = _read(request.choose_on, asked, "choose_sheet")
@@ -41,6 +41,8 @@ def _read(data: Any, request: Request, sheet_option: str) -> Dataset:
 def _needs_rows(request: Request) -> Text | None:
     """Name anything asked for that counting in passes cannot give."""
     roles, measures = request.roles, request.measures
+    if roles.cluster is not None:
+        return checks.option("cluster")
     if roles.class_scores:
         return checks.option("class_scores")
     if roles.scores and "bootstrap" in measures.methods:

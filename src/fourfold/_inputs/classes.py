@@ -29,6 +29,7 @@ class ClassRows(NamedTuple):
     weights: Array | None
     dropped: int
     grades: Array | None  # Each class's place on a scale, if they have an order.
+    cluster: Array | None = None
 
 
 def check_number(classes: Sequence[Any], name: str) -> None:
@@ -158,7 +159,14 @@ def _settle(
 
 
 def read_classes(
-    labels: Any, predicted: Any, scores: Any, classes: Any, counts: Any, weights: Any, missing: str
+    labels: Any,
+    predicted: Any,
+    scores: Any,
+    classes: Any,
+    counts: Any,
+    weights: Any,
+    missing: str,
+    cluster: Any = None,
 ) -> ClassRows:
     """Check the arguments of `fourfold.multiclass`."""
     if predicted is None and scores is None:
@@ -175,7 +183,7 @@ def read_classes(
         for name, column in zip(names, columns, strict=True)
         if find(name) is not None
     }
-    given = {"predicted": predicted, "counts": counts, "weights": weights}
+    given = {"predicted": predicted, "counts": counts, "weights": weights, "cluster": cluster}
     given = {"labels": labels} | {name: x for name, x in given.items() if x is not None}
     aligned = rows.align(given | {title: x for title, (_, x) in by_title.items()}, missing)
     found = aligned.columns
@@ -217,6 +225,7 @@ def read_classes(
     return ClassRows(
         tuple(classes), codes["labels"], codes.get("predicted"), table, counts, weights,
         aligned.dropped, grades_of(classes, stated),
+        rows.cluster_codes(found["cluster"]) if "cluster" in found else None,
     )  # fmt: skip
 
 

@@ -13,6 +13,7 @@ from fourfold._inputs.labels import Classes
 from fourfold._inputs.vectors import Vector, encode, library, vector
 from fourfold._inputs.wording import PLAIN, Wording
 from fourfold._stats.arrays import Array
+from fourfold._stats.clusters import compact
 from fourfold._text import Text
 
 Where = Callable[[int], Text]
@@ -46,6 +47,7 @@ class LabelledRows(NamedTuple):
     weights: Array | None
     dropped: int
     classes: Classes
+    cluster: Array | None = None  # Each row's cluster, coded from 0 up.
 
 
 def align(given: Mapping[str, Any], missing: str) -> Aligned:
@@ -226,6 +228,7 @@ def read_rows(
     calls: Sequence[str] = (),
     need_both: bool = True,
     partial: bool = False,
+    cluster: Any = None,
 ) -> LabelledRows:
     """Check rows of `given["labels"]` and other columns.
 
@@ -235,6 +238,8 @@ def read_rows(
         given["counts"] = counts
     if weights is not None:
         given["weights"] = weights
+    if cluster is not None:
+        given["cluster"] = cluster
     aligned = align(given, missing)
     columns, dropped = aligned.columns, aligned.dropped
     if counts is not None:
@@ -259,7 +264,21 @@ def read_rows(
         positives = int(np.count_nonzero(rows.truth))
         labels.require_both("labels", classes, positives, rows.truth.size - positives)
     counted = counted_rows(rows.truth, rows.counts, rows.weights, need_both)
-    return rows if counted is None else _keep(rows, counted)
+    if counted is not None:
+        rows = _keep(rows, counted)
+    return (
+        rows
+        if cluster is None
+        else rows._replace(cluster=cluster_codes(rows.columns.pop("cluster")))
+    )
+
+
+def cluster_codes(column: Vector) -> Array:
+    """Code subjects from 0 up, in an order that does not depend on the order of the rows."""
+    values = column.values
+    if column.levels is None and values.dtype.kind == "i" and values.min(initial=0) >= 0:
+        return compact(values.astype(np.intp, copy=False))[0].astype(np.intp)
+    return encode(column._replace(declared=False))[0].astype(np.intp)
 
 
 def _keep(rows: LabelledRows, kept: Array) -> LabelledRows:

@@ -7,15 +7,22 @@ import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._model.class_metrics import ClassMetric
-from fourfold._model.estimate import Estimate, Settings, method_for
+from fourfold._model.estimate import Estimate, Settings, method_for, named
 from fourfold._model.table_intervals import TableIntervals
-from fourfold._stats import area_intervals, bootstrap, class_scores, class_tables, proportions
+from fourfold._stats import (
+    area_intervals,
+    bootstrap,
+    class_tables,
+    delong,
+    proportions,
+)
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array, dot
 from fourfold._stats.class_scores import ScoredRows
 from fourfold._stats.class_tables import Pooled, WeightedKappa
 from fourfold._stats.designs.classes import MatrixDesign
 from fourfold._stats.designs.curves import design_of
+from fourfold._stats.distributions import widened
 from fourfold._stats.metrics import METRICS, Metric
 from fourfold._text import Text
 
@@ -55,20 +62,26 @@ class ClassIntervals:
 
     def estimate(self, figure: ClassMetric, method: str | None, settings: Settings) -> Estimate:
         """Return a figure with its interval."""
+        return named(self.design.prefix, self._estimate(figure, method, settings))
+
+    def _estimate(self, figure: ClassMetric, method: str | None, settings: Settings) -> Estimate:
         method, value = method_for(figure.metric, method, figure.methods), self.value(figure)
         if "wilson" in figure.methods:
             return self._hits(figure).estimate(METRICS["sensitivity"], method, settings)
         if not math.isfinite(value):
             reason = "infinite" if value == value else "undefined"
             return without(value, reason if self.occurs.sum() > 1 else "alone", method, settings)
+        if not self.design.freedom:
+            return settings.without(value, "one_cluster", method)
+        level = widened(settings.level, self.design.freedom)
         if method == "newcombe-delong":
             method = "delong" if self._delong_holds(figure, value) else "newcombe"
         if method == "bootstrap":
-            bounds = bootstrap.percentiles(self._resampled(figure, settings), settings.level)
+            bounds = bootstrap.percentiles(self._resampled(figure, settings), level)
         elif figure.needs_scores:
-            bounds = self._by_influence(figure, value, method, settings.level)
+            bounds = self._by_influence(figure, value, method, level)
         else:
-            bounds = self._by_slopes(figure, value, settings.level)
+            bounds = self._by_slopes(figure, value, level)
         if method != "bootstrap" and math.isnan(bounds[0]):
             return settings.without(value, "no_variance", method)
         return settings.estimate(value, (min(bounds[0], value), max(bounds[1], value)), method)
@@ -134,7 +147,7 @@ class ClassIntervals:
         if figure.how.endswith("ovo"):
             influence = rows.influence_on_pairs(figure.how == "weighted_ovo")
         else:
-            on_metric = class_scores.on_auc if is_auc else class_scores.on_average_precision
+            on_metric = delong.on_auc if is_auc else delong.on_average_precision
             influence = rows.influence(cast(CurveMetric, figure.metric), on_metric, figure.how)
         variance = rows.variance(influence)
         if method == "delong":

@@ -9,14 +9,16 @@ import numpy as np
 from fourfold._errors import InputError
 from fourfold._inputs import checks, rows
 from fourfold._model import comparison, names
-from fourfold._model.comparison import Comparison, Comparisons
-from fourfold._model.confusion import of_calls
+from fourfold._model.comparison import Basis, Comparison, Comparisons
 from fourfold._model.curve import Curve, Direction, Missing
 from fourfold._model.estimate import Settings, method_for
 from fourfold._stats import hypotheses
 from fourfold._stats.areas import CurveMetric
-from fourfold._stats.arrays import Array
-from fourfold._stats.designs.subjects import Subjects
+from fourfold._stats.arrays import Array, total_weights
+from fourfold._stats.bootstrap import redraw
+from fourfold._stats.cells import Cells
+from fourfold._stats.clusters import compact
+from fourfold._stats.designs.subjects import Subjects, subjects_of
 from fourfold._text import Locale
 from fourfold._text.tables import Displayed, Row, Table, number
 
@@ -37,9 +39,10 @@ def compare_subjects(
 ) -> Comparisons:
     """Compare checked scores of the same subjects."""
     labels, columns = list(scores), list(scores.values())
+    basis = Basis(subjects.cases, paired=True, freedom=subjects.freedom, prefix=subjects.prefix)
     if _method(metric, method) == "delong":
         return comparison.paired_by_delong(
-            labels, *subjects.covariance(columns, higher), subjects.cases, settings
+            labels, *subjects.covariance(columns, higher), basis, settings
         )
     values, drawn = subjects.resample(
         columns,
@@ -49,7 +52,7 @@ def compare_subjects(
         seed=settings.seed,
         stratified=not metric.by_prevalence,
     )
-    return comparison.paired_by_bootstrap(labels, values, drawn, metric, subjects.cases, settings)
+    return comparison.paired_by_bootstrap(labels, values, drawn, metric, basis, settings)
 
 
 def compare_many(
@@ -62,6 +65,7 @@ def compare_many(
     metric: str = "auc",
     counts: Any = None,
     weights: Any = None,
+    cluster: Any = None,
     missing: Missing = "refuse",
     method: str | None = None,
     level: float = 0.95,
@@ -81,6 +85,8 @@ def compare_many(
         metric: The metric of a whole curve to compare, such as ``"average_precision"``.
         counts: How many cases each row stands for; the same as repeating it.
         weights: Sampling weights. Rescaling them changes no interval.
+        cluster: Each row's subject, where one subject has several rows. Every interval and test then
+            allows for that.
         missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
         method: ``"delong"``, the default for AUCs, or ``"bootstrap"``.
         level: The confidence level of the interval.
@@ -110,14 +116,14 @@ def compare_many(
     wanted, settings = names.find(metric, names.OF_CURVES), Settings.checked(level, resamples, seed)
     given = {f"score {key}": scores[key] for key in keys}
     found = rows.read_rows(
-        {"labels": labels, **given}, positive, negative, counts, weights, missing
+        {"labels": labels, **given}, positive, negative, counts, weights, missing, cluster=cluster
     )
     columns = {
         str(key): rows.scores_of(found.columns[name], name)[0]
         for key, name in zip(keys, given, strict=True)
     }
     return compare_subjects(
-        Subjects(found.truth, found.counts, found.weights),
+        subjects_of(found.truth, found.counts, found.weights, found.cluster),
         columns,
         higher,
         wanted,
@@ -137,6 +143,7 @@ def compare(
     metric: str = "auc",
     counts: Any = None,
     weights: Any = None,
+    cluster: Any = None,
     missing: Missing = "refuse",
     method: str | None = None,
     level: float = 0.95,
@@ -159,6 +166,8 @@ def compare(
         metric: The metric of a whole curve to compare, such as ``"average_precision"``.
         counts: How many cases each row stands for; the same as repeating it.
         weights: Sampling weights. Rescaling them changes no interval.
+        cluster: Each row's subject, where one subject has several rows. Every interval and test then
+            allows for that.
         missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
         method: ``"delong"``, the default for AUCs, or ``"bootstrap"``.
         level: The confidence level of the interval.
@@ -174,7 +183,8 @@ def compare(
     """
     return compare_many(
         labels, {"a": a, "b": b}, positive=positive, negative=negative, direction=direction, metric=metric,
-        counts=counts, weights=weights, missing=missing, method=method, level=level, resamples=resamples, seed=seed,
+        counts=counts, weights=weights, cluster=cluster, missing=missing,
+        method=method, level=level, resamples=resamples, seed=seed,
     ).pairs[0]  # fmt: skip
 
 
@@ -190,7 +200,7 @@ def compare_curves(
     if _method(metric, method) == "delong":
         return comparison.independent_by_delong(labels, a, b, settings)
     first, second = (
-        curve._intervals.design.cells(curve._ranking.corners).resample(
+        _cells(curve).resample(
             metric,
             resamples=settings.resamples,
             seed=2 * settings.seed + stream,
@@ -198,12 +208,36 @@ def compare_curves(
         )
         for stream, curve in enumerate((a, b))
     )
-    values, n = (
-        [curve._intervals.value(metric) for curve in (a, b)],
-        a.n_pos + a.n_neg + b.n_pos + b.n_neg,
-    )
+    return _by_resamples(labels, a, b, first - second, metric, settings)
+
+
+def compare_slices(
+    labels: Sequence[str], a: Curve, b: Curve, metric: CurveMetric, settings: Settings
+) -> Comparison:
+    """Compare two slices of one table by redrawing the clusters that they share, once for both."""
+    first, second = _cells(a), _cells(b)
+
+    def gap(*draws: Array) -> Array:
+        return np.asarray(
+            metric(first.layout.steps(*draws[:2])) - metric(second.layout.steps(*draws[2:]))
+        )
+
+    classes = [first.pos, first.neg, second.pos, second.neg]
+    gaps = redraw(classes, gap, resamples=settings.resamples, seed=settings.seed, stratified=False)
+    return _by_resamples(labels, a, b, gaps, metric, settings)
+
+
+def _cells(curve: Curve) -> Cells:
+    return curve._intervals.design.cells(curve._ranking.corners)
+
+
+def _by_resamples(
+    labels: Sequence[str], a: Curve, b: Curve, gaps: Array, metric: CurveMetric, settings: Settings
+) -> Comparison:
+    values = [curve._intervals.value(metric) for curve in (a, b)]
+    freedom = min(curve._intervals.design.freedom for curve in (a, b))
     return comparison.by_resamples(
-        labels, values, first - second, metric, settings, paired=False, n=n
+        labels, values, gaps, metric, comparison.basis_of(a, b, freedom), settings
     )
 
 
@@ -241,7 +275,7 @@ def compare_independent(
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Disagreement:
-    """Within one class: the cases that only `a` or only `b` got right, and McNemar's exact P."""
+    """Within one class: the cases that only `a` or only `b` got right, and McNemar's P."""
 
     only_a: int
     only_b: int
@@ -279,6 +313,7 @@ def mcnemar(
     negative: object = None,
     counts: Any = None,
     weights: Any = None,
+    cluster: Any = None,
     missing: Missing = "refuse",
 ) -> McNemar:
     """Test two sets of predictions for the same subjects, among the positives and the negatives.
@@ -291,26 +326,41 @@ def mcnemar(
         negative: The label, or labels, of the negative class. With both given, other rows are left
             out.
         counts: How many cases each row stands for; the same as repeating it.
-        weights: Refused, because the test is exact.
+        weights: Sampling weights, which only the clustered test takes. The other is exact.
+        cluster: Each row's subject, where one subject has several rows. Every interval and test then
+            allows for that.
         missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
 
     Returns:
         A `McNemar`, with the disagreements and the P value in each class.
     """
-    if weights is not None:
+    if weights is not None and cluster is None:
         raise InputError("model.exact_weighted")
     given = {"labels": labels, "a": a, "b": b}
     found = rows.read_rows(
-        given, positive, negative, counts, None, missing, calls=["a", "b"], need_both=False
+        given,
+        positive,
+        negative,
+        counts,
+        weights,
+        missing,
+        calls=["a", "b"],
+        need_both=False,
+        cluster=cluster,
     )
+    first, second = (np.equal(found.columns[name].values, found.truth) for name in "ab")
+    cases = np.ones(first.size, np.int64) if found.counts is None else found.counts
     sides = []
     for side in (found.truth, ~found.truth):
-        right = [np.equal(found.columns[name].values, found.truth)[side] for name in "ab"]
-        table = of_calls(
-            right[0], right[1], None if found.counts is None else found.counts[side], None
+        only_a, only_b = (
+            int(cases[side & x & ~y].sum()) for x, y in ((first, second), (second, first))
         )
-        only_a, only_b = int(table.fn), int(table.fp)
-        sides.append(
-            Disagreement(only_a=only_a, only_b=only_b, p=hypotheses.mcnemar(only_a, only_b))
-        )
+        if found.cluster is None:
+            p = hypotheses.mcnemar(only_a, only_b)
+        else:
+            surplus = (first.astype(float) - second) * total_weights(cases, found.weights)
+            p = hypotheses.clustered_mcnemar(
+                np.bincount(compact(found.cluster[side])[0], surplus[side])
+            )
+        sides.append(Disagreement(only_a=only_a, only_b=only_b, p=p))
     return McNemar(positives=sides[0], negatives=sides[1])

@@ -4,16 +4,17 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from fourfold._model.curve import Curve
-from fourfold._model.estimate import Estimate, Settings
+from fourfold._model.estimate import Estimate, Settings, named
 from fourfold._model.names import OF_CURVES, find
 from fourfold._stats import bootstrap, delong, hypotheses
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array
-from fourfold._stats.distributions import critical, two_sided_p
+from fourfold._stats.distributions import critical, two_sided_p, widened, with_freedom
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Displayed, Row, Table, number
 
@@ -125,47 +126,57 @@ def _pairs_table(pairs: Sequence[Comparison]) -> Table:
     ).without_blank_columns()
 
 
+class Basis(NamedTuple):
+    """What a comparison rests on: its cases, and what its design says of the variance."""
+
+    n: int
+    paired: bool
+    freedom: float = math.inf
+    prefix: str = ""
+
+
+def basis_of(a: Curve, b: Curve, freedom: float) -> Basis:
+    """Return the basis of a comparison of separate rows."""
+    prefix = a._intervals.design.prefix or b._intervals.design.prefix
+    return Basis(a.n_pos + a.n_neg + b.n_pos + b.n_neg, False, freedom, prefix)
+
+
 def _comparison(
-    names: Sequence[str],
-    values: Sequence[float],
-    difference: Estimate,
-    statistic: float,
-    p: float,
-    **about: object,
-) -> Comparison:
+    names: Sequence[str], values: Sequence[float], metric: str, difference: Estimate, basis: Basis,
+    statistic: float = math.nan, p: float = math.nan,
+) -> Comparison:  # fmt: skip
     if difference.reason == Text("reasons.no_variance") and abs(difference.value) < 1e-12:
         statistic, p = 0.0, 1.0
-    a, b = names
     return Comparison(
-        a=a,
-        b=b,
+        a=names[0],
+        b=names[1],
+        metric=metric,
+        paired=basis.paired,
         values=(float(values[0]), float(values[1])),
-        difference=difference,
+        difference=named(basis.prefix, difference),
         statistic=statistic,
         p=p,
         p_adjusted=p,
-        **about,  # type: ignore[arg-type]
+        n=basis.n,
+        df=basis.freedom,
     )
 
 
-def _by_variance(
-    names: Sequence[str],
-    values: Sequence[float],
-    variance: float,
-    settings: Settings,
-    df: float = math.inf,
-    method: str = "delong",
-    **about: object,
-) -> Comparison:
+def by_variance(
+    names: Sequence[str], values: Sequence[float], variance: float, basis: Basis, settings: Settings,
+    method: str = "delong", metric: str = "auc",
+) -> Comparison:  # fmt: skip
+    """Compare two values by the variance of their difference."""
     gap = float(values[0] - values[1])
-    if not variance > 0:
-        difference = settings.without(gap, "no_variance" if variance == 0 else "one_case", method)
-        return _comparison(names, values, difference, math.nan, math.nan, metric="auc", **about)
+    if not variance > 0 or not basis.freedom:
+        too_few = "one_cluster" if basis.prefix else "one_case"
+        reason = "no_variance" if variance == 0 else too_few
+        return _comparison(names, values, metric, settings.without(gap, reason, method), basis)
     se = math.sqrt(variance)
-    reach = critical(settings.level, df) * se
+    reach = critical(settings.level, basis.freedom) * se
     difference = settings.estimate(gap, (gap - reach, gap + reach), method)
     return _comparison(
-        names, values, difference, gap / se, two_sided_p(gap / se, df), metric="auc", df=df, **about
+        names, values, metric, difference, basis, gap / se, two_sided_p(gap / se, basis.freedom)
     )
 
 
@@ -174,19 +185,23 @@ def by_resamples(
     values: Sequence[float],
     gaps: Array,
     metric: CurveMetric,
+    basis: Basis,
     settings: Settings,
-    **about: object,
 ) -> Comparison:
     """Compare two values by their resampled differences. P agrees with the percentile interval."""
     gap, gaps = float(values[0] - values[1]), gaps.round(14)
-    difference = settings.estimate(gap, bootstrap.percentiles(gaps, settings.level), "bootstrap")
-    tested = difference.reason is None
-    statistic, p = (
-        (gap / float(np.nanstd(gaps, ddof=1)), bootstrap.p_value(gaps, 0))
-        if tested
-        else (math.nan,) * 2
+    if not basis.freedom:
+        return _comparison(
+            names, values, metric.name, settings.without(gap, "one_cluster", "bootstrap"), basis
+        )
+    bounds = bootstrap.percentiles(gaps, widened(settings.level, basis.freedom))
+    difference = settings.estimate(gap, bounds, "bootstrap")
+    if difference.reason is not None:
+        return _comparison(names, values, metric.name, difference, basis)
+    p = with_freedom(bootstrap.p_value(gaps, 0), basis.freedom)
+    return _comparison(
+        names, values, metric.name, difference, basis, gap / float(np.nanstd(gaps, ddof=1)), p
     )
-    return _comparison(names, values, difference, statistic, p, metric=metric.name, **about)
 
 
 def with_holm(pairs: Sequence[Comparison]) -> tuple[Comparison, ...]:
@@ -196,29 +211,32 @@ def with_holm(pairs: Sequence[Comparison]) -> tuple[Comparison, ...]:
 
 
 def _family(
-    names: Sequence[str], values: Array, covariance: Array, pairs: Sequence[Comparison]
+    names: Sequence[str],
+    values: Array,
+    covariance: Array,
+    pairs: Sequence[Comparison],
+    freedom: float,
 ) -> Comparisons:
-    statistic, df, p = hypotheses.all_equal(values, covariance)
-    named = dict(zip(names, values.tolist(), strict=True))
-    return Comparisons(statistic=statistic, df=df, p=p, values=named, pairs=with_holm(pairs))
+    statistic, df, p = hypotheses.all_equal(values, covariance, freedom)
+    by_name = dict(zip(names, values.tolist(), strict=True))
+    return Comparisons(statistic=statistic, df=df, p=p, values=by_name, pairs=with_holm(pairs))
 
 
 def paired_by_delong(
-    names: Sequence[str], aucs: Array, covariance: Array, n: int, settings: Settings
+    names: Sequence[str], aucs: Array, covariance: Array, basis: Basis, settings: Settings
 ) -> Comparisons:
     """Compare AUCs of the same subjects, from their covariance."""
     pairs = [
-        _by_variance(
+        by_variance(
             (names[a], names[b]),
             (aucs[a], aucs[b]),
             hypotheses.difference_variance(covariance, a, b),
+            basis,
             settings,
-            paired=True,
-            n=n,
         )
         for a, b in combinations(range(len(names)), 2)
     ]
-    return _family(names, aucs, covariance, pairs)
+    return _family(names, aucs, covariance, pairs, basis.freedom)
 
 
 def paired_by_bootstrap(
@@ -226,7 +244,7 @@ def paired_by_bootstrap(
     values: Array,
     drawn: Array,
     metric: CurveMetric,
-    n: int,
+    basis: Basis,
     settings: Settings,
 ) -> Comparisons:
     """Compare a metric of the same subjects, from its resamples: a column for each score."""
@@ -237,26 +255,24 @@ def paired_by_bootstrap(
             (values[a], values[b]),
             drawn[:, a] - drawn[:, b],
             metric,
+            basis,
             settings,
-            paired=True,
-            n=n,
         )
         for a, b in combinations(range(len(names)), 2)
     ]
     covariance = np.cov(drawn.T) if len(drawn) > 1 else np.full((len(names),) * 2, np.nan)
-    return _family(names, values, covariance, pairs)
+    return _family(names, values, covariance, pairs, basis.freedom)
 
 
 def independent_by_delong(
     names: Sequence[str], a: Curve, b: Curve, settings: Settings
 ) -> Comparison:
     """Compare AUCs of different subjects by Welch's t, as pROC does."""
-    variances = [curve._intervals.design.auc_variance for curve in (a, b)]
-    sizes = [sum(curve._intervals.design.units) for curve in (a, b)]
-    spread = sum(v * v / (size - 1) for v, size in zip(variances, sizes, strict=True))
-    df = sum(variances) ** 2 / spread if spread > 0 else math.inf
-    n = sum(curve.n_pos + curve.n_neg for curve in (a, b))
-    return _by_variance(names, (a.auc, b.auc), sum(variances), settings, df, paired=False, n=n)
+    designs = a._intervals.design, b._intervals.design
+    variance = sum(design.auc_variance for design in designs)
+    spread = sum(x.auc_variance**2 / (x.welch_freedom or math.nan) for x in designs)
+    basis = basis_of(a, b, variance**2 / spread if spread > 0 else math.inf)
+    return by_variance(names, (a.auc, b.auc), variance, basis, settings)
 
 
 def _pooled_variances(curves: Sequence[Curve]) -> tuple[Array, float]:
@@ -274,18 +290,38 @@ def independent_overall(curves: Sequence[Curve]) -> OverallTest:
 
 def independent_by_pooling(curves: Mapping[str, Curve], settings: Settings) -> list[Comparison]:
     """Compare each pair of separate samples' AUCs by a t test on the variance pooled within them all."""
-    names, samples = list(curves), list(curves.values())
-    variances, freedom = _pooled_variances(samples)
+    variances, freedom = _pooled_variances(list(curves.values()))
+    return _pairs_of_slices(curves, np.diag(variances), freedom, settings, "pooled-delong")
+
+
+def sharing_clusters(
+    curves: Mapping[str, Curve], correlation: Array, pooled: bool, settings: Settings
+) -> tuple[list[Comparison], OverallTest]:
+    """Compare the AUCs of slices that share clusters, pair by pair and all together."""
+    designs = [curve._intervals.design for curve in curves.values()]
+    variances, freedom = (
+        np.array([x.auc_variance for x in designs]),
+        min(x.freedom for x in designs),
+    )
+    if pooled:
+        variances, pooled_freedom = _pooled_variances(list(curves.values()))
+        freedom = min(pooled_freedom, max(x.freedom_of_a_mean for x in designs))
+    covariance = correlation * np.sqrt(np.outer(variances, variances))
+    aucs = np.array([curve.auc for curve in curves.values()])
+    statistic, df, p = hypotheses.all_equal(aucs, covariance, freedom)
+    pairs = _pairs_of_slices(
+        curves, covariance, freedom, settings, "pooled-delong" if pooled else "delong"
+    )
+    return pairs, OverallTest(statistic=statistic, df=df, p=p)
+
+
+def _pairs_of_slices(
+    curves: Mapping[str, Curve], covariance: Array, freedom: float, settings: Settings, method: str
+) -> list[Comparison]:
     return [
-        _by_variance(
-            (names[a], names[b]),
-            (samples[a].auc, samples[b].auc),
-            variances[a] + variances[b],
-            settings,
-            freedom,
-            method="pooled-delong",
-            paired=False,
-            n=sum(samples[i].n_pos + samples[i].n_neg for i in (a, b)),
+        by_variance(
+            (first, second), (a.auc, b.auc), hypotheses.difference_variance(covariance, i, j),
+            basis_of(a, b, freedom), settings, method,
         )
-        for a, b in combinations(range(len(names)), 2)
-    ]
+        for (i, (first, a)), (j, (second, b)) in combinations(enumerate(curves.items()), 2)
+    ]  # fmt: skip

@@ -77,6 +77,11 @@ class Confusion(Displayed):
         return round(sum((self._design.cases if self._design else self.cells)[1::2]))
 
     @property
+    def n_clusters(self) -> int | None:
+        """Return the number of subjects, if `cluster` was given."""
+        return None if self._design is None else self._design.n_clusters
+
+    @property
     def baseline_accuracy(self) -> float:
         """Return the accuracy of always guessing the larger class."""
         return max(self.prevalence, 1 - self.prevalence)
@@ -185,10 +190,15 @@ def at_mark(ranking: Ranking, mark: Marks, dropped: int = 0, threshold: Any = No
 
 
 def of_calls(
-    truth: Array, called: Array, counts: Array | None, weights: Array | None, dropped: int = 0
+    truth: Array,
+    called: Array,
+    counts: Array | None,
+    weights: Array | None,
+    dropped: int = 0,
+    cluster: Array | None = None,
 ) -> Confusion:
     """Count checked rows into a table."""
-    return table_of(design_of_calls(truth, called, counts, weights), dropped)
+    return table_of(design_of_calls(truth, called, counts, weights, cluster), dropped)
 
 
 def confusion(
@@ -199,6 +209,7 @@ def confusion(
     negative: object = None,
     counts: Any = None,
     weights: Any = None,
+    cluster: Any = None,
     missing: Literal["refuse", "drop"] = "refuse",
 ) -> Confusion:
     """Count predictions against labels.
@@ -211,6 +222,8 @@ def confusion(
             out.
         counts: How many cases each row stands for; the same as repeating it.
         weights: Sampling weights. Rescaling them changes no interval.
+        cluster: Each row's subject, where one subject has several rows. Every interval and test then
+            allows for that.
         missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
 
     Returns:
@@ -221,10 +234,23 @@ def confusion(
     """
     given = {"labels": labels, "predicted": predicted}
     rows = read_rows(
-        given, positive, negative, counts, weights, missing, calls=["predicted"], need_both=False
+        given,
+        positive,
+        negative,
+        counts,
+        weights,
+        missing,
+        calls=["predicted"],
+        need_both=False,
+        cluster=cluster,
     )
     if not rows.truth.size:
         raise InputError("inputs.no_rows")
     return of_calls(
-        rows.truth, rows.columns["predicted"].values, rows.counts, rows.weights, rows.dropped
+        rows.truth,
+        rows.columns["predicted"].values,
+        rows.counts,
+        rows.weights,
+        rows.dropped,
+        rows.cluster,
     )

@@ -16,8 +16,9 @@ from fourfold._model.estimate import Estimate, Settings, estimates_table
 from fourfold._stats import binormal
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.arrays import Array
+from fourfold._stats.designs.subjects import rank_rows
 from fourfold._stats.ranking import Ranking
-from fourfold._stats.tally import ordered_tally, tally_rows
+from fourfold._stats.tally import ordered_tally
 from fourfold._text import Locale
 from fourfold._text.tables import Displayed, Table
 
@@ -129,6 +130,11 @@ class Curve(Displayed):
         return int(self._ranking.totals("cases")[1])
 
     @property
+    def n_clusters(self) -> int | None:
+        """Return the number of subjects, if `cluster` was given."""
+        return None if self._ranking.clusters is None else self._ranking.clusters.ids.size
+
+    @property
     def n_dropped(self) -> int:
         """Return the number of rows left out for a missing value or a label in neither class."""
         return self._dropped
@@ -146,7 +152,7 @@ class Curve(Displayed):
 
     @property
     def auc_se(self) -> float:
-        """Return DeLong's standard error of the AUC; NaN with one case in a class."""
+        """Return DeLong's standard error of the AUC, or with clusters Obuchowski's; NaN with one case in a class."""
         return math.sqrt(self._intervals.design.auc_variance)
 
     @property
@@ -369,6 +375,7 @@ def roc(
     direction: Direction = "higher",
     counts: Any = None,
     weights: Any = None,
+    cluster: Any = None,
     missing: Missing = "refuse",
 ) -> Curve:
     """Rank scores against labels. Columns may be lists, NumPy, pandas, Polars or Arrow.
@@ -381,6 +388,8 @@ def roc(
         direction: Whether ``"higher"`` or ``"lower"`` scores point to the positive class.
         counts: How many cases each row stands for; the same as repeating it.
         weights: Sampling weights. Rescaling them changes no interval.
+        cluster: Each row's subject, where one subject has several rows. Every interval and test then
+            allows for that.
         missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
 
     Returns:
@@ -391,11 +400,17 @@ def roc(
     """
     higher = checks.is_higher(direction)
     found = rows.read_rows(
-        {"labels": labels, "scores": scores}, positive, negative, counts, weights, missing
+        {"labels": labels, "scores": scores},
+        positive,
+        negative,
+        counts,
+        weights,
+        missing,
+        cluster=cluster,
     )
     values, wording = rows.scores_of(found.columns["scores"], "scores")
     return Curve(
-        Ranking(*tally_rows(found.truth, values, found.counts, found.weights), higher),
+        rank_rows(found.truth, values, found.counts, found.weights, found.cluster, higher),
         wording,
         found.dropped,
     )

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from fourfold._model.estimate import Estimate, Settings, method_for
+from fourfold._model.estimate import Estimate, Settings, method_for, named
 from fourfold._stats import area_intervals, areas, bootstrap
 from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 from fourfold._stats.arrays import Array
 from fourfold._stats.cells import MOST_STEPS, thinned
 from fourfold._stats.designs.curves import design_of
+from fourfold._stats.distributions import widened, with_freedom
 from fourfold._stats.ranking import Ranking, Steps
 
 MERGED = ", merged steps"
@@ -32,6 +33,13 @@ class CurveIntervals:
 
     def estimate(self, metric: CurveMetric, method: str | None, settings: Settings) -> Estimate:
         """Return a metric with its interval."""
+        return named(self.design.prefix, self._estimate(metric, method, settings))
+
+    def _level(self, settings: Settings) -> float:
+        """Return the level at which to make a normal interval, so that it has the design's freedom."""
+        return widened(settings.level, self.design.freedom)
+
+    def _estimate(self, metric: CurveMetric, method: str | None, settings: Settings) -> Estimate:
         method, value = method_for(metric, method, metric.methods), self.value(metric)
         if metric.name == "gini":
             area = self.estimate(CURVE_METRICS["auc"], method, settings)
@@ -39,6 +47,8 @@ class CurveIntervals:
         if method == "newcombe-delong":
             method = "delong" if self.design.variance_holds else "newcombe"
         m, n = self.design.sizes
+        if not self.design.freedom:
+            return settings.without(value, "one_cluster", method, tested=metric.name == "auc")
         if min(m, n) < 1 + 1e-9:
             return settings.without(value, "one_case", method, tested=metric.name == "auc")
         if method.endswith("bootstrap"):
@@ -48,10 +58,10 @@ class CurveIntervals:
         if method == "logit":
             size = self.design.precision_size
             return settings.estimate(
-                value, area_intervals.logit(value, size, settings.level), method
+                value, area_intervals.logit(value, size, self._level(settings)), method
             )
         if method == "newcombe":
-            low, high, p = area_intervals.newcombe(value, m, n, settings.level)
+            low, high, p = area_intervals.newcombe(value, m, n, self._level(settings))
         else:
             variance = (
                 self.design.auc_variance
@@ -60,22 +70,27 @@ class CurveIntervals:
             )
             if variance <= 0:
                 return settings.without(value, "no_variance", method, tested=True)
-            low, high, p = area_intervals.wald(value, variance, settings.level)
-        return settings.estimate(value, (low, high), method, p)
+            low, high, p = area_intervals.wald(value, variance, self._level(settings))
+        return settings.estimate(value, (low, high), method, with_freedom(p, self.design.freedom))
 
     def largest_gap(self, gap: float, settings: Settings) -> Estimate:
         """Return the interval of a gap between TPR and FPR that was chosen for being the largest."""
-        reach = area_intervals.ks_reach(*self.design.sizes, settings.level)
-        return settings.estimate(gap, (max(gap - reach, 0), min(gap + reach, 1)), "ks-bands")
+        if not self.design.freedom:
+            return named(self.design.prefix, settings.without(gap, "one_cluster", "ks-bands"))
+        reach = area_intervals.ks_reach(*self.design.sizes, self._level(settings))
+        found = settings.estimate(gap, (max(gap - reach, 0), min(gap + reach, 1)), "ks-bands")
+        return named(self.design.prefix, found)
 
     def band(self, fpr: Array, method: str, settings: Settings) -> tuple[Array, Array, Array]:
         """Return the sensitivity at each false positive rate, and the ends of its interval."""
         height = areas.sensitivity_at(self.ranking.corner_steps, fpr)
+        if not self.design.freedom:
+            return height, height * np.nan, height * np.nan
         drawn, _ = self._resample(
             lambda steps: areas.sensitivity_at(steps, fpr), method, settings, True
         )
         low, high = np.array(
-            [bootstrap.percentiles(column, settings.level) for column in drawn.T]
+            [bootstrap.percentiles(column, self._level(settings)) for column in drawn.T]
         ).T
         return height, np.clip(low, 0, height), np.clip(high, height, 1)
 
@@ -88,9 +103,10 @@ class CurveIntervals:
             else None
         )
         drawn, method = self._resample(metric, method, settings, not metric.by_prevalence, near)
-        low, high = bootstrap.percentiles(drawn, settings.level)
+        low, high = bootstrap.percentiles(drawn, self._level(settings))
         if metric.name == "auc":
-            return settings.estimate(value, (low, high), method, bootstrap.p_value(drawn, 0.5))
+            p = with_freedom(bootstrap.p_value(drawn, 0.5), self.design.freedom)
+            return settings.estimate(value, (low, high), method, p)
         floor, ceiling = metric.range
         bounds = (
             (low, high)

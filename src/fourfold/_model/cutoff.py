@@ -145,7 +145,7 @@ def _spread(found: RepeatedChoice, search: _Search, level: float) -> Estimate:
         for end in bootstrap.percentiles(found.thresholds, level)
     )
     value, low, high = map(search.wording.number, (middle, *ends))
-    method = "bootstrap" + (MERGED if found.merged else "")
+    method = design_of(search.ranking).prefix + "bootstrap" + (MERGED if found.merged else "")
     return Estimate(value=value, low=low, high=high, level=level, method=method)
 
 
@@ -247,6 +247,8 @@ def _guarantee(ranking: Ranking, rule: rules.Rule, confidence: float) -> Criteri
     asked = rule.criterion
     if asked is None or asked.bound is None or asked.metric.name not in _GUARANTEED:
         raise InputError("model.confidence_rule", rule=rule.text)
+    if ranking.clusters is not None:
+        raise InputError("model.confidence_clustered")
     if ranking.weighted:
         raise InputError("model.confidence_weighted")
     name = _GUARANTEED[asked.metric.name]

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks
+from fourfold._stats.clusters import CLUSTERED
 from fourfold._stats.metrics import About
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, number
@@ -141,3 +142,15 @@ def method_for(metric: About, method: str | None, methods: tuple[str, ...]) -> s
     if method is not None and method not in methods:
         raise InputError("model.method", metric=metric.name, given=method, allowed=list(methods))
     return method or methods[0]
+
+
+def named(prefix: str, estimate: Estimate) -> Estimate:
+    """Put a design's name before an estimate's method."""
+    if estimate.method.startswith(prefix):
+        return estimate
+    return replace(estimate, method=prefix + estimate.method)
+
+
+def plain_method(estimate: Estimate) -> str:
+    """Return an estimate's method without its design's name."""
+    return estimate.method.removeprefix(CLUSTERED)

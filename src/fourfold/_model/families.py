@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from fourfold._model import comparison
-from fourfold._model.compare import compare_curves
+from fourfold._model.compare import compare_curves, compare_slices
 from fourfold._model.comparison import Comparison, OverallTest
 from fourfold._model.curve import Curve
 from fourfold._model.estimate import Settings
 from fourfold._model.results import Group
 from fourfold._stats.areas import CurveMetric
+from fourfold._stats.designs.curves import correlation_between, shares_clusters
 
 # Beyond this many groups there is only the overall test: the pairs would run to hundreds.
 MOST_PAIRED_GROUPS = 12
@@ -29,6 +30,8 @@ class Family:
     group: Group | None = None
     #: The score whose groups are compared.
     score: str | None = None
+    #: Whether the same subjects have rows in several of the slices that are compared.
+    shares_clusters: bool = False
 
     @property
     def p(self) -> float:
@@ -46,10 +49,13 @@ def of_independent(
     group: Group | None = None,
     score: str | None = None,
 ) -> Family | None:
-    """Compare curves of different subjects: one score's groups, or scores within one group."""
+    """Compare curves of different rows: one score's groups, or scores within one group."""
     usable = {name: curve for name, curve in curves.items() if curve is not None}
     if len(usable) < 2:
         return None
+    if shares_clusters([curve._intervals.design for curve in usable.values()]):
+        found = _sharing_clusters(usable, metric, method, settings)
+        return replace(found, group=group, score=score, shares_clusters=True)
     if score is not None and len(usable) > MOST_PAIRED_GROUPS:
         pairs = []
     elif metric.name == "auc" and method is None and _needs_pooling(list(usable.values())):
@@ -65,6 +71,28 @@ def of_independent(
     pairs_adjusted = comparison.with_holm(pairs)
     return Family(
         metric=metric.name, pairs=pairs_adjusted, overall=overall, group=group, score=score
+    )
+
+
+def _sharing_clusters(
+    curves: Mapping[str, Curve], metric: CurveMetric, method: str | None, settings: Settings
+) -> Family:
+    """Compare slices whose rows come from the same subjects. Too many have no covariance to speak of."""
+    if len(curves) > MOST_PAIRED_GROUPS:
+        return Family(metric=metric.name, pairs=())
+    correlation = correlation_between([curve._intervals.design for curve in curves.values()])
+    pooled = _needs_pooling(list(curves.values()))
+    pairs, overall = comparison.sharing_clusters(curves, correlation, pooled, settings)
+    if metric.name != "auc" or method == "bootstrap":
+        pairs = [
+            compare_slices((a, b), curves[a], curves[b], metric, settings)
+            for a, b in combinations(curves, 2)
+        ]
+    is_tested = len(curves) > 2 and metric.name == "auc"
+    return Family(
+        metric=metric.name,
+        pairs=comparison.with_holm(pairs),
+        overall=overall if is_tested else None,
     )
 
 

@@ -16,8 +16,8 @@ from fourfold._model.confusion import CELLS, Confusion, table_of
 from fourfold._model.curve import Curve, Direction, Missing, frame_of
 from fourfold._model.estimate import Estimate, Settings
 from fourfold._stats.arrays import Array
-from fourfold._stats.class_scores import ScoredRows, top_class
-from fourfold._stats.designs.classes import MatrixDesign
+from fourfold._stats.class_scores import ClusteredScoredRows, ScoredRows, top_class
+from fourfold._stats.designs.classes import ClusteredMatrix, MatrixDesign
 from fourfold._stats.metrics import METRICS, Metric
 from fourfold._text import Locale
 from fourfold._text.tables import Displayed, Row, Table, number
@@ -45,6 +45,7 @@ class Multiclass(Displayed):
         classes: The classes, in the order of the matrix.
         matrix: Actual classes in rows and predicted ones in columns; with weights, total weights.
         n: The number of cases, whatever their weights.
+        n_clusters: The number of subjects, if `cluster` was given.
         n_dropped: The rows left out for a missing value.
         n_tied: The cases predicted from scores whose best score two classes share.
     """
@@ -59,13 +60,24 @@ class Multiclass(Displayed):
             preferred = sorted(range(len(self.classes)), key=lambda i: str(self.classes[i]))
             predicted, tied = top_class(rows.scores or (), preferred, higher)
             self.n_tied = int(tied.sum() if counts is None else counts[tied].sum())
-        design = MatrixDesign(actual, predicted, len(self.classes), counts, weights)
+        counted = actual, predicted, len(self.classes), counts, weights
+        design = (
+            MatrixDesign(*counted)
+            if rows.cluster is None
+            else ClusteredMatrix(*counted, rows.cluster)
+        )
+        self.n_clusters = design.n_clusters
+        scored: ScoredRows | None = None
+        if rows.scores and isinstance(design, ClusteredMatrix):
+            scored = ClusteredScoredRows(actual, rows.scores, counts, weights, higher, design.codes)
+        elif rows.scores:
+            scored = ScoredRows(actual, rows.scores, counts, weights, higher)
         self.matrix, self.n = design.weight, int(design.cases.sum())
         self.matrix.flags.writeable = False
         self.has_scores = rows.scores is not None
         self._intervals = ClassIntervals(
             design,
-            ScoredRows(actual, rows.scores, counts, weights, higher) if rows.scores else None,
+            scored,
             rows.grades,
         )
         self._wordings = wordings
@@ -279,6 +291,7 @@ def multiclass(
     direction: Direction = "higher",
     counts: Any = None,
     weights: Any = None,
+    cluster: Any = None,
     missing: Missing = "refuse",
 ) -> Multiclass:
     """Judge predictions, scores or both against labels of up to 2,000 classes.
@@ -293,6 +306,8 @@ def multiclass(
         direction: Whether ``"higher"`` or ``"lower"`` scores point to a class.
         counts: How many cases each row stands for; the same as repeating it.
         weights: Sampling weights. Rescaling them changes no interval.
+        cluster: Each row's subject, where one subject has several rows. Every interval and test then
+            allows for that.
         missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
 
     Returns:
@@ -304,5 +319,5 @@ def multiclass(
     """
     higher = checks.is_higher(direction)
     return Multiclass(
-        read_classes(labels, predicted, scores, classes, counts, weights, missing), higher
+        read_classes(labels, predicted, scores, classes, counts, weights, missing, cluster), higher
     )

@@ -1,6 +1,7 @@
 """Scores as probabilities: their losses, their calibration and their net benefit."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -8,11 +9,11 @@ import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._inputs.wording import Wording
-from fourfold._model.estimate import Estimate, Settings, estimates_table
+from fourfold._model.estimate import Estimate, Settings, estimates_table, named
 from fourfold._stats import bands, calibration, proportions
 from fourfold._stats.arrays import Array, increments, running
-from fourfold._stats.designs.curves import design_of
-from fourfold._stats.distributions import critical
+from fourfold._stats.designs.curves import CurveDesign, design_of
+from fourfold._stats.distributions import critical, widened
 from fourfold._stats.metrics import prevalence_scales
 from fourfold._stats.ranking import Ranking
 from fourfold._text import Locale
@@ -74,15 +75,15 @@ def calibrate(
     ranking: Ranking, bins: int, settings: Settings, loss_sums: Array | None = None
 ) -> Calibration:
     """Judge a ranking of probabilities. A coarse one brings the `loss_sums` of its rows."""
-    tallies = ranking.pos, ranking.neg
+    tallies, design = (ranking.pos, ranking.neg), design_of(ranking)
     brier, log_loss = calibration.loss_sums(tallies) if loss_sums is None else loss_sums
     inner = [calibration.uncertain(tally) for tally in tallies]
     intercept, slope = calibration.recalibration(*inner)
     return Calibration(
-        brier=_loss(brier, 1, settings),
-        log_loss=_loss(log_loss, math.inf, settings),
-        intercept=_coefficient(intercept, settings),
-        slope=_coefficient(slope, settings),
+        brier=named(design.prefix, _loss(brier, calibration.squared_error, design, settings)),
+        log_loss=named(design.prefix, _loss(log_loss, calibration.surprise, design, settings)),
+        intercept=named(design.prefix, _coefficient(intercept, design, settings)),
+        slope=named(design.prefix, _coefficient(slope, design, settings)),
         n_certain=int(
             sum(ranking.totals("cases")) - sum(tally.amounts("cases").sum() for tally in inner)
         ),
@@ -90,21 +91,37 @@ def calibrate(
     )
 
 
-def _loss(sums: Array, ceiling: float, settings: Settings) -> Estimate:
+def _loss(
+    sums: Array, loss: Callable[[Array, bool], Array], design: CurveDesign, settings: Settings
+) -> Estimate:
     """Give a mean loss its interval on the log scale, which suits its long right tail."""
     mean, variance, _ = calibration.mean_loss(sums)
+    if math.isinf(mean):
+        return settings.without(mean, "certain_and_wrong", "log")
+    if not design.freedom_of_a_mean:
+        return settings.without(mean, "one_cluster", "log")
+
+    def influence(scores: Array, positive: bool) -> Array:
+        return np.asarray((loss(np.clip(scores.astype(float), 0, 1), positive) - mean) / sums[0])
+
+    variance = design.variance(variance, influence)
     if not variance > 0 or not mean > 0:
-        return settings.without(
-            mean, "certain_and_wrong" if math.isinf(mean) else "no_variance", "log"
-        )
-    low, high = proportions.log_interval(mean, variance / mean**2, settings.level)
-    return settings.estimate(mean, (low, min(high, ceiling)), "log")
+        return settings.without(mean, "no_variance", "log")
+    level = widened(settings.level, design.freedom_of_a_mean)
+    low, high = proportions.log_interval(mean, variance / mean**2, level)
+    return settings.estimate(
+        mean, (low, min(high, 1) if loss is calibration.squared_error else high), "log"
+    )
 
 
-def _coefficient(fit: calibration.Fit, settings: Settings) -> Estimate:
+def _coefficient(fit: calibration.Fit, design: CurveDesign, settings: Settings) -> Estimate:
     if math.isnan(fit.value):
         return settings.without(fit.value, "no_fit", "wald")
-    reach = critical(settings.level) * math.sqrt(fit.variance)
+    if not design.freedom:
+        return settings.without(fit.value, "one_cluster", "wald")
+    reach = critical(settings.level, design.freedom) * math.sqrt(
+        design.variance(fit.variance, fit.influence)
+    )
     return settings.estimate(fit.value, (fit.value - reach, fit.value + reach), "wald")
 
 
@@ -116,7 +133,8 @@ def _curve(ranking: Ranking, bins: int, level: float) -> dict[str, list[float]]:
         increments(running((tally.scores * tally.amounts("weight").astype(float))[::-1])[through])
         for tally, through in ((ranking.pos, marks.pos_through), (ranking.neg, marks.neg_through))
     )
-    sizes = design_of(ranking).band_trials(marks)
+    design = design_of(ranking)
+    sizes, level = design.band_trials(marks), widened(level, max(design.freedom_of_a_mean, 1))
     observed = steps.pos / cases
     low, high = np.array(
         [proportions.wilson(p, n, level) for p, n in zip(observed, sizes, strict=True)]

@@ -3,10 +3,11 @@
 import math
 
 from fourfold._errors import InputError
-from fourfold._model.estimate import Estimate, Settings, method_for
+from fourfold._model.estimate import Estimate, Settings, method_for, named
 from fourfold._stats import bootstrap, proportions
 from fourfold._stats.arrays import Array
 from fourfold._stats.designs.tables import TableDesign
+from fourfold._stats.distributions import widened
 from fourfold._stats.metrics import METRICS, Metric
 
 _RESAMPLED = ("smoothed-bootstrap", "bootstrap")
@@ -28,6 +29,9 @@ class TableIntervals:
 
     def estimate(self, metric: Metric, method: str | None, settings: Settings) -> Estimate:
         """Return a metric with its interval."""
+        return named(self.design.prefix, self._estimate(metric, method, settings))
+
+    def _estimate(self, metric: Metric, method: str | None, settings: Settings) -> Estimate:
         if self.original is not None and not metric.by_prevalence:
             return self.original.estimate(metric, method, settings)
         value = float(metric(*self.cells))
@@ -37,24 +41,31 @@ class TableIntervals:
             metric, method, METHODS[metric.kind] if self.original is None else _RESAMPLED
         )
         if method == "exact" and not self.design.is_binomial:
-            raise InputError("model.exact_weighted")
+            raise InputError(
+                "model.exact_clustered" if self.design.prefix else "model.exact_weighted"
+            )
         if math.isnan(value):
             return settings.without(value, self._why_undefined(), method)
         if self.original is not None and metric.name == "prevalence":
             return settings.without(value, "given", method)
+        if not (freedom := self.design.freedom(metric)):
+            return settings.without(value, "one_cluster", method)
+        level = widened(settings.level, freedom)
         if method in _RESAMPLED:
             low, high = bootstrap.percentiles(
-                metric(*self._resampled(metric, method, settings)), settings.level
+                metric(*self._resampled(metric, method, settings)), level
             )
             return settings.estimate(value, (min(low, value), max(high, value)), method)
         if metric.kind == "proportion":
             interval = proportions.wilson if method == "wilson" else proportions.clopper_pearson
             return settings.estimate(
-                value, interval(value, self.design.trials(metric), settings.level), method
+                value, interval(value, self.design.trials(metric), level), method
             )
-        return self._ratio(metric, value, method, settings)
+        return self._ratio(metric, value, method, settings, level)
 
-    def _ratio(self, metric: Metric, value: float, method: str, settings: Settings) -> Estimate:
+    def _ratio(
+        self, metric: Metric, value: float, method: str, settings: Settings, level: float
+    ) -> Estimate:
         p, q = (float(METRICS[name](*self.cells)) for name in ("sensitivity", "fpr"))
         m, n = self.design.ratio_trials(metric)
         if metric.name == "lr_negative":
@@ -62,15 +73,13 @@ class TableIntervals:
         odds = metric.name == "odds_ratio"
         if method == "score":
             score = proportions.odds_ratio_score if odds else proportions.risk_ratio_score
-            return settings.estimate(value, score(p, m, q, n, settings.level), method)
+            return settings.estimate(value, score(p, m, q, n, level), method)
         if not 0 < value < math.inf:
             return settings.without(value, "zero_cell", method)
         variance = sum(
             1 / (k * x * (1 - x)) if odds else (1 - x) / (k * x) for x, k in ((p, m), (q, n))
         )
-        return settings.estimate(
-            value, proportions.log_interval(value, variance, settings.level), method
-        )
+        return settings.estimate(value, proportions.log_interval(value, variance, level), method)
 
     def _predictive(
         self,

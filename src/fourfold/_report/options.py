@@ -116,6 +116,10 @@ class Options:
         "rows", "COL",
         "Each row's sampling weight.",
         "每行的抽样权重。")
+    cluster: str | None = option(
+        "rows", "COL",
+        "Rows that share this value are one subject. Every interval and test allows for that.",
+        "该列取值相同的行属于同一个体（如一名患者的多个病灶）。所有区间和检验都将考虑这种聚集性。")
     events: str | None = option(
         "rows", "COL",
         "In grouped rows, the number of positives. It takes the place of a label.",

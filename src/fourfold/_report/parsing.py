@@ -95,6 +95,10 @@ def check_columns(request: Request) -> None:
         request.refuse(["totals"], Text("options.why_no_counts"))
     if request.independent and len(roles.scores) == 1:
         raise InputError("options.independent")
+    if roles.cluster in (*roles.label_columns, *roles.ranked_columns):
+        raise InputError("options.cluster_role", name=roles.cluster)
+    if roles.cluster is not None and "exact" in request.measures.methods:
+        raise InputError("model.exact_clustered")
     for name in roles.number_columns:
         if name in roles.label_columns:
             raise InputError("options.two_roles", name=name)
@@ -146,6 +150,7 @@ def _roles(options: Options, bands: gains.Bands | None) -> ColumnRoles:
         class_scores={name: str(column) for name, column in class_scores.items()},
         counts=_text(options.counts),
         weights=_text(options.weights),
+        cluster=_text(options.cluster),
         events=_text(options.events),
         total=_text(options.total),
         by=_texts(options.by),

@@ -7,6 +7,7 @@ from fourfold._topics.calibration import Probabilities
 from fourfold._topics.calls import Calls
 from fourfold._topics.class_groups import ClassGroups
 from fourfold._topics.classes import AllClasses
+from fourfold._topics.clusters import ClusteredRows
 from fourfold._topics.comparisons import ScoreComparisons
 from fourfold._topics.cutoffs import CutOffs
 from fourfold._topics.discrimination import Discrimination
@@ -17,6 +18,7 @@ from fourfold._topics.intervals import Intervals
 from fourfold._topics.rows import Assumptions, Rows
 from fourfold._topics.thresholds import EveryThreshold
 from fourfold._topics.topic import Topic
+from fourfold._topics.within_clusters import WithinClusters
 
 
 @dataclass
@@ -29,24 +31,24 @@ class Task:
 
 _ANY = {"metrics", "interval", "level", "resamples", "seed", "require", "lang", "settings"}
 _READING = {name for name, declared in OPTIONS.items() if declared.group == "reading"}
-_OF_ROWS = _ANY | _READING - {"memory"} | {"label", "counts", "weights", "by"}
+_OF_ROWS = _ANY | _READING - {"memory"} | {"label", "counts", "weights", "cluster", "by"}
 _TWO_CLASSES = _OF_ROWS | {"positive", "negative", "prevalence"}
 
 # fmt: off
 SCORES = Task(
-    [Rows, Discrimination, ScoreComparisons, EveryThreshold, CutOffs, Probabilities, Gains,
-     GroupResults, Intervals, Assumptions],
+    [Rows, ClusteredRows, Discrimination, ScoreComparisons, WithinClusters, EveryThreshold, CutOffs,
+     Probabilities, Gains, GroupResults, Intervals, Assumptions],
     _TWO_CLASSES | {
         "scores", "lower", "order", "probability", "cases", "controls", "events", "total", "independent",
         "cutoff", "confidence", "choose_on", "choose_sheet", "bands", "grades", "memory"})
 CALLS = Task(
-    [Rows, Calls, GroupResults, Intervals, Assumptions],
+    [Rows, ClusteredRows, Calls, GroupResults, Intervals, Assumptions],
     _TWO_CLASSES | {"predicted"})
 COUNTS = Task(
     [Rows, Calls, Intervals],
     _ANY | {"prevalence"})
 CLASSES = Task(
-    [Rows, AllClasses, EachClass, ClassGroups, Intervals, Assumptions],
+    [Rows, ClusteredRows, AllClasses, EachClass, ClassGroups, Intervals, Assumptions],
     _OF_ROWS | {"predicted", "class_scores", "classes"})
 # fmt: on
 

@@ -162,3 +162,10 @@ def either(*marks: Array | None) -> Array | None:
     """
     given = [marked for marked in marks if marked is not None]
     return reduce(np.logical_or, given) if given else None
+
+
+def total_weights(counts: Array | None, weights: Array | None) -> Array | None:
+    """Return what each row weighs with all its cases; None where that is 1 throughout."""
+    if counts is None or weights is None:
+        return weights if counts is None else counts
+    return np.asarray(counts * weights)

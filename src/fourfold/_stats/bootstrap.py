@@ -5,7 +5,7 @@ Resamples are drawn in batches that each have their own seed, so threads change 
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from fourfold._stats.arrays import THREAD_WORTHY, Array, in_parallel
 _BATCH_VALUES = 1 << 19
 # Picking one case is about this many times cheaper than drawing one cell's count.
 _CASES_PER_CELL = 8
+# More clusters than this are dealt at random into as many lots, which are drawn in their place.
+MOST_LOTS = 1000
+_MOST_DENSE = 1 << 22
 
 
 class ClassCells(NamedTuple):
@@ -36,16 +39,57 @@ class ClassCells(NamedTuple):
             cases.astype(np.int64), np.where(filled, weight / np.maximum(cases, 1), spare_unit)
         )
 
+    @property
+    def observed(self) -> Array:
+        """Return each cell's weight in the sample."""
+        return self.weigh(self.cases)
+
+    def padded(self) -> "ClassCells":
+        """Add a cell at each end, that holds half an imagined case."""
+        cases, extra = np.pad(self.cases, 1), _at_the_ends(self.cases.size + 2)
+        if self.unit is None:
+            return ClassCells(cases, None, extra)
+        typical = (self.cases * self.unit**2).sum() / (self.cases * self.unit).sum()
+        return ClassCells(cases, np.pad(self.unit, 1, constant_values=typical), extra)
+
     def weigh(self, picked: Array) -> Array:
         """Turn numbers of cases into weights."""
         return picked if self.unit is None else picked * self.unit
 
 
-Drawable = ClassCells
+class ClusterCells(NamedTuple):
+    """One class's cases in cells, entry by entry, each with the cluster that it is drawn with."""
+
+    cluster: Array
+    cell: Array
+    weight: Array
+    size: int  # The number of cells.
+    unit: float = 1.0  # What one imagined case weighs.
+    extra: Array | None = None
+
+    @property
+    def observed(self) -> Array:
+        """Return each cell's weight in the sample."""
+        return np.bincount(self.cell, self.weight, self.size)
+
+    def padded(self) -> "ClusterCells":
+        """Add a cell at each end, that holds half an imagined case."""
+        return self._replace(
+            cell=self.cell + 1, size=self.size + 2, extra=_at_the_ends(self.size + 2)
+        )
+
+
+Drawable = ClassCells | ClusterCells
+
+
+def _at_the_ends(size: int) -> Array:
+    extra = np.zeros(size)
+    extra[[0, -1]] = 0.5
+    return extra
 
 
 def redraw(
-    classes: Sequence[ClassCells],
+    classes: Sequence[Drawable],
     statistic: Callable[..., Array],
     *,
     resamples: int,
@@ -58,8 +102,12 @@ def redraw(
     Stratified, each class keeps its number of cases. Otherwise they are drawn as one, so that their
     totals vary as they do between samples.
     """
-    strata = [[side] for side in classes] if stratified else [list(classes)]
-    pools = [_Resampler(stratum) for stratum in strata]
+    pools: Sequence[_Resampler | _ClusterResampler]
+    cases = [side for side in classes if isinstance(side, ClassCells)]
+    if not cases:
+        pools = [_ClusterResampler(cast(Sequence[ClusterCells], classes), stratified)]
+    else:
+        pools = [_Resampler([side]) for side in cases] if stratified else [_Resampler(cases)]
     cost = sum(pool.cost for pool in pools)
     batches = 8 if resamples * cost >= THREAD_WORTHY else 1  # At least, so that threads can share.
     size = max(min(_BATCH_VALUES // cost, -(-resamples // batches)), 1)
@@ -109,6 +157,61 @@ class _Resampler:
         picked = np.zeros((rows, self.cases.size), np.int64)
         picked[:, self.filled] = rng.multinomial(self.size, shares / shares.sum(), rows)
         return picked.astype(float) if self.size >= 2**30 else picked
+
+
+class _ClusterResampler:
+    """Whole clusters, with their cases of every class.
+
+    One cluster fewer is drawn than there are, which leaves the variance unbiased (Rao and Wu 1988).
+    Stratified, each class is then scaled back to its total.
+    """
+
+    def __init__(self, classes: Sequence[ClusterCells], stratified: bool) -> None:
+        self.classes, self.stratified = classes, stratified
+        present = np.zeros(max(int(side.cluster.max(initial=0)) for side in classes) + 1, bool)
+        for side in classes:
+            present[side.cluster] = True
+        lot_of, count = present.cumsum() - 1, int(present.sum())
+        if count > MOST_LOTS:
+            lot_of = (np.random.default_rng(0).permutation(count) % MOST_LOTS)[lot_of]
+        self.size = min(count, MOST_LOTS)
+        self.lots = [lot_of.take(side.cluster) for side in classes]
+        self.totals = [self._totals(*pair) for pair in zip(classes, self.lots, strict=True)]
+        self.weights = [side.weight.sum() for side in classes]
+        self.cost = self.size + sum(
+            side.cell.size if totals is None else side.size
+            for side, totals in zip(classes, self.totals, strict=True)
+        )
+
+    def _totals(self, side: ClusterCells, lots: Array) -> Array | None:
+        """Return each lot's weight in each cell, unless there are too many of both."""
+        if self.size * side.size > _MOST_DENSE:
+            return None
+        places = lots * side.size + side.cell
+        return np.bincount(places, side.weight, self.size * side.size).reshape(self.size, -1)
+
+    def draw(self, rng: "np.random.Generator", rows: int) -> list[Array]:
+        drawn = max(self.size - 1, 1)
+        times = _count_rows(rng.integers(0, self.size, (rows, drawn)), self.size).astype(float)
+        draws = []
+        for side, lots, totals, weight in zip(
+            self.classes, self.lots, self.totals, self.weights, strict=True
+        ):
+            if totals is None:
+                cells = np.array(
+                    [np.bincount(side.cell, x.take(lots) * side.weight, side.size) for x in times]
+                )
+            else:
+                cells = times @ totals
+            if side.extra is not None:
+                ends = side.extra.nonzero()[0]
+                imagined = rng.poisson(side.extra[ends], (rows, ends.size))
+                cells[:, ends] = cells[:, ends] + side.unit * imagined
+            if self.stratified:
+                sums = cells.sum(axis=1, keepdims=True)
+                cells *= weight / np.where(sums > 0, sums, 1)
+            draws.append(cells)
+        return draws
 
 
 def _uniform_indexes(rng: "np.random.Generator", rows: int, size: int) -> Array:

@@ -74,6 +74,17 @@ class Fit(NamedTuple):
 
     value: float = math.nan
     variance: float = math.nan
+    #: The intercept and the slope, and how fast this coefficient follows the score equation of each.
+    line: tuple[float, float] = (0, 1)
+    pull: tuple[float, float] = (0, 0)
+
+    def influence(self, probability: Array, positive: bool) -> Array:
+        """Return each case's influence on the coefficient. A certainty has none."""
+        chance = probability.astype(float)
+        is_inner = (chance > 0) & (chance < 1)
+        x = np.log(np.where(is_inner, chance, 1) / np.where(is_inner, 1 - chance, 1))
+        fitted = (1 + np.tanh((self.line[0] + self.line[1] * x) / 2)) / 2
+        return np.asarray(is_inner * (positive - fitted) * (self.pull[0] + self.pull[1] * x))
 
 
 def uncertain(tally: Tally) -> Tally:
@@ -122,7 +133,10 @@ def _fit(classes: Sequence[Tally], free: int) -> Fit:
         if np.abs(step).max() < 1e-7:
             # The sandwich variance holds with sampling weights, and when the slope is not truly 1.
             variance = inverse @ matrix(sums[3]) @ inverse
-            return Fit(float((at + step)[free - 1]), max(float(variance[-1, -1]), 0))
+            line, pull = at + step, np.pad(inverse[-1], (0, 2 - free))
+            return Fit(
+                float(line[free - 1]), max(float(variance[-1, -1]), 0), tuple(line), tuple(pull)
+            )
         step *= min(1, 10 / np.abs(step).max())
         while (tried := evaluate(at + step))[0, 0] > sums[0, 0] * (1 + 1e-12):
             step /= 2

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fourfold._stats.arrays import Array, increments, running
-from fourfold._stats.bootstrap import ClassCells, redraw
+from fourfold._stats.bootstrap import ClassCells, Drawable, redraw
 from fourfold._stats.ranking import Marks, Ranking, Steps
 
 # A default interval merges a curve's steps beyond this many, so its cost does not grow with the rows.
@@ -38,8 +38,8 @@ class Layout(NamedTuple):
 class Cells(NamedTuple):
     """The two classes' cells and their layout."""
 
-    pos: ClassCells
-    neg: ClassCells
+    pos: Drawable
+    neg: Drawable
     layout: Layout
 
     def resample(
@@ -56,7 +56,7 @@ class Cells(NamedTuple):
 
     def observed(self) -> Steps:
         """Return the steps of the cells as they are, as one row."""
-        return self.layout.steps(*(side.weigh(side.cases)[None] for side in (self.pos, self.neg)))
+        return self.layout.steps(*(side.observed[None] for side in (self.pos, self.neg)))
 
     def smoothed(self) -> "Cells":
         """Add half an imagined case of each class at each end of the scale.
@@ -65,24 +65,15 @@ class Cells(NamedTuple):
         nothing around a perfect result. On a table this is Jeffreys' half in each cell.
         """
 
-        def pad(side: ClassCells) -> ClassCells:
-            extra = np.zeros(side.cases.size + 2)
-            extra[[0, -1]] = 0.5
-            if side.unit is None:
-                return ClassCells(np.pad(side.cases, 1), None, extra)
-            typical = (side.cases * side.unit**2).sum() / (side.cases * side.unit).sum()
-            return ClassCells(
-                np.pad(side.cases, 1), np.pad(side.unit, 1, constant_values=typical), extra
-            )
-
         def reach(inner: Array, first: int, last: int) -> Array:
             return np.concatenate([[first], inner + 1, [last]])
 
-        pos, neg, old = pad(self.pos), pad(self.neg), self.layout
+        pos, neg, old = self.pos.padded(), self.neg.padded(), self.layout
+        pos_size, neg_size = pos.observed.size, neg.observed.size
         layout = Layout(
-            reach(old.pos_through, 1, pos.cases.size),
-            reach(old.neg_before, 0, neg.cases.size - 1),
-            reach(old.neg_through, 1, neg.cases.size),
+            reach(old.pos_through, 1, pos_size),
+            reach(old.neg_before, 0, neg_size - 1),
+            reach(old.neg_through, 1, neg_size),
         )
         return Cells(pos, neg, layout)
 
@@ -93,20 +84,34 @@ def cells_of(ranking: Ranking, marks: Marks, merged: bool = False) -> Cells:
     Unweighted cases between two marks are interchangeable and share a cell. Weighted ones are not,
     so unless steps are merged each distinct score keeps its own.
     """
-    if merged:
-        marks = marks._replace(neg_before=np.append(0, marks.neg_through[:-1]))
-    fine = ranking.every_score() if ranking.weighted and not merged else marks
-    pos_cuts = _cuts(ranking.pos.scores.size, fine.pos_through)
-    neg_cuts = _cuts(ranking.neg.scores.size, fine.neg_before, fine.neg_through)
+    pos_cuts, neg_cuts, layout = cuts_of(
+        ranking, marks, merged, fine=ranking.weighted and not merged
+    )
     cuts = Marks(marks.thresholds, pos_cuts[1:], neg_cuts[:-1], neg_cuts[1:])
     weight = ranking.steps(cuts)
     squares = ranking.steps(cuts, "squares") if ranking.weighted else None
-    neg_through = neg_cuts.searchsorted(marks.neg_through)
-    untied = np.array_equal(marks.neg_before, marks.neg_through)
-    neg_before = neg_through if untied else neg_cuts.searchsorted(marks.neg_before)
     return Cells(
         ClassCells.of(weight.pos, None if squares is None else squares.pos),
         ClassCells.of(increments(weight.fp), None if squares is None else increments(squares.fp)),
+        layout,
+    )
+
+
+def cuts_of(
+    ranking: Ranking, marks: Marks, merged: bool, fine: bool = False
+) -> tuple[Array, Array, Layout]:
+    """Return the entries at which each class's cells start, from its strict end, and the cells' layout."""
+    if merged:
+        marks = marks._replace(neg_before=np.append(0, marks.neg_through[:-1]))
+    cut_at = ranking.every_score() if fine else marks
+    pos_cuts = _cuts(ranking.pos.scores.size, cut_at.pos_through)
+    neg_cuts = _cuts(ranking.neg.scores.size, cut_at.neg_before, cut_at.neg_through)
+    neg_through = neg_cuts.searchsorted(marks.neg_through)
+    untied = np.array_equal(marks.neg_before, marks.neg_through)
+    neg_before = neg_through if untied else neg_cuts.searchsorted(marks.neg_before)
+    return (
+        pos_cuts,
+        neg_cuts,
         Layout(pos_cuts.searchsorted(marks.pos_through), neg_before, neg_through),
     )
 

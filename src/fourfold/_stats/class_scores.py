@@ -9,31 +9,15 @@ from functools import cached_property
 
 import numpy as np
 
-from fourfold._stats import areas, delong
-from fourfold._stats.arrays import Array, divide, dot, increments
-from fourfold._stats.bootstrap import ClassCells, redraw
+from fourfold._stats import clusters, delong
+from fourfold._stats.arrays import Array, divide, dot
+from fourfold._stats.bootstrap import ClassCells, ClusterCells, redraw
 from fourfold._stats.class_tables import mean_of
-from fourfold._stats.designs.subjects import Subjects
+from fourfold._stats.designs.subjects import Subjects, rank_rows
 from fourfold._stats.ranking import Ranking, Steps
 from fourfold._stats.tally import tally_rows
 
 Influence = Callable[[Ranking], Sequence[Array]]
-
-
-def on_auc(ranking: Ranking) -> Sequence[Array]:
-    """Return the influence on the AUC of each entry of each tally."""
-    area = areas.auc(ranking.corner_steps)
-    sides = zip(delong.placements(ranking), ranking.totals(), strict=True)
-    return [(placed - area) / total for placed, total in sides]
-
-
-def on_average_precision(ranking: Ranking) -> Sequence[Array]:
-    """Return the influence on average precision of each entry of each tally."""
-    marks = ranking.corners
-    of_pos, of_neg = delong.precision_influence(ranking.corner_steps)
-    runs = increments(np.append(marks.neg_through, ranking.neg.scores.size))
-    sides = of_pos.repeat(increments(marks.pos_through)), np.append(of_neg, 0).repeat(runs)
-    return [ranking.strictest_first(side) for side in sides]
 
 
 def top_class(
@@ -61,7 +45,9 @@ class ScoredRows:
         counts: Array | None = None,
         weights: Array | None = None,
         higher: bool = True,
+        cluster: Array | None = None,
     ) -> None:
+        self.cluster = cluster
         self.actual, self.counts, self.weights, self.higher = actual, counts, weights, higher
         self.columns = {index: c for index, c in enumerate(columns) if c is not None}
         self.classes = len(columns)
@@ -93,7 +79,7 @@ class ScoredRows:
         """Rank one class against the rest."""
         if index not in self._rankings:
             rows = self.actual == index, self.columns[index], self.counts, self.weights
-            self._rankings[index] = Ranking(*tally_rows(*rows), self.higher)
+            self._rankings[index] = rank_rows(*rows, self.cluster, self.higher)
         return self._rankings[index]
 
     def _pooled(self) -> tuple[Array, Array, Array | None, Array | None]:
@@ -210,6 +196,14 @@ class ScoredRows:
         ahead, level = self._standing
         return np.asarray(np.clip((min(k, self.classes) - ahead) / level, 0, 1))
 
+    def repeated(self, rows: Array, counts: Array) -> "ScoredRows":
+        """Return some of the rows, each so many times."""
+        columns = [
+            self.columns[i].take(rows) if i in self.columns else None for i in range(self.classes)
+        ]
+        weights = None if self.weights is None else self.weights.take(rows)
+        return ScoredRows(self.actual[rows], columns, counts, weights, self.higher)
+
     def resample(
         self, statistic: Callable[["ScoredRows"], float], *, resamples: int, seed: int
     ) -> Array:
@@ -218,17 +212,52 @@ class ScoredRows:
         order = np.lexsort([*keys, *self.columns.values(), self.actual])
 
         def of_counts(picked: Array) -> float:
-            rows = order[picked > 0]
-            columns = [
-                self.columns[index].take(rows) if index in self.columns else None
-                for index in range(self.classes)
-            ]
-            weights = None if self.weights is None else self.weights.take(rows)
-            counts = picked[picked > 0]
-            return statistic(ScoredRows(self.actual[rows], columns, counts, weights, self.higher))
+            return statistic(self.repeated(order[picked > 0], picked[picked > 0]))
 
         def of_draws(draw: Array) -> Array:
             return np.array([of_counts(picked) for picked in draw])
 
         side = ClassCells(np.ones_like(order) if self.counts is None else self.counts.take(order))
+        return redraw([side], of_draws, resamples=resamples, seed=seed, stratified=False)
+
+
+class ClusteredScoredRows(ScoredRows):
+    """The same, in clusters that are coded from 0 up."""
+
+    cluster: Array
+
+    @cached_property
+    def sizes(self) -> Array:
+        """Return each class's effective number of clusters; infinite where it has none."""
+        sizes = np.full(self.classes, np.inf)
+        for index in self.totals.nonzero()[0]:
+            own = self.actual == index
+            sizes[index] = clusters.effective_number(
+                np.bincount(self.cluster[own], self.amounts[own])
+            )
+        return sizes
+
+    def variance(self, influence: Array) -> float:
+        """Return a figure's variance between clusters."""
+        sums = np.bincount(self.cluster, self.amounts * influence)
+        variance = clusters.unbiasing(np.ones(sums.size)) * float(dot(sums, sums))
+        return 0.0 if variance < 1e-28 else variance
+
+    def resample(
+        self, statistic: Callable[[ScoredRows], float], *, resamples: int, seed: int
+    ) -> Array:
+        """Return a statistic of each resample of the clusters."""
+        every = np.arange(self.actual.size)
+        side = ClusterCells(
+            self.cluster,
+            every,
+            np.ones(every.size) if self.counts is None else self.counts,
+            every.size,
+        )
+
+        def of_draws(draw: Array) -> Array:
+            return np.array(
+                [statistic(self.repeated(every[x > 0], x[x > 0].astype(np.int64))) for x in draw]
+            )
+
         return redraw([side], of_draws, resamples=resamples, seed=seed, stratified=False)

@@ -124,3 +124,19 @@ def precision_design_effect(ranking: Ranking) -> float:
 
     plain = spread(steps) * squares.positives / steps.positives
     return spread(squares) / plain if plain > 1e-28 else 1.0
+
+
+def on_auc(ranking: Ranking) -> Sequence[Array]:
+    """Return the influence on the AUC of each entry of each tally."""
+    area = areas.auc(ranking.corner_steps)
+    sides = zip(placements(ranking), ranking.totals(), strict=True)
+    return [(placed - area) / total for placed, total in sides]
+
+
+def on_average_precision(ranking: Ranking) -> Sequence[Array]:
+    """Return the influence on average precision of each entry of each tally."""
+    marks = ranking.corners
+    of_pos, of_neg = precision_influence(ranking.corner_steps)
+    runs = increments(np.append(marks.neg_through, ranking.neg.scores.size))
+    sides = of_pos.repeat(increments(marks.pos_through)), np.append(of_neg, 0).repeat(runs)
+    return [ranking.strictest_first(side) for side in sides]

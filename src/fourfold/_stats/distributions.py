@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 
 
-@cache
+@lru_cache(maxsize=64)
 def normal_quantile(p: float) -> float:
     """Return the value that a standard normal variable stays under with chance `p`."""
     from statistics import NormalDist
@@ -34,6 +34,33 @@ def two_sided_p(statistic: float, df: float = math.inf) -> float:
     from scipy.special import stdtr
 
     return float(2 * stdtr(df, -abs(statistic)))
+
+
+def widened(level: float, df: float) -> float:
+    """Return the level at which a normal interval is as wide as Student's is at this one.
+
+    >>> round(widened(0.95, 9), 3)
+    0.976
+    """
+    return level if df == math.inf else min(1 - two_sided_p(critical(level, df)), 1 - 1e-15)
+
+
+def with_freedom(p: float, df: float) -> float:
+    """Return the P value by Student's t of the statistic that has this normal one."""
+    if df == math.inf or not 0 < p < 1:
+        return p
+    return two_sided_p(normal_quantile(p / 2), df)
+
+
+def hotelling_p(statistic: float, rank: int, df: float) -> float:
+    """Return the P value of a Wald statistic whose covariance has only `df` degrees of freedom."""
+    if df == math.inf or not rank:
+        return chi_squared_p(statistic, rank)
+    if df < rank:
+        return math.nan
+    from scipy.special import fdtrc
+
+    return float(fdtrc(rank, df - rank + 1, statistic * (df - rank + 1) / (df * rank)))
 
 
 def chi_squared_p(statistic: float, df: int) -> float:

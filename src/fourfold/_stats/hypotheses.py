@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from fourfold._stats.arrays import Array
-from fourfold._stats.distributions import binomial_cdf, chi_squared_p
+from fourfold._stats.distributions import binomial_cdf, chi_squared_p, hotelling_p
 
 # A variance this small beside the ones it came from is rounding error.
 _NEGLIGIBLE = 1e-12
@@ -18,11 +18,13 @@ def difference_variance(covariance: Array, a: int, b: int) -> float:
     return 0.0 if variance <= 1e-14 * apart + 1e-28 else variance
 
 
-def all_equal(values: Array, covariance: Array) -> tuple[float, int, float]:
+def all_equal(
+    values: Array, covariance: Array, freedom: float = math.inf
+) -> tuple[float, int, float]:
     """Test that correlated estimates have one true value: chi-squared, its degrees of freedom, and P.
 
     The degrees of freedom are the rank of the differences' covariance, so a score given twice adds
-    none. A difference that has no variance leaves no test.
+    none. A difference that has no variance leaves no test. `freedom` is that of the covariance.
     """
     if np.isnan(covariance).any():
         return math.nan, 0, math.nan
@@ -34,7 +36,7 @@ def all_equal(values: Array, covariance: Array) -> tuple[float, int, float]:
     if (np.abs(gaps[~kept]) > 1e-9).any():
         return math.nan, rank, math.nan
     statistic = float((gaps[kept] ** 2 / variances[kept]).sum())
-    return statistic, rank, chi_squared_p(statistic, rank)
+    return statistic, rank, hotelling_p(statistic, rank, freedom)
 
 
 def all_equal_pooled(values: Array, variances: Array, freedom: float) -> tuple[float, int, float]:
@@ -76,3 +78,18 @@ def mcnemar(only_a: int, only_b: int) -> float:
     0.0215
     """
     return min(2 * binomial_cdf(min(only_a, only_b), only_a + only_b, 0.5), 1.0)
+
+
+def clustered_mcnemar(surplus: Array) -> float:
+    """Return the P value that two sets of calls are right equally often, when subjects have several rows.
+
+    `surplus` is how many more each subject's rows got right from one than from the other::
+
+        chi-squared = (K - 1) / K * sum(surplus)^2 / sum(surplus^2)
+
+    Source: Obuchowski (1998), Stat Med 17:1495-1507.
+    """
+    spread, subjects = float(surplus @ surplus), surplus.size
+    if not spread:
+        return 1.0
+    return chi_squared_p((subjects - 1) / subjects * float(surplus.sum()) ** 2 / spread, 1)

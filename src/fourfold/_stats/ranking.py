@@ -49,10 +49,21 @@ class Steps(NamedTuple):
         return self.tp, self.fp, self.positives - self.tp, self.negatives - self.fp
 
 
+class Clusters(NamedTuple):
+    """The cluster of each entry of each tally, coded from 0 up, and each code's place in the whole table."""
+
+    pos: Array
+    neg: Array
+    ids: Array
+
+
 class Ranking:
     """The two classes' tallies, and which end of the scale points to the positives."""
 
-    def __init__(self, pos: Tally, neg: Tally, higher: bool) -> None:
+    def __init__(
+        self, pos: Tally, neg: Tally, higher: bool, clusters: Clusters | None = None
+    ) -> None:
+        self.clusters = clusters
         self.pos, self.neg, self.higher = pos, neg, higher
         self.weighted = pos.weight is not None
         self._running: dict[Measure, tuple[Array | None, Array | None]] = {}

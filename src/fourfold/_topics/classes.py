@@ -9,6 +9,7 @@ from fourfold._errors import InputError
 from fourfold._model import class_metrics
 from fourfold._model.class_metrics import ClassMetric
 from fourfold._model.class_results import ClassResults
+from fourfold._model.estimate import plain_method
 from fourfold._model.multiclass import matrix_table
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._text import Locale, Text, numbers
@@ -84,7 +85,7 @@ class AllClasses(Topic):
             if kind in kinds:
                 yield Text(f"methods.{key}")
         made = [
-            (found.method, metric.metric)
+            (plain_method(found), metric.metric)
             for part in self.findings.class_results
             for metric in part.of_all
             if (found := part.metrics[metric.name]).reason is None

@@ -103,10 +103,21 @@ class ResultColumns:
         return TableColumn(header, lambda result: number(of(result), "count"))
 
     def sizes(self) -> list[TableColumn]:
-        """Count the positives and the negatives."""
+        """Count the positives and the negatives, and the subjects if each may have several rows."""
         return [
             self.count(self.say("report.positives"), lambda result: result.n_pos),
             self.count(self.say("report.negatives"), lambda result: result.n_neg),
+            *self.subjects(),
+        ]
+
+    def subjects(self) -> list[TableColumn]:
+        """Count the subjects, if each may have several rows."""
+        if self.words.findings.request.roles.cluster is None:
+            return []
+        return [
+            self.count(
+                self.say("clusters.subjects"), lambda r: r.decision.confusion.n_clusters or 0
+            )
         ]
 
     def cells(self) -> list[TableColumn]:

@@ -10,6 +10,7 @@ from fourfold._blocks import Block, Paragraph, Section
 from fourfold._dataset.roles import Score
 from fourfold._model import comparison
 from fourfold._model.comparison import Comparison, p_text
+from fourfold._model.estimate import plain_method
 from fourfold._model.families import Family, of_independent
 from fourfold._model.results import Group, group_name
 from fourfold._progress import announce
@@ -111,16 +112,19 @@ class ScoreComparisons(Topic):
 
     def methods(self, words: Words) -> Iterator[Text]:
         tested: dict[str, dict[str, None]] = {}
-        for family in self.families:
+        if any(family.shares_clusters for family in self.families):
+            yield Text("methods.shared_clusters")
+        separate = [family for family in self.families if not family.shares_clusters]
+        for family in separate:
             pair = family.pairs[0]
-            key = f"methods.{'paired' if pair.paired else 'independent'}_{pair.difference.method}"
+            key = f"methods.{'paired' if pair.paired else 'independent'}_{plain_method(pair.difference)}"
             tested.setdefault(key, {})[words.in_sentence(about(family.metric))] = None
         for key, metrics in tested.items():
             yield Text(key, metrics=list(metrics))
         account, independent = self.findings.account, self.request.independent
         if self.families and not independent and account and any(account.no_score.values()):
             yield Text("methods.shared_rows")
-        if any(family.overall for family in self.families):
+        if any(family.overall for family in separate):
             yield Text("methods.overall_independent" if independent else "methods.overall_scores")
         yield from families.adjustment_methods(self.families, self.measures.settings.level)
 

@@ -1,21 +1,27 @@
 """What scores and classes both say about their curves."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from fourfold._blocks import Block, NativeChart, Paragraph, Section, Trace
 from fourfold._model import points
 from fourfold._model.curve import Curve
+from fourfold._model.estimate import Estimate
+from fourfold._stats.clusters import CLUSTERED
 from fourfold._text import Text, numbers
 from fourfold._topics.words import Words
 
 MOST_NATIVE = 8  # The curves of a workbook's chart.
 
 
-def auc_method(used: set[str]) -> Text:
-    """Describe the intervals of AUCs that were made by these methods."""
-    used = used - {"none"}
-    return Text(f"methods.auc_{used.pop() if len(used) == 1 else 'newcombe-delong'}")
+def auc_method(estimates: Iterable[Estimate]) -> Text:
+    """Describe the intervals of these AUCs."""
+    used = {estimate.method for estimate in estimates} - {"none"}
+    if used == {f"{CLUSTERED}bootstrap"}:
+        return Text("methods.auc_bootstrap_of_clusters")
+    return Text(
+        f"methods.auc_{used.pop().removeprefix(CLUSTERED) if len(used) == 1 else 'newcombe-delong'}"
+    )
 
 
 def roc_sheet(

@@ -95,7 +95,7 @@ class Discrimination(Topic):
         yield Text("methods.auc")
         if lower := [score.name for score in self.roles.scores if not score.higher]:
             yield Text("methods.lower", scores=lower)
-        yield auc_method({result.metrics["auc"].method for result in self.findings.results})
+        yield auc_method(result.metrics["auc"] for result in self.findings.results)
         yield Text("methods.auc_p")
         if any(result.metrics["auc"].reason is None for result in self.findings.overall):
             yield Text(f"methods.grades_{self.measures.grades}")
@@ -172,6 +172,7 @@ class Discrimination(Topic):
         columns = [
             of.score(),
             of.count("n", lambda result: result.n_pos + result.n_neg),
+            *of.subjects(),
             of.estimate("auc", with_level=True),
             of.against_chance(),
             TableColumn(words.say("report.cutoff"), marked_cutoff),

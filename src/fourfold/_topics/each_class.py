@@ -70,7 +70,7 @@ class EachClass(Topic):
             return
         parts, auc = self.findings.class_results, CURVE_METRICS["auc"]
         yield Text("methods.auc")
-        yield auc_method({part.of_class(x, auc).method for part in parts for x in part.per_class})
+        yield auc_method(part.of_class(x, auc) for part in parts for x in part.per_class)
         yield Text("methods.average_precision")
         asked = {metric.name.partition(":")[0] for metric in self.measures.asked}
         for name, key in (("ks", "methods.ks"), ("partial_auc", "methods.partial")):

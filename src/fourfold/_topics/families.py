@@ -73,13 +73,12 @@ def pairs_table(families: Sequence[Family], title: str, words: Words) -> Table:
         for pair in f.pairs
         if not math.isnan(pair.p)
     )
-    style = about(first.metric).style
     rows: list[Row] = [
         [
             "" if family.group is None else words.group(family.group),
             say("words.minus", a=pair.a, b=pair.b),
             number(pair.n, "count"),
-            with_interval(pair.difference, style, signed=True),
+            with_interval(pair.difference, signed=True),
             number(pair.p, "p"),
             number(pair.p_adjusted, "p") if is_adjusted else "",
         ]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fourfold._blocks import Block, Panel, Paragraph, Section
 from fourfold._model.comparison import p_text
+from fourfold._model.estimate import plain_method
 from fourfold._model.families import MOST_PAIRED_GROUPS, Family, of_independent
 from fourfold._model.results import FEW_CASES, Group, Result, group_name
 from fourfold._stats.areas import CURVE_METRICS
@@ -79,8 +80,11 @@ class GroupResults(Topic):
             yield Text("notes.one_class_groups", count=len(one_class), groups=list(one_class))
         if small:
             yield Text("notes.small_groups", count=len(small), least=FEW_CASES)
-        if any(not family.pairs for family in self.families.values()):
-            yield Text("notes.many_groups", most=MOST_PAIRED_GROUPS)
+        for shared in {family.shares_clusters for family in self.compared() if not family.pairs}:
+            yield Text(
+                "clusters.groups_untested" if shared else "notes.many_groups",
+                most=MOST_PAIRED_GROUPS,
+            )
         yield from families.untested_notes(self.compared())
 
     def methods(self, words: Words) -> Iterator[Text]:
@@ -92,9 +96,14 @@ class GroupResults(Topic):
             yield Text("methods.groups_cutoff")
         if any(result.too_small for result in self.findings.grouped):
             yield Text("methods.groups_small", least=FEW_CASES)
-        for method in dict.fromkeys(f.pairs[0].difference.method for f in found if f.pairs):
+        if any(family.shares_clusters and family.pairs for family in found):
+            yield Text("methods.shared_clusters")
+        separate = [family for family in found if not family.shares_clusters]
+        for method in dict.fromkeys(
+            plain_method(f.pairs[0].difference) for f in separate if f.pairs
+        ):
             yield Text(f"methods.groups_{method}")
-        if any(family.overall for family in found):
+        if any(family.overall for family in separate):
             yield Text("methods.overall_independent")
         yield from families.adjustment_methods(found, self.measures.settings.level)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from fourfold._model.curve_intervals import MERGED
-from fourfold._model.estimate import Estimate
+from fourfold._model.estimate import Estimate, plain_method
 from fourfold._text import Text, numbers
 from fourfold._topics.topic import Topic
 from fourfold._topics.words import Words, about
@@ -36,7 +36,9 @@ class Intervals(Topic):
                 yield from part.metrics_of(name).items()
 
     def methods(self, words: Words) -> Iterator[Text]:
-        made = dict.fromkeys((name, x.method) for name, x in self._estimates() if x.reason is None)
+        made = dict.fromkeys(
+            (name, plain_method(x)) for name, x in self._estimates() if x.reason is None
+        )
         used: dict[str, dict[str, None]] = {}
         for name, method in made:
             if name not in ("auc", "gini"):
@@ -64,4 +66,8 @@ class Intervals(Topic):
             yield Text("methods.merged", metrics=listed(merged))
         if any("bootstrap" in method for _, method in made):
             _, resamples, seed = self.measures.settings
-            yield Text("methods.resamples", resamples=resamples, seed=seed)
+            yield Text(
+                "methods.resamples_of_clusters" if self.roles.cluster else "methods.resamples",
+                resamples=resamples,
+                seed=seed,
+            )

@@ -103,8 +103,10 @@ class Rows(Topic):
         yield Text("methods.software", version=__version__)
         yield Text("methods.level", level=words.level)
         if column := roles.counts or roles.total:
-            yield Text("methods.counted", column=column)
-        else:
+            yield Text(
+                "methods.counted_in_clusters" if roles.cluster else "methods.counted", column=column
+            )
+        elif roles.cluster is None:
             yield Text("methods.independent_rows" if account else "methods.independent_cases")
         if roles.weights is not None:
             yield Text("methods.weights", column=roles.weights)
@@ -135,7 +137,9 @@ class Assumptions(Topic):
             notes.append(Text("notes.hidden_rows", count=codebook.origin.hidden_rows))
         if self.roles.weights is not None:
             notes.append(Text("notes.weights", column=self.roles.weights))
-        self._notes = (*notes, Text("notes.independent_rows"))
+        if self.roles.cluster is None:
+            notes.append(Text("notes.independent_rows"))
+        self._notes = tuple(notes)
 
     def notes(self) -> tuple[Text, ...]:
         return self._notes

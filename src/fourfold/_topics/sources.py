@@ -33,9 +33,13 @@ SOURCES = {
     "Holm 1979": "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65-70.",
     "Koopman 1984": "Koopman PAR. Confidence intervals for the ratio of two binomial proportions. "
                     "Biometrics 1984;40:513-517.",
+    "Korn 1998": "Korn EL, Graubard BI. Confidence intervals for proportions with small expected number of positive "
+                 "counts estimated from survey data. Surv Methodol 1998;24:193-201.",
     "McClish 1989": "McClish DK. Analyzing a portion of the ROC curve. Med Decis Making 1989;9:190-195.",
     "Newcombe 2006": "Newcombe RG. Confidence intervals for an effect size measure based on the Mann-Whitney "
                      "statistic. Part 2: asymptotic methods and evaluation. Stat Med 2006;25:559-573.",
+    "Obuchowski 1997": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics 1997;53:567-578.",
+    "Rao 1988": "Rao JNK, Wu CFJ. Resampling inference with complex survey data. J Am Stat Assoc 1988;83:231-241.",
     "Vickers 2006": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction models. "
                     "Med Decis Making 2006;26:565-574.",
     "Wilson 1927": "Wilson EB. Probable inference, the law of succession, and statistical inference. "

@@ -85,7 +85,7 @@ class Topic:
     def listings(self, words: Words) -> Iterable[Section]:
         """Give its sheets of a workbook: by default, one that holds all its tables."""
         tables = tables_in([*self.main(words), *self.supplement(words)])
-        return [Section(self.key, self.title(words), tables)]
+        return [Section(self.key, self.title(words), tables)] if tables else []
 
     def charts(self, words: Words) -> Iterable[Chart]:
         """Give every chart that a figure file can ask it for."""

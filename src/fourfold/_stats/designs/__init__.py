@@ -1,5 +1,6 @@
 """What is independent. Every interval and P value gets its variance, size or resamples from here.
 
 There is a module for each thing that is estimated from: a fourfold table, a curve, several scores of
-the same subjects, and many classes. Each has a class for independent rows, with or without weights.
+the same subjects, and many classes. Each has a class for independent rows, with or without weights,
+and one for clusters of rows.
 """

@@ -1,17 +1,29 @@
 """How the matrix of many classes would vary from one sample to the next."""
 
+import math
 from functools import cached_property
 
 import numpy as np
 
-from fourfold._stats import bootstrap, class_tables
-from fourfold._stats.arrays import Array, dot
+from fourfold._stats import bootstrap, class_tables, clusters
+from fourfold._stats.arrays import Array, dot, total_weights
 from fourfold._stats.class_tables import Pooled, WeightedKappa, against_rest, count_pairs
-from fourfold._stats.designs.tables import TableDesign, WeightedTable, four
+from fourfold._stats.designs.tables import (
+    TableDesign,
+    WeightedTable,
+    cell_of_each,
+    four,
+    in_clusters,
+)
 
 
 class MatrixDesign:
     """Independent cases, with or without sampling weights. Without them, the three matrices are one."""
+
+    #: What stands before the name of each method.
+    prefix = ""
+    freedom = math.inf
+    n_clusters: int | None = None
 
     def __init__(
         self,
@@ -80,3 +92,74 @@ class MatrixDesign:
     def _cells(self, filled: Array) -> bootstrap.Drawable:
         squares = self.squares.take(filled) if self.weighted else None
         return bootstrap.ClassCells.of(self.weight.take(filled), squares)
+
+
+class ClusteredMatrix(MatrixDesign):
+    """Clusters of cases, which may hold several classes."""
+
+    prefix = clusters.CLUSTERED
+
+    def __init__(
+        self,
+        actual: Array,
+        predicted: Array,
+        classes: int,
+        counts: Array | None,
+        weights: Array | None,
+        cluster: Array,
+    ) -> None:
+        super().__init__(actual, predicted, classes, counts, weights)
+        self.actual, self.predicted, (self.codes, ids) = (
+            actual,
+            predicted,
+            clusters.compact(cluster),
+        )
+        self.cell = np.multiply(actual, classes, dtype=np.intp) + predicted
+        amounts = total_weights(counts, weights)
+        self.amounts = np.ones(actual.size) if amounts is None else amounts.astype(float)
+        self.totals, self.n_clusters = np.bincount(self.codes, self.amounts), ids.size
+        self.freedom = clusters.freedom_of(self.totals)
+
+    def of_class(self, index: int) -> TableDesign:
+        """Count each cluster's four cells for one class against the rest."""
+        cell = cell_of_each(self.actual == index, self.predicted == index)
+        return in_clusters(super().of_class(index), self.codes, cell, self.amounts)
+
+    def hits(self) -> TableDesign:
+        """Count each cluster's right and wrong calls."""
+        return in_clusters(
+            super().hits(), self.codes, 2 * (self.actual != self.predicted), self.amounts
+        )
+
+    def partial_hits(
+        self, hit: Array, amounts: Array, counts: Array | None, squares: Array
+    ) -> TableDesign:
+        """Count each cluster's hits and misses."""
+        rows, cell = (
+            super().partial_hits(hit, amounts, counts, squares),
+            np.repeat([0, 2], hit.size),
+        )
+        return in_clusters(
+            rows, np.tile(self.codes, 2), cell, np.append(amounts * hit, amounts * (1 - hit))
+        )
+
+    def linearised(self, summary: Pooled | WeightedKappa) -> tuple[float, float]:
+        """Let each case count for less, by the summary's design effect."""
+        return class_tables.linearised(
+            summary, self.weight, self.squares * self._design_effect(summary)
+        )
+
+    def _design_effect(self, summary: Pooled | WeightedKappa) -> float:
+        """Return how much the clusters inflate a variance. With none to go by, their rows are taken to be alike."""
+        with np.errstate(invalid="ignore", divide="ignore"):
+            slopes = np.where(self.weight > 0, summary.slopes(self.weight), 0)
+            apart = float((self.squares * slopes**2).sum())
+        if not 1e-10 / self.cases.sum() < apart < math.inf:
+            return max(float(dot(self.totals, self.totals) / self.squares.sum()), 1)
+        influences = np.bincount(self.codes, self.amounts * slopes.take(self.cell))
+        return max(clusters.unbiasing(self.totals) * float(dot(influences, influences)) / apart, 1)
+
+    def _cells(self, filled: Array) -> bootstrap.Drawable:
+        return bootstrap.ClusterCells(
+            self.codes, filled.searchsorted(self.cell), self.amounts, filled.size
+        )

@@ -1,24 +1,34 @@
 """Several scores of the same subjects: the covariance of their AUCs, and their joint bootstrap."""
 
+import math
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from fourfold._stats import areas, delong
-from fourfold._stats.arrays import Array, in_parallel, opens_run, split
-from fourfold._stats.bootstrap import ClassCells, redraw
+from fourfold._stats import areas, clusters, delong
+from fourfold._stats.arrays import Array, in_parallel, opens_run, split, total_weights
+from fourfold._stats.bootstrap import ClassCells, ClusterCells, Drawable, redraw
 from fourfold._stats.cells import Layout
-from fourfold._stats.ranking import Ranking, Steps
-from fourfold._stats.tally import by_class, ordered_tally
+from fourfold._stats.ranking import Clusters, Ranking, Steps
+from fourfold._stats.tally import by_class, ordered_tally, tally_rows
 
 
 class Subjects:
     """Rows that each have every score. Pairs of arrays hold the positives', then the negatives'."""
 
+    #: What stands before the name of each method.
+    prefix = ""
+
     def __init__(self, truth: Array, counts: Array | None, weights: Array | None) -> None:
         self.truth = truth
         self.amounts = by_class(truth, counts, weights)
         self.cases = truth.size if counts is None else int(counts.sum())
+
+    @property
+    def freedom(self) -> float:
+        """Return the degrees of freedom of a variance."""
+        return math.inf
 
     def rank(self, scores: Array, higher: bool) -> tuple[Ranking, list[Array]]:
         """Rank one score, and say which row of its class each entry came from."""
@@ -38,11 +48,17 @@ class Subjects:
             ):
                 rows.append(np.empty(order.size))
                 rows[-1][order] = placed - aucs[-1]
+        return np.array(aucs), self._covariance(deviations, ranking)
+
+    def _covariance(self, deviations: Sequence[list[Array]], ranking: Ranking) -> Array:
         products = []
         for rows, (counts, weights) in zip(deviations, self.amounts, strict=True):
             squares = counts if weights is None else weights**2 * (1 if counts is None else counts)
             products.append(delong.cross_products(rows, squares))
-        return np.array(aucs), delong.covariance(products, ranking)
+        return delong.covariance(products, ranking)
+
+    def _cells(self, side: int, slots: Array) -> tuple[Drawable, Array]:
+        return _joint_cells(slots, *self.amounts[side])
 
     def resample(
         self,
@@ -58,8 +74,7 @@ class Subjects:
         ranked = [self.rank(*score) for score in zip(scores, higher, strict=True)]
         slots = zip(*(_slots(*score) for score in ranked), strict=True)
         (pos, pos_slots), (neg, neg_slots) = (
-            _joint_cells(np.array(rows), *amounts)
-            for rows, amounts in zip(slots, self.amounts, strict=True)
+            self._cells(side, np.array(rows)) for side, rows in enumerate(slots)
         )
         layouts = [_layout(*pair) for pair in zip(pos_slots, neg_slots, strict=True)]
 
@@ -70,6 +85,76 @@ class Subjects:
         return observed, redraw(
             [pos, neg], of_draws, resamples=resamples, seed=seed, stratified=stratified
         )
+
+
+class ClusteredSubjects(Subjects):
+    """Rows that each have every score, in clusters."""
+
+    prefix = clusters.CLUSTERED
+
+    def __init__(
+        self, truth: Array, counts: Array | None, weights: Array | None, cluster: Array
+    ) -> None:
+        super().__init__(truth, counts, weights)
+        codes, self.ids = clusters.compact(cluster)
+        self.codes = split(codes, truth)
+        self.row_weights = [total_weights(*amounts) for amounts in self.amounts]
+
+    @cached_property
+    def weights(self) -> list[Array]:
+        """Return each cluster's weight of positives, and of negatives."""
+        return [self._summed(side, None) for side in (0, 1)]
+
+    @property
+    def freedom(self) -> float:
+        """Go by the class that has fewer clusters."""
+        return min(map(clusters.freedom_of, self.weights))
+
+    def _summed(self, side: int, values: Array | None) -> Array:
+        weighed = total_weights(self.row_weights[side], values)
+        return np.bincount(self.codes[side], weighed, self.ids.size).astype(float, copy=False)
+
+    def rank(self, scores: Array, higher: bool) -> tuple[Ranking, list[Array]]:
+        """Rank one score, and keep each entry's cluster."""
+        ranking, orders = super().rank(scores, higher)
+        pos, neg = (codes.take(order) for codes, order in zip(self.codes, orders, strict=True))
+        return Ranking(ranking.pos, ranking.neg, higher, Clusters(pos, neg, self.ids)), orders
+
+    def _covariance(self, deviations: Sequence[list[Array]], ranking: Ranking) -> Array:
+        pos, neg = (
+            np.array([self._summed(side, row) for row in deviations[side]]) / total
+            for side, total in enumerate(ranking.totals())
+        )
+        return clusters.covariance(pos, neg, *self.weights)
+
+    def _cells(self, side: int, slots: Array) -> tuple[Drawable, Array]:
+        distinct, cell = np.unique(slots, axis=1, return_inverse=True)
+        weights = self.row_weights[side]
+        weights = np.ones(cell.size) if weights is None else weights
+        return ClusterCells(self.codes[side], cell.ravel(), weights, distinct.shape[1]), distinct
+
+
+def subjects_of(
+    truth: Array, counts: Array | None, weights: Array | None, cluster: Array | None
+) -> Subjects:
+    """Return the design of some rows."""
+    if cluster is None:
+        return Subjects(truth, counts, weights)
+    return ClusteredSubjects(truth, counts, weights, cluster)
+
+
+def rank_rows(
+    truth: Array,
+    scores: Array,
+    counts: Array | None,
+    weights: Array | None,
+    cluster: Array | None,
+    higher: bool,
+) -> Ranking:
+    """Rank one score. Only clusters need to know which row went where."""
+    if cluster is None:
+        return Ranking(*tally_rows(truth, scores, counts, weights), higher)
+    return ClusteredSubjects(truth, counts, weights, cluster).rank(scores, higher)[0]
 
 
 def _slots(ranking: Ranking, orders: Sequence[Array]) -> list[Array]:

@@ -1,11 +1,12 @@
 """How the four cells of a table would vary from one sample to the next."""
 
+import math
 from typing import Any, cast
 
 import numpy as np
 
-from fourfold._stats import bootstrap
-from fourfold._stats.arrays import Array
+from fourfold._stats import bootstrap, clusters
+from fourfold._stats.arrays import Array, dot, total_weights
 from fourfold._stats.metrics import METRICS, Metric
 from fourfold._stats.validation import Optimism
 
@@ -23,9 +24,16 @@ class TableDesign:
 
     #: Whether the cells count trials, as an exact interval needs.
     is_binomial = True
+    #: What stands before the name of each method.
+    prefix = ""
+    n_clusters: int | None = None
 
     def __init__(self, cells: Four) -> None:
         self.cells = self.cases = self.squares = cells
+
+    def freedom(self, metric: Metric) -> float:
+        """Return the degrees of freedom of a metric's variance."""
+        return math.inf
 
     def trials(self, metric: Metric) -> float:
         """Return the number of independent trials that would give a proportion its precision."""
@@ -89,15 +97,97 @@ class WeightedTable(TableDesign):
         return WeightedTable(cells, optimism.removed_from(*self.cases), four(self.units * cells))
 
 
+class ClusteredTable(TableDesign):
+    """Clusters of cases. It holds each cluster's four cells, and the design of its rows were they independent."""
+
+    is_binomial = False
+    prefix = clusters.CLUSTERED
+
+    def __init__(
+        self, by_cluster: Array, rows: TableDesign, sized_by: "ClusteredTable | None" = None
+    ) -> None:
+        self.by_cluster, self.rows, self.sized_by = by_cluster, rows, sized_by
+        self.cells, self.cases, self.squares = rows.cells, rows.cases, rows.squares
+        self.n_clusters = len(by_cluster)
+
+    def _parts(self, metric: Metric) -> tuple[Array, Array]:
+        """Return each cluster's successes and trials."""
+        return metric.formula(*self.by_cluster.T)
+
+    def freedom(self, metric: Metric) -> float:
+        """Go by the clusters that bear on a proportion, and otherwise by the class that has fewer."""
+        if metric.kind == "proportion":
+            return clusters.freedom_of(self._parts(metric)[1])
+        return min(self.freedom(METRICS[name]) for name in ("sensitivity", "fpr"))
+
+    def trials(self, metric: Metric) -> float:
+        """Return the effective size that the variance between clusters gives."""
+        if self.sized_by is not None and metric.formula(*self.sized_by.cells)[1]:
+            return self.sized_by.trials(metric)
+        return clusters.trials_of(*self._parts(metric), self.rows.trials(metric))
+
+    def ratio_trials(self, metric: Metric) -> tuple[float, float]:
+        """Return fewer trials for both rates where clusters that raise one of them lower the other."""
+        influences = []
+        for name in ("sensitivity", "fpr"):
+            hits, trials = self._parts(METRICS[name])
+            share = hits.sum() / trials.sum()
+            scale = {"lr_positive": share, "lr_negative": 1 - share}.get(
+                metric.name, share * (1 - share)
+            )
+            influences.append((hits - share * trials) / (trials.sum() * (scale or math.inf)))
+        (m, n), (a, b) = super().ratio_trials(metric), influences
+        apart, together = dot(a, a) + dot(b, b), dot(a - b, a - b)
+        shrink = apart / together if together > apart else 1.0
+        return m * shrink, n * shrink
+
+    def _class_cells(self, members: list[int]) -> Any:
+        own = self.by_cluster[:, members]
+        cluster, cell = own.nonzero()
+        rate = METRICS["sensitivity" if members == CLASSES[0] else "fpr"]
+        unit = own.sum() / self.trials(rate) if own.any() else 1.0
+        return bootstrap.ClusterCells(cluster, cell, own[cluster, cell], 2, unit)
+
+    def scaled(self, scale: Array) -> TableDesign:
+        """Return the design in which each cell's cases weigh so many times more."""
+        return ClusteredTable(self.by_cluster * scale, self.rows.scaled(scale))
+
+    def less(self, optimism: Optimism) -> TableDesign:
+        """Move the same share of each cluster's right calls. The table is no more precise for that."""
+        rows, moved = self.rows.less(optimism), self.by_cluster.copy()
+        for right, wrong in ((0, 2), (3, 1)):
+            if self.cells[right]:
+                lost = moved[:, right] * (1 - rows.cells[right] / self.cells[right])
+                moved[:, right] -= lost
+                moved[:, wrong] += lost
+        return ClusteredTable(moved, rows, self)
+
+
+def in_clusters(
+    rows: TableDesign, cluster: Array, cell: Array, weight: Array | None
+) -> ClusteredTable:
+    """Return a table's design from each row's cluster, coded from 0 up, its cell and its weight."""
+    size = 4 * (int(cluster.max(initial=-1)) + 1)
+    totals = np.bincount(np.multiply(cluster, 4, dtype=np.intp) + cell, weight, size)
+    return ClusteredTable(np.asfortranarray(totals.reshape(-1, 4), float), rows)
+
+
 def cell_of_each(truth: Array, called: Array) -> Array:
     """Return the cell of each row, from 0 for a true positive to 3 for a true negative."""
     return (~truth + np.uint8(2) * ~called).astype(np.intp)
 
 
 def design_of_calls(
-    truth: Array, called: Array, counts: Array | None, weights: Array | None
+    truth: Array,
+    called: Array,
+    counts: Array | None,
+    weights: Array | None,
+    cluster: Array | None = None,
 ) -> TableDesign:
-    """Count independent rows into a table."""
+    """Count rows into a table."""
+    if cluster is not None:
+        rows, cell = design_of_calls(truth, called, counts, weights), cell_of_each(truth, called)
+        return in_clusters(rows, clusters.compact(cluster)[0], cell, total_weights(counts, weights))
     if counts is None and weights is None:
         tp, positives, flagged = map(np.count_nonzero, (truth & called, truth, called))
         return TableDesign(

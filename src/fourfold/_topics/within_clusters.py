@@ -1,0 +1,113 @@
+"""How well a score ranks one subject's own rows, which is what a recommender is for."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from fourfold._blocks import Block, Paragraph
+from fourfold._model import comparison
+from fourfold._model.estimate import Estimate
+from fourfold._model.families import Family
+from fourfold._model.results import Result
+from fourfold._model.within import METRIC
+from fourfold._text import Locale, Text
+from fourfold._topics import families
+from fourfold._topics.columns import ResultColumns, TableColumn
+from fourfold._topics.data import Data, estimate_data
+from fourfold._topics.figures import Figure, figure_of
+from fourfold._topics.topic import Topic
+from fourfold._topics.words import Words, stated, with_interval
+
+if TYPE_CHECKING:
+    from fourfold._dataset.dataset import Dataset
+
+
+class WithinClusters(Topic):
+    """The mean AUC within the subjects that have cases of both classes."""
+
+    key = "within"
+    gives = (METRIC,)
+    lacking = "gate.within"
+
+    def read(self, dataset: "Dataset") -> None:
+        self.found: dict[Result, Estimate] = {}
+        self.counted: dict[Result, int] = {}
+        self.families: list[Family] = []
+        if self.roles.cluster is None:
+            return
+        scores, settings = self.roles.scores, self.measures.settings
+        own = {
+            score.name: [aucs for (aucs,) in dataset.within_clusters([score])] for score in scores
+        }
+        if not any(slices[0].aucs.size for slices in own.values()):
+            return
+        in_order = (aucs for of_slice in zip(*own.values(), strict=True) for aucs in of_slice)
+        for result, aucs in zip(self.findings.results, in_order, strict=True):
+            self.found[result], self.counted[result] = aucs.estimate(settings), aucs.aucs.size
+        pairs = []
+        for a, b in () if self.request.independent else combinations(scores, 2):
+            shared = [list(both) for both in zip(own[a.name], own[b.name], strict=True)]
+            if any(dataset.losses.count("no_score", score.name) for score in (a, b)):
+                shared = dataset.within_clusters([a, b])
+            pairs.append([x.minus(y, (a.name, b.name), settings) for x, y in shared])
+        for part, of_slice in zip(dataset.slices, zip(*pairs, strict=True), strict=False):
+            self.families.append(
+                Family(metric=METRIC, pairs=comparison.with_holm(of_slice), group=part.group)
+            )
+
+    def figures(self) -> Iterator[Figure]:
+        for result, found in self.found.items():
+            yield figure_of(METRIC, found, score=result.score, group=result.group)
+        for family in self.families:
+            for pair in family.pairs:
+                test = {"statistic": pair.statistic, "p": pair.p}
+                yield figure_of(
+                    METRIC, pair.difference, score=pair.a, versus=pair.b, group=family.group, **test
+                )
+
+    def compared(self) -> list[Family]:
+        return self.families
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        for result, entry in zip(self.findings.results, data["results"], strict=True):
+            if result in self.found:
+                entry["metrics"][METRIC] = estimate_data(self.found[result], locale) | {
+                    "n_clusters": self.counted[result]
+                }
+        families.add_families(self.families, data, locale)
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        if self.found:
+            yield Text("methods.within")
+        if self.families:
+            yield Text("methods.within_compared")
+        yield from families.adjustment_methods(self.families, self.measures.settings.level)
+
+    def headline(self, words: Words) -> Iterator[Paragraph]:
+        judged = [result for result in self.findings.overall if self.counted.get(result)]
+        if not judged:
+            return
+        # The score that leads within subjects need not be the one that leads overall.
+        best = max(judged, key=lambda result: self.found[result].value)
+        told = [result for result in judged if result in words.told or result is best]
+        each = [Text("office.of_score", score=r.score, value=stated(self.found[r])) for r in told]
+        sentences = [Text("clusters.within", aucs=words.join(each))]
+        overall = self.findings.best_first[0]
+        if overall in judged and self.found[best].value > self.found[overall].value:
+            sentences.append(Text("clusters.other_leader", best=best.score, overall=overall.score))
+        yield words.paragraph(sentences)
+
+    def main(self, words: Words) -> Iterator[Block]:
+        of, say = ResultColumns(words), words.say
+        columns = [
+            TableColumn(say("report.score"), words.name_in_group, is_label=True),
+            of.count(say("clusters.mixed"), self.counted.__getitem__),
+            TableColumn(words.with_level("AUC"), lambda result: with_interval(self.found[result])),
+        ]
+        yield of.table(self.found, columns, say("page.within"))
+        for in_groups in (False, True):
+            if alike := [
+                family for family in self.families if (family.group is not None) == in_groups
+            ]:
+                title = say("clusters.compared") + (say("report.by_group") if in_groups else "")
+                yield families.pairs_table(alike, title, words)
