@@ -7,6 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import polars as pl
 import pytest
 from report_kinds import patients
 
@@ -97,3 +98,31 @@ def test_arguments_are_never_patterns_on_windows(monkeypatch):
     monkeypatch.setattr(sys, "stderr", io.StringIO())
     main()
     assert given["windows_expand_args"] is False
+
+
+def test_a_figure_that_one_score_lacks_fails_for_that_score():
+    lacking = pl.when(~(pl.col("ill") & (pl.col("site") == "east"))).then("b")
+    found = ff.evaluate(
+        patients().with_columns(c=lacking), label="ill", scores=["a", "c", "call"], by="site", bands=10,
+        missing="drop", resamples=50,
+    )  # fmt: skip
+    assert [x.subject for x in found.check("auc[site=north - site=east]>-1").failed] == [
+        "c, site=north - site=east"
+    ]
+    assert [x.subject for x in found.check("lift[band 3, overall]>=0").failed] == ["call, band 3"]
+    assert found.check("lift[overall]>=0")
+    with pytest.raises(ff.InputError, match="name nothing"):
+        found.check("auc[ ]>0")
+
+
+def test_an_inverted_score_does_not_win_on_ks():
+    for lower, passed in (([], True), (["a"], False)):
+        found = ff.evaluate(
+            patients(),
+            label="ill",
+            scores=["a", "b"],
+            lower=lower,
+            require="ks[a - b]>0",
+            resamples=50,
+        )
+        assert found.passed == passed

@@ -206,7 +206,8 @@ def _scopes(figure: Figure, has_whole: bool) -> Iterator[str]:
         scores = [f"{figure.score} - {figure.versus}"]
     terms = [figure.term] if has_whole or figure.only_by_name else [figure.term, None]
     for parts in product(scores, terms, places):
-        yield ",".join(filter(None, parts))
+        if any(parts):
+            yield ",".join(filter(None, parts))
 
 
 def _reversed(figure: Figure) -> Figure:

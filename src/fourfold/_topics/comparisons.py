@@ -19,7 +19,7 @@ from fourfold._text import Locale, Text
 from fourfold._text.tables import Table
 from fourfold._topics import families
 from fourfold._topics.data import Data
-from fourfold._topics.figures import Figure, figure_of
+from fourfold._topics.figures import Figure
 from fourfold._topics.topic import Topic
 from fourfold._topics.words import MOST_DRAWN, Words, about, stated
 
@@ -96,8 +96,20 @@ class ScoreComparisons(Topic):
             family = found.get(group_name(group), Family(metric=metric, pairs=()))
             pairs = {(pair.a, pair.b): pair for pair in family.pairs}
             for a, b in combinations(self.roles.score_names, 2):
-                yield _figure(metric, a, b, group, pairs.get((a, b)))
+                figure = families.difference_figure(metric, pairs.get((a, b)))
+                figure = figure._replace(score=a, versus=b, group=group)
+                if metric == "ks" and (inverted := self._inverted(group, a, b)):
+                    nothing = self.measures.settings.without(math.nan, "given", "none")
+                    figure = figure._replace(
+                        stricter=nothing, remark=Text("gate.inverted", scores=inverted)
+                    )
+                yield figure
             yield from families.overall_figure(family)
+
+    def _inverted(self, group: Group | None, *scores: str) -> list[str | None]:
+        """Return those of some scores whose largest gap lies against their stated direction."""
+        own = (r for r in self.findings.results if r.group == group and r.score in scores)
+        return [r.score for r in own if r.directed_ks.value < r.value(CURVE_METRICS["ks"]) - 1e-12]
 
     def compared(self) -> list[Family]:
         return self.families
@@ -178,13 +190,6 @@ class ScoreComparisons(Topic):
                 if alike:
                     ending = words.say("report.by_group") if in_groups else ""
                     yield families.pairs_table(alike, title + ending, words)
-
-
-def _figure(metric: str, a: str, b: str, group: Group | None, pair: Comparison | None) -> Figure:
-    if pair is None:
-        return Figure(metric, math.nan, math.nan, math.nan, score=a, versus=b, group=group)
-    test = {"statistic": pair.statistic, "p": pair.p}
-    return figure_of(metric, pair.difference, score=a, versus=b, group=group, **test)
 
 
 def _of_two(pair: Comparison) -> Text:

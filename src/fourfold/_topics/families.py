@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from fourfold._model.comparison import p_text
+from fourfold._model.comparison import Comparison, p_text
 from fourfold._model.families import Family
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, number
 from fourfold._topics.data import Data, estimate_data, plain
-from fourfold._topics.figures import Figure
+from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.words import Words, about, with_interval
 
 
@@ -36,6 +36,13 @@ def overall_figure(family: Family) -> Iterator[Figure]:
             family.metric, None, statistic=test.statistic, p=test.p,
             score=family.score, group=family.group, term="all_equal", only_by_name=True,
         )  # fmt: skip
+
+
+def difference_figure(metric: str, pair: Comparison | None) -> Figure:
+    """Return a comparison as a figure, which is undefined if there was none."""
+    if pair is None:
+        return Figure(metric, math.nan, math.nan, math.nan)
+    return figure_of(metric, pair.difference, statistic=pair.statistic, p=pair.p)
 
 
 def untested_notes(families: Sequence[Family]) -> Iterator[Text]:

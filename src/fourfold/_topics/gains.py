@@ -1,8 +1,10 @@
 """Gains: what is found by working down the cases from the riskiest, band by band."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import zip_longest
 
 from fourfold._blocks import Beside, Block, Chart, Section
 from fourfold._model.gains import Bands
@@ -29,19 +31,32 @@ class Gains(Topic):
     @cached_property
     def tables(self) -> dict[Result, Columns]:
         """Return each result's table, column by column."""
-        asked = self.request.bands
-        results = self.findings.overall if asked is None else self.findings.results
-        return {result: found for result in results if (found := result.gains(asked or Bands(10)))}
+        bands = self.request.bands or Bands(10)
+        return {result: found for result in self._banded if (found := result.gains(bands))}
+
+    @property
+    def _banded(self) -> Sequence[Result]:
+        return self.findings.overall if self.request.bands is None else self.findings.results
 
     def figures(self) -> Iterator[Figure]:
         for name in self.gives:
             yield from self.figures_of(name)
 
     def figures_of(self, metric: str) -> Iterator[Figure]:
-        for result, columns in self.tables.items() if metric in self.gives else ():
-            for band, value in zip(columns["band"], columns[metric], strict=True):
+        """Give every band of every result. One that a result lacks is undefined, and fails if it is named."""
+        if metric not in self.gives:
+            return
+        most = max(len(columns[metric]) for columns in self.tables.values())
+        for result in self._banded:
+            values = self.tables[result][metric] if result in self.tables else [math.nan]
+            for band, value in zip_longest(range(1, most + 1), values, fillvalue=math.nan):
                 yield Figure(
-                    metric, value, score=result.score, group=result.group, term=f"band {band}"
+                    metric,
+                    value,
+                    score=result.score,
+                    group=result.group,
+                    term=f"band {band}",
+                    only_by_name=band > len(values),
                 )
 
     def add_data(self, data: Data, locale: Locale) -> None:

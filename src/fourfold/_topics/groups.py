@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from fourfold._blocks import Block, Panel, Paragraph, Section
@@ -22,7 +23,7 @@ from fourfold._topics.columns import (
     shown_at_cutoff,
 )
 from fourfold._topics.data import Data
-from fourfold._topics.figures import Figure, figure_of
+from fourfold._topics.figures import Figure
 from fourfold._topics.topic import Topic
 from fourfold._topics.words import MOST_DRAWN, Words, about
 
@@ -54,14 +55,22 @@ class GroupResults(Topic):
                 self.families[score] = family
 
     def figures(self) -> Iterator[Figure]:
-        for score, family in self.families.items():
-            groups = {group_name(r.group): r.group for r in self.findings.groups_of[score]}
-            for pair in family.pairs:
-                yield figure_of(
-                    "auc", pair.difference, statistic=pair.statistic, p=pair.p,
-                    score=score, group=groups[pair.a], versus=pair.b, other_group=groups[pair.b],
-                )  # fmt: skip
+        """Give every pair of groups, unless there are too many. One that could not be compared is undefined."""
+        for score, results in self.findings.groups_of.items() if self.roles.scores else ():
+            family = self.families.get(score, Family(metric="auc", pairs=()))
+            pairs = {(pair.a, pair.b): pair for pair in family.pairs}
+            for a, b in combinations(self._paired(results), 2):
+                other = group_name(b.group)
+                found = families.difference_figure("auc", pairs.get((group_name(a.group), other)))
+                yield found._replace(score=score, group=a.group, versus=other, other_group=b.group)
             yield from families.overall_figure(family)
+
+    def _paired(self, results: list[Result]) -> list[Result]:
+        """Return all of a few groups; of many, those that any score has compared pair by pair."""
+        if len(results) <= MOST_PAIRED_GROUPS:
+            return results
+        names = {x for family in self.compared() for pair in family.pairs for x in (pair.a, pair.b)}
+        return [result for result in results if group_name(result.group) in names]
 
     def compared(self) -> list[Family]:
         return list(self.families.values())

@@ -60,10 +60,8 @@ class WithinClusters(Topic):
             yield figure_of(METRIC, found, score=result.score, group=result.group)
         for family in self.families:
             for pair in family.pairs:
-                test = {"statistic": pair.statistic, "p": pair.p}
-                yield figure_of(
-                    METRIC, pair.difference, score=pair.a, versus=pair.b, group=family.group, **test
-                )
+                figure = families.difference_figure(METRIC, pair)
+                yield figure._replace(score=pair.a, versus=pair.b, group=family.group)
 
     def compared(self) -> list[Family]:
         return self.families
