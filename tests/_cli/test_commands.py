@@ -107,3 +107,12 @@ def test_four_counts_load_no_table_reader():
     )
     args = "table", "--tp=4", "--fp=1", "--fn=2", "--tn=5"
     assert subprocess.check_output([sys.executable, "-c", code, *args]).endswith(b"False\n")
+
+
+def test_a_preview_takes_odd_columns_and_the_advice_that_it_gives(shell):
+    kinds = [x.kind for x in ff.preview({"^a$": [1, 2, 3], "b": ["1,5", "2.5", "1.234,5"]}).columns]
+    assert kinds == ["number", "text"]
+    assert "no rows" in shell.refusal("columns", shell.write("a,b\n"))
+    data = shell.write('y,s,note\n1,2,"\n0,1,x\n1,3,y\n0,2,"\n')
+    assert "--quotes none" in shell.refusal("columns", data)
+    assert shell.json("columns", data, "--quotes=none")["n_rows"] == 4

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from fourfold._cli.parser import Command
-from fourfold._report.options import OPTIONS, Option
+from fourfold._report.options import OF_A_FILE, OPTIONS, Option
 from fourfold._text import Locale
 from fourfold._version import __version__
 
@@ -63,9 +63,7 @@ app = click.Group(
     "fourfold",
     [
         _command("report", OPTIONS | OUTPUT, takes_file=True),
-        _command(
-            "columns", _some("sheet", "encoding", "separator", "lang") | JSON, takes_file=True
-        ),
+        _command("columns", _some(*OF_A_FILE, "lang") | JSON, takes_file=True),
         _command("table", CELLS | _OF_COUNTS | OUTPUT),
         _command("size", STUDY | _some("lang") | JSON),
         _command("demo", _some("lang") | OUTPUT),

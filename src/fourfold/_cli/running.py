@@ -13,7 +13,7 @@ from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._render.terminal import table_lines
 from fourfold._report.files import check_target
-from fourfold._report.options import OPTIONS, with_settings
+from fourfold._report.options import OF_A_FILE, OPTIONS, with_settings
 from fourfold._text import LANGUAGES, Language, Locale
 
 
@@ -79,7 +79,7 @@ class Run:
         return self.given.pop(name)
 
     def _preview(self) -> "fourfold.Preview":
-        reading = {x: self.given[x] for x in ("sheet", "encoding", "separator") if x in self.given}
+        reading = {x: self.given[x] for x in OF_A_FILE if x in self.given}
         return fourfold.preview(self.file, **reading)
 
     def _column_lines(self, found: "fourfold.Preview") -> list[screen.Line]:

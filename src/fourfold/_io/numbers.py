@@ -230,6 +230,9 @@ def as_text(cells: pl.Series) -> pl.Series:
         return pl.Series(
             [None if cell is None else str(cell) for cell in cells.to_list()], dtype=pl.String
         )
+    if isinstance(cells.dtype, pl.Datetime) and cells.dtype.time_zone:
+        # Polars cannot write every time zone that it can read, so the time is given in UTC.
+        cells = cells.to_physical().cast(pl.Datetime(cells.dtype.time_unit))
     return cells.cast(pl.String)
 
 

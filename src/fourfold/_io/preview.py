@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import polars as pl
 
+from fourfold._errors import InputError
 from fourfold._inputs.keys import name_key
 from fourfold._inputs.labels import MISSING_LABELS
 from fourfold._io.numbers import NumberReader, as_text
@@ -107,7 +108,9 @@ def preview_of(reader: TableReader) -> Preview:
             complete = False
             break
         parts.append(batch.cells if batch.empty is None else batch.cells.filter(~batch.empty))
-    cells = pl.concat(parts, how="vertical_relaxed") if parts else pl.DataFrame()
+    if not any(part.height for part in parts):
+        raise InputError("tables.no_rows", name=reader.origin.described())
+    cells = pl.concat(parts, how="vertical_relaxed")
     first = (_texts(column) for column in cells.head(FIRST_ROWS))
     return Preview(
         sheets=tuple(reader.sheets),
@@ -122,17 +125,19 @@ def preview_of(reader: TableReader) -> Preview:
 
 
 def _texts(cells: pl.Series) -> pl.Series:
-    texts = as_text(cells).str.strip_chars().replace("", None)
+    texts = as_text(cells.alias("value")).str.strip_chars().replace("", None)
     return texts.str.strip_suffix(".0") if cells.dtype.is_float() else texts
 
 
 def _column(cells: pl.Series, words: Any) -> Column:
-    texts, reader = _texts(cells).alias("value"), NumberReader(range(len(cells)), None, ())
+    name, cells = cells.name, cells.alias("value")  # Polars would read ^a$ as a pattern.
+    texts, reader = _texts(cells), NumberReader(range(len(cells)), None, ())
     numbers = reader.read(cells, "point", None)
     if (style := style_of(reader.profile, None)) != "point":
         reader = NumberReader(range(len(cells)), None, ())
         numbers = reader.read(cells, style, None)
-    is_number = not reader.profile.words and not reader.profile.levels
+    is_mixed = {"point", "comma"} <= reader.profile.kinds.keys()
+    is_number = not (reader.profile.words or reader.profile.levels or is_mixed)
     if is_number and numbers.missing is not None:
         texts = texts.filter(~numbers.missing)
     counted = texts.drop_nulls().to_frame().group_by("value", maintain_order=True).len()
@@ -143,7 +148,7 @@ def _column(cells: pl.Series, words: Any) -> Column:
     commonest = counted.sort("len", descending=True, maintain_order=True).head(MOST_VALUES)
     named = {str(code).removesuffix(".0"): word for code, word in words.items()}
     return Column(
-        name=cells.name,
+        name=name,
         kind="empty" if counted.is_empty() else "number" if is_number else "text",
         missing=len(cells) - int(counted["len"].sum()),
         distinct=counted.height,

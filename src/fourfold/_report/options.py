@@ -250,6 +250,8 @@ class Options:
 
 
 OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
+#: Those that it takes to open a file at all, which `preview` has too.
+OF_A_FILE = ("sheet", "encoding", "separator", "quotes", "extra_cell")
 
 
 def with_settings(keywords: Mapping[str, Any]) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def parse(options: Options) -> Request:
     roles = _roles(options, bands)
     return Request(
         roles=roles,
-        file=file_options(options),
+        file=_file_options(options),
         measures=Measures(
             asked=tuple(names.find(spec, names.OF_EITHER) for spec in _texts(options.metrics)),
             methods=_texts(options.interval),
@@ -104,7 +104,7 @@ def check_columns(request: Request) -> None:
             raise InputError("options.two_roles", name=name)
 
 
-def file_options(options: Options) -> FileOptions:
+def _file_options(options: Options) -> FileOptions:
     """Return what was settled about the file."""
     separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(
         str(options.separator), _text(options.separator)

@@ -5,7 +5,7 @@ from typing import Any
 from fourfold._dataset.loading import open_any
 from fourfold._io.preview import Preview, preview_of
 from fourfold._report.options import Options
-from fourfold._report.parsing import file_options
+from fourfold._report.parsing import parse
 
 
 def preview(
@@ -14,6 +14,8 @@ def preview(
     *,
     encoding: str | None = None,
     separator: str | None = None,
+    quotes: Any = None,
+    extra_cell: Any = None,
 ) -> Preview:
     """Look at a table without naming any of its columns.
 
@@ -22,6 +24,8 @@ def preview(
         sheet: The sheet of a workbook. By default, the first that holds a table.
         encoding: The text's encoding, where it cannot be told.
         separator: The separator, where it cannot be told.
+        quotes: How a quotation mark inside a cell is written, as for `evaluate`.
+        extra_cell: Which cell of each row has no name, as for `evaluate`.
 
     Returns:
         Its sheets, its columns with their kinds and commonest values, and its first rows.
@@ -29,5 +33,7 @@ def preview(
     >>> preview({"state": ["ill", "well", "well"], "marker": [0.9, None, 0.4]}).columns
     (Column('state', text, distinct=2, missing=0), Column('marker', number, distinct=2, missing=1))
     """
-    file = file_options(Options(sheet=sheet, encoding=encoding, separator=separator))
-    return preview_of(open_any(data, None, file))
+    options = Options(
+        sheet=sheet, encoding=encoding, separator=separator, quotes=quotes, extra_cell=extra_cell
+    )
+    return preview_of(open_any(data, None, parse(options).file))
