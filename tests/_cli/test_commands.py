@@ -44,6 +44,7 @@ def test_options_beside_a_settings_file_win(shell):
     ("text", "said"),
     [
         ('score = "a"', 'Did you mean "scores"'),
+        ('label = "ill"\nscores = "a"\ngrades = []', "--grades"),
         ("label = ill", "must be TOML"),
         ('settings = "job.toml"', "another settings file"),
         ('label = "ill"\nscores = ["a", "b"]\nindependent = "no"', "true or false"),
@@ -116,3 +117,10 @@ def test_a_preview_takes_odd_columns_and_the_advice_that_it_gives(shell):
     data = shell.write('y,s,note\n1,2,"\n0,1,x\n1,3,y\n0,2,"\n')
     assert "--quotes none" in shell.refusal("columns", data)
     assert shell.json("columns", data, "--quotes=none")["n_rows"] == 4
+
+
+def test_settings_are_not_overwritten_and_their_requirements_not_lifted(shell):
+    job = shell.write('label = "ill"\nscores = "a"\nrequire = "auc>=0.999"\n', "job.txt")
+    args = "report", shell.write(patients().write_csv()), "--settings", job
+    assert "is the input" in shell.refusal(*args, "--out", job)
+    assert shell.run(*args, "--require=recall>0").exit_code == 1

@@ -23,7 +23,7 @@ class Run:
     def __init__(self, given: dict[str, Any]) -> None:
         self.file, self.as_data = given.pop("file", None), given.pop("json", False)
         self.targets: Sequence[str] = given.pop("out", ())
-        self.given = given
+        self.given, self.settings = given, given.get("settings")
 
     @property
     def locale(self) -> Locale:
@@ -99,6 +99,7 @@ class Run:
         """Make the report and write its files. A file that cannot be written is refused first."""
         inputs = [
             self.file,
+            self.settings,
             *(x for name, x in self.given.items() if OPTIONS[name].value == "FILE"),
         ]
         for target in self.targets:

@@ -262,6 +262,8 @@ def with_settings(keywords: Mapping[str, Any]) -> dict[str, Any]:
         return given
     import tomllib
 
+    from fourfold._inputs.labels import listed
+
     path = checks.path(given.pop("settings"))
     try:
         saved = tomllib.loads(path.read_text(encoding="utf-8-sig"))
@@ -276,6 +278,8 @@ def with_settings(keywords: Mapping[str, Any]) -> dict[str, Any]:
             saved[name] = path.parent / checks.path(str(saved[name]))
     if "settings" in saved:
         raise InputError("options.nested_settings", name=str(path))
+    if "require" in saved and "require" in given:  # One more requirement must not lift the others.
+        given["require"] = [*listed(saved["require"]), *listed(given["require"])]
     return saved | given
 
 

@@ -122,7 +122,7 @@ def _file_options(options: Options) -> FileOptions:
 
 def _check_values(options: Options, given: frozenset[str]) -> None:
     for name, declared in OPTIONS.items():
-        if name in given and isinstance(declared.value, tuple):
+        if isinstance(declared.value, tuple) and getattr(options, name) is not None:
             checks.one_of(name, getattr(options, name), declared.value)
         if declared.kind is bool and getattr(options, name) not in (True, False):
             raise InputError(
@@ -138,7 +138,8 @@ def _check_values(options: Options, given: frozenset[str]) -> None:
 
 
 def _roles(options: Options, bands: gains.Bands | None) -> ColumnRoles:
-    class_scores = dict(pairs := _pairs("class_score", options.class_scores))
+    pairs = _pairs("class_score", options.class_scores)
+    class_scores = {name: str(column) for name, column in pairs}
     if len(set(class_scores.values())) < len(pairs):
         raise InputError("classes.column_each")
     if listed_classes := _items(options.classes):
@@ -147,7 +148,7 @@ def _roles(options: Options, bands: gains.Bands | None) -> ColumnRoles:
         label=_text(options.label),
         predicted=_text(options.predicted),
         scores=_ScoreOptions(options).scores(bands),
-        class_scores={name: str(column) for name, column in class_scores.items()},
+        class_scores=class_scores,
         counts=_text(options.counts),
         weights=_text(options.weights),
         cluster=_text(options.cluster),
