@@ -108,7 +108,7 @@ def test_one_score_fits_a_screen_and_a_second_stands_beside_it(shell, args, lang
         shell.text(*args, *more, "--lang", lang).splitlines() for more in ([], ["--score=c"])
     )
     assert len(one) <= 45
-    assert len(two) <= len(one) + 12
+    assert len(two) <= len(one) + 14
     assert max(map(width, one + two)) <= 100
 
 

@@ -79,6 +79,7 @@ class ResultColumns:
     ) -> Table:
         """Lay results out the other way, with a column for each."""
         rows = [[column.header, *map(column.cell, results)] for column in columns]
+        rows = [row for row in rows if any(row[1:])]
         return Table(["", *map(self.words.name, results)], rows, title, footnotes=footnotes)
 
     def small_note(self, results: Iterable[Result]) -> list[str]:

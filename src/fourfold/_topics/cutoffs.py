@@ -10,7 +10,7 @@ from fourfold._model.cutoff import Cutoff
 from fourfold._model.decision import Decision
 from fourfold._model.results import Result
 from fourfold._text import Locale, Text, numbers
-from fourfold._text.tables import Cell, IntervalCell, Table
+from fourfold._text.tables import Cell, IntervalCell, Table, number
 from fourfold._topics.columns import (
     RATES,
     ResultColumns,
@@ -165,17 +165,28 @@ class CutOffs(Decisions):
     def _side_by_side(self, words: Words) -> Table:
         """Give each of the best scores a column, where there is no room for a table of each."""
         of, say = ResultColumns(words), words.say
+
+        def spread(result: Result) -> str:
+            if result.decision.validation is None:
+                return ""
+            _, _, low, high = _spread(result, words)
+            return say("report.from_to", a=low.text, b=high.text)
+
         call = say("report.call_if", label=words.class_names()[0], condition="").strip()
         columns = [
             of.cutoff()._replace(header=call),
             TableColumn("  " + say("report.rule"), lambda result: _origin(result.decision, words)),
+            TableColumn("  " + say("report.threshold_spread", level=words.level), spread),
             TableColumn("TP / FN", lambda result: _counts(result, "tp", "fn")),
             TableColumn("FP / TN", lambda result: _counts(result, "fp", "tn")),
         ]
+        corrected = {*RATES[:2], *(metric.name for metric in self.measures.asked)}
         for name in shown_at_cutoff(self.findings.overall):
             columns.append(of.estimate(name))
-            if name in RATES[:2] and any(result.decision.expected for result in words.detailed):
+            if name in corrected:
                 columns.append(of.expected(name)._replace(header="  " + say("report.on_new_data")))
+            if name == "accuracy":
+                columns.append(TableColumn("  " + say("report.baseline"), _baseline))
         title = words.with_level(say("page.details"))
         return of.sideways(words.detailed, columns, title, [say(prevalence_note(words))])
 
@@ -208,6 +219,10 @@ def _cutoff(result: Result) -> Cutoff:
 
 def _counts(result: Result, *cells: str) -> str:
     return " / ".join(numbers.count(getattr(result.decision.confusion, name)) for name in cells)
+
+
+def _baseline(result: Result) -> Cell:
+    return number(result.decision.confusion.baseline_accuracy, "percent")
 
 
 def _threshold(result: Result) -> float:
