@@ -62,6 +62,11 @@ KINDS = {
     "small_groups": {"scores": "a", "by": "bed"},
     "odd": {"scores": ODD, "by": "odd"},
     "clusters": {"scores": ["a", "risk"], "probability": "risk", "cluster": "bed", "by": "site"},
+    "study": {
+        "scores": "a",
+        "describe": ["b", "site", "odd", "assay", "gappy"],
+        "agree": ["a,twin", "pet,guess"],
+    },
     "predicted": {"predicted": "call", "by": "site"},
     "nobody": {"predicted": "nobody"},
     "classes": {"label": "pet", "predicted": "guess", "by": "site"},

@@ -40,6 +40,8 @@ VALUES = {
     "counts": ["many"],
     "weights": ["w"],
     "cluster": ["bed"],
+    "describe": ["b"],
+    "agree": ["a,b"],
     "events": ["ill"],
     "total": ["more"],
     "by": ["site"],

@@ -36,6 +36,8 @@ def test_every_kind_of_report_is_put_in_whole_sentences(kind, lang):
 # Each phrase, and the only kinds of report in whose methods it may stand.
 APPLIES = {
     "Obuchowski": {"clusters"},
+    "Shapiro": {"study"},
+    "intraclass": {"study"},
     "Holm": {"clusters", "three", "extreme", "odd"},
     "DeLong's test for correlated": {"clusters", "two", "three", "gappy", "odd"},
     "rows that have both": {"gappy"},

@@ -34,7 +34,7 @@ class Run:
     def report(self) -> None:
         """Report on a file or, if none of its columns is named, list them."""
         self.given = with_settings(self.given)
-        if not any(OPTIONS[name].group in ("columns", "rows") for name in self.given):
+        if not any(OPTIONS[name].group in ("columns", "rows", "study") for name in self.given):
             self._suggest()
         self._finish(self._evaluate(self.file))
 

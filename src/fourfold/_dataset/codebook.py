@@ -89,8 +89,13 @@ class Codebook:
                         f"tables.{kind}", column=name, cell=cell, events=self.roles.events
                     )
 
-    def apply(self, batch: ParsedBatch, cluster: Array | None = None) -> tuple[CheckedRows, Losses]:
-        """Return a batch's rows that count, and what was left out. `cluster` codes their subjects."""
+    def apply(
+        self, batch: ParsedBatch, cluster: Array | None = None, place: Array | None = None
+    ) -> tuple[CheckedRows, Losses]:
+        """Return a batch's rows that count, and what was left out.
+
+        `cluster` and `place` are the rows' own codes, which take the whole table to give.
+        """
         roles = self.roles
         codes = {name: self._codes(name, column) for name, column in batch.labels.items()}
         groups = None
@@ -113,9 +118,18 @@ class Codebook:
         classes = {
             name: self._classes(column, codes[name]) for name, column in batch.labels.items()
         }
-        actual = classes.get(roles.label or "", np.empty(0, bool))
+        actual = classes.get(
+            roles.label or "", np.zeros(len(batch.rows) if roles.label is None else 0, bool)
+        )
         rows = CheckedRows(
-            actual, classes.get(roles.predicted or ""), scores, counts, weights, groups, cluster
+            actual,
+            classes.get(roles.predicted or ""),
+            scores,
+            counts,
+            weights,
+            groups,
+            cluster,
+            place,
         )
         if roles.events is not None and roles.total is not None:
             return unfolded(rows, amounts[roles.events], amounts[roles.total], lost), losses

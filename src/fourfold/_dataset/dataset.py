@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fourfold._dataset.codebook import Codebook
 from fourfold._dataset.roles import Score
@@ -13,9 +13,11 @@ from fourfold._model.curve import Coarse
 from fourfold._model.estimate import Settings
 from fourfold._model.multiclass import Multiclass
 from fourfold._model.results import Group
-from fourfold._model.within import ClusterAucs
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.ranking import Ranking
+
+if TYPE_CHECKING:
+    from fourfold._dataset.in_memory import InMemoryDataset
 
 
 class Slice(NamedTuple):
@@ -64,12 +66,8 @@ class Dataset(ABC):
     def classes(self) -> list[Multiclass | None]:
         """Judge the predictions or scores of many classes; None for a slice with no usable row."""
 
-    def within_clusters(self, scores: Sequence[Score]) -> list[list[ClusterAucs]]:
-        """Return each score's AUCs within clusters, on the rows that have all the scores. It needs the rows."""
-        raise NotImplementedError
-
-    def count_clusters(self) -> tuple[int, int]:
-        """Return the number of subjects, and that of the class which has fewest. It needs the rows."""
+    def in_memory(self) -> "InMemoryDataset":
+        """Return the rows themselves. Whatever needs them was refused before a table was counted in passes."""
         raise NotImplementedError
 
     def exact_at(

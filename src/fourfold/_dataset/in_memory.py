@@ -13,6 +13,7 @@ from fourfold._dataset.profile import TableProfile
 from fourfold._dataset.roles import ColumnRoles, Score
 from fourfold._dataset.rows import CheckedRows, Losses, by_group
 from fourfold._dataset.subjects import subject_codes
+from fourfold._dataset.variables import Variable, variable_of
 from fourfold._errors import InputError
 from fourfold._inputs import classes
 from fourfold._inputs.vectors import Vector
@@ -56,18 +57,42 @@ class InMemoryDataset(Dataset):
         self.codebook = Codebook(*settle(profiles_in, roles, reader.origin), roles, reader.origin)
         self.losses, parts = Losses(), []
         clusters = _clusters(parsed, roles, reader.origin)
+        self._numbers, start = [batch.rows for batch in parsed], 0
+        raw = {name: [batch.variables[name] for batch in parsed] for name in roles.variables}
         while parsed:
-            rows, losses = self.codebook.apply(parsed.pop(0), clusters.pop(0))
+            end = start + len(parsed[0].rows)
+            places, start = np.arange(start, end, dtype=np.int32), end
+            rows, losses = self.codebook.apply(parsed.pop(0), clusters.pop(0), places)
             parts.append(rows)
             self.losses.add(losses)
         self.whole = _joined(parts)
+        #: The further columns, in the rows of `whole`.
+        self.variables: dict[str, Variable] = {}
+        for name, batches in raw.items():
+            used = np.asarray(self.whole.place)
+            self.variables[name] = variable_of(
+                name, batches, used, self.row_numbers, roles, reader.origin
+            )
+
+    @cached_property
+    def row_numbers(self) -> Array:
+        """Return the number of each row of `whole`, as its user would count it."""
+        parts = [np.arange(x.start, x.stop) if isinstance(x, range) else x for x in self._numbers]
+        return np.concatenate(parts).take(np.asarray(self.whole.place))
+
+    def in_memory(self) -> "InMemoryDataset":
+        """Return this dataset."""
+        return self
 
     @cached_property
     def rows(self) -> list[CheckedRows]:
         """Return each slice's rows."""
         if self.whole.groups is None:
             return [self.whole]
-        return [self.whole, *by_group(self.whole, len(self.codebook.groups.names))]
+        return [
+            self.whole,
+            *by_group(self.whole._replace(place=None), len(self.codebook.groups.names)),
+        ]
 
     def ranked(self, score: Score) -> list[RankedScore]:
         """Sort each slice's rows."""

@@ -66,7 +66,8 @@ class LabelCodes:
         self._index_of: dict[Hashable, int] = {}
         self._missing: set[Hashable] = set()
         if roles.label is None:
-            self.two = Classes((roles.events,), (Text("tables.the_rest"),))
+            if roles.events is not None:
+                self.two = Classes((roles.events,), (Text("tables.the_rest"),))
             return
         everywhere: Occurrences = {}
         for found in profile.labels.values():

@@ -11,6 +11,7 @@ from fourfold._dataset.coded import MOST_GROUPS, MOST_LABELS, Coded, coded, cros
 from fourfold._dataset.profile import MOST_FREQUENCY_ROWS, TableProfile
 from fourfold._dataset.roles import ColumnRoles
 from fourfold._dataset.subjects import identifiers
+from fourfold._dataset.variables import RawColumn
 from fourfold._inputs.keys import label_key, name_key
 from fourfold._inputs.vectors import Vector
 from fourfold._io.numbers import NumberReader
@@ -38,6 +39,9 @@ class ParsedBatch(NamedTuple):
     not_cases: dict[str, Array | None]
     #: Each row's subject as it is written, or null.
     subjects: pl.Series | None = None
+    #: The row numbers, and the further columns, which are read once the whole table is.
+    rows: Array | range = range(0)
+    variables: Mapping[str, RawColumn] = {}
 
 
 def settle(
@@ -126,7 +130,8 @@ def parse_batch(
         reader = NumberReader(rows, either(unused, unjudged), ())
         reader.note("no_cluster", subjects.is_null().to_numpy(), None)
         profile.irregular |= reader.profile.kinds
-    return ParsedBatch(labels, numbers, groups, not_cases, subjects), profile
+    variables = {name: RawColumn(cells[name], typed.get(name)) for name in roles.variables}
+    return ParsedBatch(labels, numbers, groups, not_cases, subjects, rows, variables), profile
 
 
 def _filled_rows(batch: CellBatch) -> tuple[pl.DataFrame, Array | range, Mapping[str, Array]]:
@@ -159,7 +164,11 @@ def _repeated_headers(
         )
 
     marks = []
-    for name in (*roles.label_columns, *roles.amount_columns, *roles.ranked_columns[:1]):
+    for name in (
+        *roles.label_columns,
+        *roles.amount_columns,
+        *(roles.ranked_columns or roles.variables)[:1],
+    ):
         if (marked := holds_own_name(name)) is None or not marked.any():
             return None
         marks.append(marked)
@@ -189,7 +198,7 @@ def _unjudged(
         marks: list[Any] = [labels[roles.predicted].blank()]
     else:
         marks = [numbers[name].missing for name in roles.ranked_columns]
-    if any(marked is None for marked in marks):
+    if not marks or any(marked is None for marked in marks):
         return None
     lacking: Array = np.logical_and.reduce(marks)
     return lacking if unused is None else lacking & ~unused

@@ -37,6 +37,9 @@ class ColumnRoles:
     events: str | None = None
     total: str | None = None
     by: tuple[str, ...] = ()
+    #: Further columns, of numbers or of words, and the levels of those that are ratings.
+    variables: tuple[str, ...] = ()
+    orders: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     #: The columns of the positives' and of the negatives' scores, which are stacked into one.
     side_by_side: tuple[str, str] | None = None
 
@@ -86,6 +89,7 @@ class ColumnRoles:
             *(self.side_by_side or (*self.label_columns, *self.number_columns)),
             *self.by,
             self.cluster,
+            *self.variables,
         )
 
     @property

@@ -27,6 +27,8 @@ class CheckedRows(NamedTuple):
     groups: Array | None
     #: Each row's subject, coded over the whole table.
     cluster: Array | None = None
+    #: Each row's place among all the rows that were read.
+    place: Array | None = None
 
     def take(self, rows: Array) -> "CheckedRows":
         """Return the rows at these indexes."""

@@ -10,6 +10,8 @@ from fourfold._findings.request import Request
 from fourfold._inputs import checks
 from fourfold._text import Text
 
+_NEED_ROWS = ("cluster", "class_scores", "describe", "agree")
+
 
 def read(data: Any, request: Request) -> Dataset:
     """Read the table that is to be judged."""
@@ -41,10 +43,9 @@ def _read(data: Any, request: Request, sheet_option: str) -> Dataset:
 def _needs_rows(request: Request) -> Text | None:
     """Name anything asked for that counting in passes cannot give."""
     roles, measures = request.roles, request.measures
-    if roles.cluster is not None:
-        return checks.option("cluster")
-    if roles.class_scores:
-        return checks.option("class_scores")
+    for name in _NEED_ROWS:
+        if name in request.given:
+            return checks.option(name)
     if roles.scores and "bootstrap" in measures.methods:
         return Text("scale.bootstrap")
     if len(roles.scores) > 1 and any(m.name != "auc" for m in measures.asked_of_curves):
@@ -57,7 +58,7 @@ def _check_use(request: Request, *codebooks: Codebook) -> None:
         request.refuse(["encoding"], Text("options.why_not_text"))
     if not any(one.origin.separator for one in codebooks):
         request.refuse(["separator", "quotes", "extra_cell"], Text("options.why_not_delimited"))
-    if not any(one.has_text_numbers for one in codebooks):
+    if not any(one.has_text_numbers or one.roles.variables for one in codebooks):
         request.refuse(["decimal"], Text("options.why_no_numbers"))
     if not any(one.origin.can_stream for one in codebooks):
         request.refuse(["memory"], Text("options.why_no_passes"))

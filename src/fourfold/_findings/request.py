@@ -27,6 +27,8 @@ class Request:
     choose_on: Any
     choose_sheet: str | None
     bands: Bands | None
+    describe: tuple[str, ...]
+    agree: tuple[tuple[str, ...], ...]
     require: tuple[str, ...]
     memory: float
     lang: Language
@@ -40,6 +42,12 @@ class Request:
         for name in names:
             if name in self.given:
                 raise InputError("options.unused", option=checks.option(name), why=why)
+
+    def refuse_beside(self, name: str, others: Iterable[str]) -> None:
+        """Refuse any of these options, which cannot be used with the one named."""
+        for other in others:
+            if name in self.given and other in self.given:
+                raise InputError("options.clash", a=checks.option(name), b=checks.option(other))
 
     def check_intervals(self, methods_of_each_figure: Iterable[Sequence[str]]) -> None:
         """Refuse an interval method that no figure of the report would use."""

@@ -1,12 +1,13 @@
 """The finished numbers that figures are drawn from: few enough to draw, and right to a pixel."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from fourfold._model import probability
 from fourfold._model.curve import Curve
-from fourfold._model.estimate import Settings
+from fourfold._model.estimate import Estimate, Settings
 from fourfold._stats import areas, histogram, thinning
 from fourfold._stats.arrays import Array
 from fourfold._stats.histogram import Scale
@@ -14,6 +15,7 @@ from fourfold._stats.metrics import METRICS
 
 Line = tuple[Array, Array]
 
+MOST_DOTS = 400
 _DETAIL = round(1 / thinning.TOLERANCE)
 
 
@@ -76,3 +78,34 @@ def net_benefit(curve: Curve, risks: object, prevalence: float | None) -> dict[s
     """Return the columns of the decision curve."""
     probability.require_probabilities(curve._ranking, curve.wording)
     return probability.benefit_columns(curve._ranking, curve.wording, risks, prevalence)
+
+
+class Differences(NamedTuple):
+    """Two measurements of each subject, as Bland and Altman plot them."""
+
+    names: Sequence[str]
+    means: Array
+    gaps: Array
+    #: The mean difference, and the lower and the upper limit of agreement.
+    lines: Sequence[Estimate]
+
+
+def differences(names: Sequence[str], ratings: Array, lines: Sequence[Estimate]) -> Differences:
+    """Return the points, evenly thinned by their difference if there are very many."""
+    means, gaps = ratings.mean(axis=1), ratings[:, 0] - ratings[:, 1]
+    kept = np.lexsort([means, gaps])[_evenly(gaps.size, 5 * MOST_DOTS)]
+    return Differences(names, means[kept], gaps[kept], lines)
+
+
+def dots(curve: Curve, scale: Scale) -> Line:
+    """Return the places on a scale of the positives and of the negatives; of very many, evenly spaced ones."""
+    found = []
+    for tally in (curve._ranking.pos, curve._ranking.neg):
+        through = tally.amounts("cases").cumsum()
+        chosen = through.searchsorted(_evenly(int(through[-1]), MOST_DOTS), "right")
+        found.append(np.asarray(scale.place(tally.scores[chosen])))
+    return found[0], found[1]
+
+
+def _evenly(size: int, most: int) -> Array:
+    return np.linspace(0, size - 1, min(size, most)).round().astype(np.intp)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
+from fourfold._dataset.account import account_of
 from fourfold._errors import InputError
 from fourfold._findings import calls, classes
 from fourfold._findings.findings import Findings
 from fourfold._findings.request import Request
-from fourfold._inputs import checks
 from fourfold._model.confusion import Confusion
 from fourfold._report import gate, parsing, tasks
 from fourfold._report.options import OPTIONS, Options, with_settings
@@ -85,6 +85,9 @@ def _of_table(data: Any, request: Request) -> Report:
         dataset = reading.read(data, request)
         return _report(tasks.SCORES, scores.judge(dataset, request), dataset)
     dataset = reading.read(data, request)
+    if not request.roles.label_columns:
+        findings = Findings(request=request, account=account_of(dataset))
+        return _report(tasks.AGREEMENT, findings, dataset)
     if count := len(dataset.codebook.labels.many):
         request.refuse(
             _unaccepted(request, tasks.CLASSES), Text("options.why_classes", count=count)
@@ -114,11 +117,11 @@ def _check_task(request: Request) -> None:
         "predicted": [tasks.CALLS, tasks.CLASSES],
         "scores": [tasks.SCORES],
         "cases": [tasks.SCORES],
+        "agree": [tasks.AGREEMENT],
     }
     for name, candidates in deciding.items():
         if name in request.given:
-            for other in _unaccepted(request, *candidates):
-                raise InputError("options.clash", a=checks.option(name), b=checks.option(other))
+            request.refuse_beside(name, _unaccepted(request, *candidates))
             return
 
 

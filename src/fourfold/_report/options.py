@@ -13,6 +13,7 @@ GROUPS = {
     "columns": {"en": "Which columns hold what", "zh": "各列的含义"},
     "rows": {"en": "Rows and groups", "zh": "频数、权重与分组"},
     "cutoff": {"en": "The cut-off", "zh": "截断值"},
+    "study": {"en": "Further analyses", "zh": "其他分析"},
     "figures": {"en": "Metrics and intervals", "zh": "评价指标与置信区间"},
     "reading": {"en": "Reading the file", "zh": "读取文件"},
     "report": {"en": "The report", "zh": "报告"},
@@ -153,6 +154,15 @@ class Options:
         "cutoff", "NAME",
         "The sheet of that other table.",
         "该数据所在的工作表。")
+
+    describe: Sequence[str] = option(
+        "study", "COL",
+        "Summarise this column in each class, and test the difference.",
+        "按两组描述该列（一般资料），并检验组间差异。", default=())
+    agree: Sequence[Sequence[str]] | str = option(
+        "study", "A,B",
+        "How well these columns agree: kappa for words, the ICC for numbers. It needs no label.",
+        "评价这几列的一致性：分类资料用 Kappa，计量资料用 ICC。无需金标准。", default=())
 
     prevalence: float | None = option(
         "figures", "P",

@@ -42,6 +42,8 @@ class Outline:
             return self.say("office.title_many", count=len(roles.scores))
         if names := roles.score_names or roles.predicted:
             return self.say("office.title", names=names)
+        if not roles.label_columns and self._findings.request.agree:
+            return self.say("page.agreement")
         return self.say("office.title_classes" if roles.class_scores else "office.title_counts")
 
     def checks(self) -> list[str]:
@@ -116,7 +118,9 @@ class Outline:
     def chart(self, name: str | None) -> Chart:
         if name is None:
             blocks = (block for topic in self._topics for block in topic.main(self._words))
-            return next(block for block in blocks if isinstance(block, Chart))
+            if main := next((block for block in blocks if isinstance(block, Chart)), None):
+                return main
+            raise InputError("files.no_figure")
         charts = {
             chart.name: chart for topic in self._topics for chart in topic.charts(self._words)
         }

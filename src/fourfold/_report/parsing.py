@@ -28,6 +28,8 @@ _CLASHES = {
     "events": ("label", "counts", "positive", "negative"),
     "cases": ("label", "scores", "positive", "negative", "counts", "weights", "events"),
     "classes": ("positive", "negative"),
+    "describe": ("weights", "cluster", "cases"),
+    "agree": ("cases", "events"),
 }
 
 
@@ -69,6 +71,8 @@ def parse(options: Options) -> Request:
         choose_on=options.choose_on,
         choose_sheet=_text(options.choose_sheet),
         bands=bands,
+        describe=_texts(options.describe),
+        agree=_raters(options),
         require=_texts(options.require),
         memory=options.memory,
         lang=options.lang,
@@ -82,15 +86,15 @@ def check_columns(request: Request) -> None:
         if a in given and b not in given:
             raise InputError("options.needs", a=checks.option(a), b=checks.option(b))
     if not (roles.scores or roles.predicted or roles.class_scores):
+        if request.agree:
+            return
         raise InputError("options.nothing")
     if (roles.events is None) != (roles.total is None):
         raise InputError("options.events_total")
     if roles.events is None and roles.label is None:
         raise InputError("options.no_label")
-    for a, others in _CLASHES.items():
-        for b in others:
-            if a in given and b in given:
-                raise InputError("options.clash", a=checks.option(a), b=checks.option(b))
+    for name, others in _CLASHES.items():
+        request.refuse_beside(name, others)
     if not roles.frequency_columns:
         request.refuse(["totals"], Text("options.why_no_counts"))
     if request.independent and len(roles.scores) == 1:
@@ -144,10 +148,16 @@ def _roles(options: Options, bands: gains.Bands | None) -> ColumnRoles:
         raise InputError("classes.column_each")
     if listed_classes := _items(options.classes):
         classes.check_listed(listed_classes)
+    variables = _texts(
+        [*listed(options.describe), *(x for raters in _raters(options) for x in raters)]
+    )
+    named = _ScoreOptions(options, variables)
     roles = ColumnRoles(
+        variables=variables,
+        orders=named.orders,
         label=_text(options.label),
         predicted=_text(options.predicted),
-        scores=_ScoreOptions(options).scores(bands),
+        scores=named.scores(bands),
         class_scores=class_scores,
         counts=_text(options.counts),
         weights=_text(options.weights),
@@ -174,16 +184,28 @@ def _roles(options: Options, bands: gains.Bands | None) -> ColumnRoles:
     )
 
 
+def _raters(options: Options) -> tuple[tuple[str, ...], ...]:
+    """Return each set of columns whose agreement is asked for. Plain names together are one set."""
+    sets = [_items(given) for given in listed(options.agree)]
+    if len(sets) > 1 and all(len(columns) == 1 for columns in sets):
+        sets = [sum(sets, ())]
+    for columns in sets:
+        if len(_texts(columns)) < max(len(columns), 2):
+            raise InputError("study.raters", given=list(columns))
+    return tuple(dict.fromkeys(map(_texts, sets)))
+
+
 class _ScoreOptions:
     """The options that say something of one score, which they name."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, variables: Sequence[str]) -> None:
         self.options, self.names = options, _texts(options.scores)
         self.by_key = {name_key(name): name for name in reversed(self.names)}
         if options.cases is not None and options.controls is not None and not self.names:
             self.names = (f"{options.cases} / {options.controls}",)
             spellings = (options.cases, options.controls, *self.names)
             self.by_key = dict.fromkeys(map(name_key, spellings), self.names[0])
+        self.orders = self._orders(variables)
 
     def scores(self, bands: gains.Bands | None) -> tuple[Score, ...]:
         """Return each score with all that was said of it."""
@@ -191,7 +213,7 @@ class _ScoreOptions:
             {self._score(option, name) for name in listed(getattr(self.options, option))}
             for option in ("lower", "probability")
         )
-        orders, chosen_by = self._orders(), self._rules(probabilities)
+        orders, chosen_by = self.orders, self._rules(probabilities)
         for name, rule in chosen_by.items():
             _check_rule(rule, is_rating=name in orders)
         return tuple(
@@ -225,19 +247,22 @@ class _ScoreOptions:
                 return known, sign.string[sign.end() :]
         return None, text
 
-    def _orders(self) -> dict[str, tuple[Any, ...]]:
+    def _orders(self, variables: Sequence[str]) -> dict[str, tuple[Any, ...]]:
         given = self.options.order
         if isinstance(given, Mapping):
             pairs = list(given.items())
         else:
             split = map(self._split, listed(given))
             pairs = [(name, rest) if name else _pairs("order", [rest])[0] for name, rest in split]
-        orders = {}
+        orders: dict[str, tuple[Any, ...]] = {}
         for name, words in pairs:
             levels = _items(words)
             if len(levels) < 2 or len(set(map(label_key, levels)) - {""}) < len(levels):
                 raise InputError("options.order", name=name)
-            orders[self._score("order", name)] = levels
+            alike = [column for column in variables if name_key(column) == name_key(name)]
+            if (known := self._known(name)) or not alike:
+                alike.append(known or self._score("order", name))
+            orders |= dict.fromkeys(alike, levels)
         return orders
 
     def _rules(self, probabilities: set[str]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from fourfold._inputs.labels import listed
 from fourfold._model.comparison import Comparison
 from fourfold._model.curve import Curve
 from fourfold._model.multiclass import Multiclass
+from fourfold._model.points import Differences
 from fourfold._model.results import Result
 from fourfold._progress import announce
 from fourfold._render import FORMATS, TABLES_ONLY, TERMINAL, terminal
@@ -21,6 +22,7 @@ from fourfold._report import files, gate, table_of_figures
 from fourfold._report.gate import Checks
 from fourfold._report.outline import Outline
 from fourfold._text import LANGUAGES, Language, Locale, Text
+from fourfold._topics.agreement import Agreement
 from fourfold._topics.topic import Topic
 
 if TYPE_CHECKING:
@@ -59,6 +61,17 @@ class Report:
         families = [family for topic in self._topics for family in topic.compared()]
         families.sort(key=lambda family: family.group is not None)
         return tuple(pair for family in families for pair in family.pairs)
+
+    @property
+    def differences(self) -> Differences | None:
+        """Return the first two measurements given with `agree`, ready for `fourfold.plot.agreement`."""
+        sets = (
+            raters
+            for topic in self._topics
+            if isinstance(topic, Agreement)
+            for raters in topic.sets
+        )
+        return next((raters.differences for raters in sets if raters.differences), None)
 
     @property
     def notes(self) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fourfold._report.options import OPTIONS
+from fourfold._topics.agreement import Agreement
 from fourfold._topics.calibration import Probabilities
 from fourfold._topics.calls import Calls
 from fourfold._topics.class_groups import ClassGroups
@@ -10,6 +11,7 @@ from fourfold._topics.classes import AllClasses
 from fourfold._topics.clusters import ClusteredRows
 from fourfold._topics.comparisons import ScoreComparisons
 from fourfold._topics.cutoffs import CutOffs
+from fourfold._topics.description import Description
 from fourfold._topics.discrimination import Discrimination
 from fourfold._topics.each_class import EachClass
 from fourfold._topics.gains import Gains
@@ -31,25 +33,30 @@ class Task:
 
 _ANY = {"metrics", "interval", "level", "resamples", "seed", "require", "lang", "settings"}
 _READING = {name for name, declared in OPTIONS.items() if declared.group == "reading"}
-_OF_ROWS = _ANY | _READING - {"memory"} | {"label", "counts", "weights", "cluster", "by"}
-_TWO_CLASSES = _OF_ROWS | {"positive", "negative", "prevalence"}
+_OF_ROWS = (
+    _ANY | _READING - {"memory"} | {"label", "counts", "weights", "cluster", "by", "agree", "order"}
+)
+_TWO_CLASSES = _OF_ROWS | {"positive", "negative", "prevalence", "describe"}
 
 # fmt: off
 SCORES = Task(
-    [Rows, ClusteredRows, Discrimination, ScoreComparisons, WithinClusters, EveryThreshold, CutOffs,
-     Probabilities, Gains, GroupResults, Intervals, Assumptions],
+    [Rows, ClusteredRows, Description, Discrimination, ScoreComparisons, WithinClusters, EveryThreshold, CutOffs,
+     Probabilities, Gains, GroupResults, Agreement, Intervals, Assumptions],
     _TWO_CLASSES | {
-        "scores", "lower", "order", "probability", "cases", "controls", "events", "total", "independent",
+        "scores", "lower", "probability", "cases", "controls", "events", "total", "independent",
         "cutoff", "confidence", "choose_on", "choose_sheet", "bands", "grades", "memory"})
 CALLS = Task(
-    [Rows, ClusteredRows, Calls, GroupResults, Intervals, Assumptions],
+    [Rows, ClusteredRows, Description, Calls, GroupResults, Agreement, Intervals, Assumptions],
     _TWO_CLASSES | {"predicted"})
 COUNTS = Task(
     [Rows, Calls, Intervals],
     _ANY | {"prevalence"})
 CLASSES = Task(
-    [Rows, ClusteredRows, AllClasses, EachClass, ClassGroups, Intervals, Assumptions],
+    [Rows, ClusteredRows, AllClasses, EachClass, ClassGroups, Agreement, Intervals, Assumptions],
     _OF_ROWS | {"predicted", "class_scores", "classes"})
+AGREEMENT = Task(
+    [Rows, ClusteredRows, Agreement, Assumptions],
+    _OF_ROWS - {"label", "by", "metrics", "interval"})
 # fmt: on
 
-TASKS = (SCORES, CALLS, COUNTS, CLASSES)
+TASKS = (SCORES, CALLS, COUNTS, CLASSES, AGREEMENT)

@@ -26,7 +26,7 @@ class ClusteredRows(Topic):
 
     def read(self, dataset: "Dataset") -> None:
         if self.roles.cluster is not None:
-            self.count, self.fewest = dataset.count_clusters()
+            self.count, self.fewest = dataset.in_memory().count_clusters()
 
     def accounting(self, words: Words) -> Iterator[str]:
         if self.count:

@@ -160,6 +160,7 @@ class CutOffs(Decisions):
         ]
         yield words.chart("confusion", matrices)
         yield words.chart("distributions", [Panel("distributions", r, named) for r in best], "flat")
+        yield words.chart("dots", [Panel("dots", result, named) for result in best], "flat")
         yield words.chart("thresholds", [Panel("thresholds", result) for result in best], "flat")
 
     def _side_by_side(self, words: Words) -> Table:

@@ -8,6 +8,8 @@ SOURCES = {
                    "characteristic graph. J Math Psychol 1975;12:387-415.",
     "Bartlett 1938": "Bartlett MS. Further aspects of the theory of multiple regression. "
                      "Proc Camb Philos Soc 1938;34:33-40.",
+    "Bland 1999": "Bland JM, Altman DG. Measuring agreement in method comparison studies. "
+                  "Stat Methods Med Res 1999;8:135-160.",
     "Boyd 2013": "Boyd K, Eng KH, Page CD. Area under the precision-recall curve: point estimates and confidence "
                  "intervals. ECML PKDD 2013, LNCS 8190:451-466.",
     "Brier 1950": "Brier GW. Verification of forecasts expressed in terms of probability. "
@@ -23,6 +25,7 @@ SOURCES = {
     "Efron 1979": "Efron B. Bootstrap methods: another look at the jackknife. Ann Stat 1979;7:1-26.",
     "Efron 1983": "Efron B. Estimating the error rate of a prediction rule: improvement on cross-validation. "
                   "J Am Stat Assoc 1983;78:316-331.",
+    "Fleiss 1971": "Fleiss JL. Measuring nominal scale agreement among many raters. Psychol Bull 1971;76:378-382.",
     "Hand 2001": "Hand DJ, Till RJ. A simple generalisation of the area under the ROC curve for multiple class "
                  "classification problems. Mach Learn 2001;45:171-186.",
     "Hanley 1982": "Hanley JA, McNeil BJ. The meaning and use of the area under a receiver operating characteristic "
@@ -40,6 +43,8 @@ SOURCES = {
                      "statistic. Part 2: asymptotic methods and evaluation. Stat Med 2006;25:559-573.",
     "Obuchowski 1997": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics 1997;53:567-578.",
     "Rao 1988": "Rao JNK, Wu CFJ. Resampling inference with complex survey data. J Am Stat Assoc 1988;83:231-241.",
+    "Shrout 1979": "Shrout PE, Fleiss JL. Intraclass correlations: uses in assessing rater reliability. "
+                   "Psychol Bull 1979;86:420-428.",
     "Vickers 2006": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction models. "
                     "Med Decis Making 2006;26:565-574.",
     "Wilson 1927": "Wilson EB. Probable inference, the law of succession, and statistical inference. "

@@ -37,7 +37,8 @@ class WithinClusters(Topic):
             return
         scores, settings = self.roles.scores, self.measures.settings
         own = {
-            score.name: [aucs for (aucs,) in dataset.within_clusters([score])] for score in scores
+            score.name: [aucs for (aucs,) in dataset.in_memory().within_clusters([score])]
+            for score in scores
         }
         if not any(slices[0].aucs.size for slices in own.values()):
             return
@@ -48,7 +49,7 @@ class WithinClusters(Topic):
         for a, b in () if self.request.independent else combinations(scores, 2):
             shared = [list(both) for both in zip(own[a.name], own[b.name], strict=True)]
             if any(dataset.losses.count("no_score", score.name) for score in (a, b)):
-                shared = dataset.within_clusters([a, b])
+                shared = dataset.in_memory().within_clusters([a, b])
             pairs.append([x.minus(y, (a.name, b.name), settings) for x, y in shared])
         for part, of_slice in zip(dataset.slices, zip(*pairs, strict=True), strict=False):
             self.families.append(

@@ -9,18 +9,21 @@ Without `ax`, a function opens a new pyplot figure. No setting of Matplotlib is 
 'Sensitivity'
 """
 
+from fourfold.plot._agreement import agreement
 from fourfold.plot._curves import pr, roc
 from fourfold.plot._forest import forest
 from fourfold.plot._gains import gains, lift
 from fourfold.plot._matrix import confusion
 from fourfold.plot._probability import calibration, decision
-from fourfold.plot._thresholds import distributions, ks, thresholds
+from fourfold.plot._thresholds import distributions, dots, ks, thresholds
 
 __all__ = [
+    "agreement",
     "calibration",
     "confusion",
     "decision",
     "distributions",
+    "dots",
     "forest",
     "gains",
     "ks",

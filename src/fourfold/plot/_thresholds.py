@@ -77,6 +77,64 @@ def distributions(
     )
 
 
+def dots(
+    curve: Any,
+    ax: Axes | None = None,
+    *,
+    cutoff: Any = None,
+    classes: Sequence[object] | None = None,
+    lang: Language = "en",
+) -> Axes:
+    """Draw each case's score in a row for its class, with the cut-off. Of over 400 cases, 400 are drawn.
+
+    Args:
+        curve: A `Curve`, or a `Report` or `Result` of one score.
+        ax: The axes to draw on. By default, those of a new figure.
+        cutoff: A rule or a `Cutoff` to mark. A report brings its own; False hides it.
+        classes: The names of the positive and the negative class.
+        lang: The language of the labels, ``"en"`` or ``"zh"``.
+
+    Returns:
+        The axes.
+    """
+    check_names(classes, 2)
+    series = one(curve, cutoff)
+    chart, scale = PlotArea(ax, lang, _WIDE), points.scale_of(series.curve)
+    for row, places, colour in zip(
+        (1, 0), points.dots(series.curve, scale), (POSITIVE, NEGATIVE), strict=True
+    ):
+        scatter = (
+            np.arange(places.size) * 0.618034 + 0.5
+        ) % 1 - 0.5  # Neighbours never share a height.
+        places = np.clip(places, scale.edges[0], scale.edges[-1])
+        chart.ax.plot(
+            places,
+            row + 0.6 * scatter,
+            "o",
+            color=colour,
+            markersize=3,
+            markeredgewidth=0,
+            alpha=0.7,
+            clip_on=False,
+        )
+    if series.cutoff is not None:
+        at = float(scale.cut(series.cutoff.rank, series.curve.direction == "higher"))
+        condition = (
+            series.result.decision.condition
+            if series.result and cutoff is None
+            else series.cutoff.condition
+        )
+        chart.guide(
+            [at, at],
+            [-0.5, 1.4],
+            chart.say("cutoff", condition=chart.name(numbers.typeset(condition))),
+        )
+    chart.ax.set_yticks([1, 0], chart.class_names(classes), rotation=90, va="center")
+    chart.ax.set_ylim(-0.5, 1.7)
+    chart.legend("upper right")
+    return chart.finish(_score_axis(chart, series, scale), "", None)
+
+
 def thresholds(
     curve: Any,
     ax: Axes | None = None,

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from fourfold._stats import areas, clusters, delong
-from fourfold._stats.arrays import Array, in_parallel, opens_run, split, total_weights
+from fourfold._stats.arrays import Array, dot, in_parallel, opens_run, split, total_weights
 from fourfold._stats.bootstrap import ClassCells, ClusterCells, Drawable, redraw
 from fourfold._stats.cells import Layout
 from fourfold._stats.ranking import Clusters, Ranking, Steps
@@ -193,3 +193,20 @@ def _layout(pos_slots: Array, neg_slots: Array) -> Layout:
         pos_order,
         neg_order,
     )
+
+
+def variance_of(
+    influence: Array, counts: Array | None, weights: Array | None, cluster: Array | None
+) -> tuple[float, float]:
+    """Return an estimate's variance and its degrees of freedom, from how fast it changes with each row's weight."""
+    cases = np.ones(influence.size) if counts is None else counts.astype(float)
+    pull = influence if weights is None else influence * weights
+    if cluster is None:
+        return (
+            float(dot(cases, pull**2)) * cases.sum() / (cases.sum() - 1)
+            if cases.sum() > 1
+            else math.nan
+        ), math.inf
+    sizes = np.bincount(cluster, total_weights(cases, weights))
+    sums = np.bincount(cluster, cases * pull)
+    return clusters.unbiasing(sizes) * float(dot(sums, sums)), clusters.freedom_of(sizes)

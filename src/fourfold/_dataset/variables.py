@@ -1,0 +1,102 @@
+"""A further column of a table, which may hold numbers, a rating or plain words."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from fourfold._dataset import spelling
+from fourfold._dataset.groups import names_of
+from fourfold._dataset.roles import ColumnRoles
+from fourfold._dataset.subjects import identifiers
+from fourfold._errors import InputError
+from fourfold._inputs.vectors import Vector
+from fourfold._io import styles
+from fourfold._io.numbers import NumberReader, as_text
+from fourfold._io.profile import FEW_VALUES
+from fourfold._io.reader import Origin
+from fourfold._stats.arrays import Array
+
+MOST_WORDS = 50
+
+
+class Variable(NamedTuple):
+    """A column's numbers or, if it has `levels`, each row's place among them, counted from 1."""
+
+    name: str
+    values: Array
+    missing: Array
+    levels: tuple[str, ...] = ()
+    #: Whether the levels have an order.
+    is_rating: bool = False
+    #: How many values lay beyond a limit, and stand at it.
+    censored: int = 0
+
+    def take(self, rows: Array) -> "Variable":
+        """Return some of the rows."""
+        return self._replace(values=self.values[rows], missing=self.missing[rows])
+
+
+class RawColumn(NamedTuple):
+    """One batch of a column as it was read."""
+
+    cells: pl.Series
+    typed: Array | None
+
+
+def variable_of(
+    name: str,
+    batches: Sequence[RawColumn],
+    used: Array,
+    rows: Array,
+    roles: ColumnRoles,
+    origin: Origin,
+) -> Variable:
+    """Read the cells at the places `used`, whose row numbers are `rows`.
+
+    A column that cannot be read as numbers is one of words, unless it has too many values for that.
+    """
+    is_alike = len({batch.cells.dtype for batch in batches}) == 1
+    cells = (
+        pl.concat([x.cells if is_alike else as_text(x.cells) for x in batches])
+        .gather(used)
+        .alias("cells")
+    )
+    typed = None
+    if any(batch.typed is not None for batch in batches):
+        typed = np.concatenate(
+            [np.zeros(len(x.cells), bool) if x.typed is None else x.typed for x in batches]
+        )[used]
+    reader = NumberReader(rows, None, roles.na)
+    found = reader.read(cells, roles.decimal or "point", roles.orders.get(name), typed)
+    if (style := styles.style_of(reader.profile, roles.decimal)) != (roles.decimal or "point"):
+        reader = NumberReader(rows, None, roles.na)
+        found = reader.read(cells, style, roles.orders.get(name), typed)
+    try:
+        wording = styles.check(name, reader.profile, roles.decimal, origin)
+    except InputError:
+        limit = FEW_VALUES if reader.profile.n_values else MOST_WORDS
+        if name in roles.orders or cells.n_unique() > limit:
+            raise
+        return _of_words(name, cells, roles, origin)
+    censored = sum(occurrence.times for occurrence in reader.profile.limits.values())
+    levels = tuple(map(str, wording.levels))
+    return Variable(
+        name, found.values.astype(float), _missing(found), levels, bool(levels), censored
+    )
+
+
+def _missing(found: Vector) -> Array:
+    return np.zeros(found.values.size, bool) if found.missing is None else found.missing
+
+
+def _of_words(name: str, cells: pl.Series, roles: ColumnRoles, origin: Origin) -> Variable:
+    texts = as_text(identifiers(cells, roles.na))
+    names = names_of(texts.drop_nulls().unique().sort().to_list(), name, roles, origin)
+    levels = sorted(set(filter(None, names.values())), key=spelling.natural_order)
+    places = {text: levels.index(shown) + 1 for text, shown in names.items() if shown}
+    values = (
+        texts.replace_strict(places, default=0, return_dtype=pl.Float64).fill_null(0).to_numpy()
+    )
+    return Variable(name, values, values == 0, tuple(levels))

@@ -1,0 +1,77 @@
+"""The figures of agreement between raters, each with its interval."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fourfold._inputs.classes import ClassRows
+from fourfold._model.estimate import Estimate, Settings, named
+from fourfold._model.multiclass import Multiclass
+from fourfold._stats import agreement, proportions
+from fourfold._stats.arrays import Array, total_weights
+from fourfold._stats.clusters import CLUSTERED
+from fourfold._stats.designs.subjects import variance_of
+from fourfold._stats.distributions import widened
+
+
+class Amounts(NamedTuple):
+    """How much each row counts, and whose it is."""
+
+    counts: Array | None
+    weights: Array | None
+    cluster: Array | None
+
+
+def crossed(
+    codes: Array, levels: tuple[str, ...], grades: Array | None, amounts: Amounts
+) -> Multiclass:
+    """Return the table of two raters' categories, which are coded from 0 up."""
+    first, second = codes.T
+    return Multiclass(
+        ClassRows(
+            levels, first, second, None, amounts.counts, amounts.weights, 0, grades, amounts.cluster
+        )
+    )
+
+
+def of_two(table: Multiclass, is_ordered: bool, settings: Settings) -> dict[str, Estimate]:
+    """Return the share on which two raters agree, and Cohen's kappa; for ordered categories, weighted too."""
+    wanted = {"agreement": "accuracy", "kappa": "kappa"}
+    if is_ordered and len(table.classes) > 2:
+        wanted |= {name: name for name in ("linear_kappa", "quadratic_kappa")}
+    return {name: table.interval(metric, None, *settings) for name, metric in wanted.items()}
+
+
+def fleiss(codes: Array, amounts: Amounts, settings: Settings) -> Estimate:
+    """Return Fleiss's kappa. Its interval is Wilson's on its range, for the trials that give its variance."""
+    weight, prefix = (
+        total_weights(amounts.counts, amounts.weights),
+        "" if amounts.cluster is None else CLUSTERED,
+    )
+    kappa, influence = agreement.fleiss_kappa(
+        codes, np.ones(len(codes)) if weight is None else weight
+    )
+    variance, freedom = variance_of(influence, *amounts)
+    if not (variance > 1e-24 and freedom and -1 < kappa < 1):
+        return named(prefix, settings.without(kappa, "no_variance", "linearised"))
+    ends = proportions.wilson(
+        (kappa + 1) / 2, (1 - kappa**2) / variance, widened(settings.level, freedom)
+    )
+    return named(prefix, settings.estimate(kappa, (2 * ends[0] - 1, 2 * ends[1] - 1), "linearised"))
+
+
+def of_measurements(ratings: Array, settings: Settings) -> dict[str, Estimate]:
+    """Return the ICC and, for two raters, Bland and Altman's limits."""
+
+    def estimate(found: tuple[float, float, float], method: str) -> Estimate:
+        value, low, high = found
+        if math.isnan(low):
+            return settings.without(value, "no_variance", method)
+        return settings.estimate(value, (low, high), method)
+
+    found = {"icc": estimate(agreement.icc(ratings, settings.level), "shrout-fleiss")}
+    if ratings.shape[1] == 2:
+        limits = agreement.limits_of_agreement(ratings[:, 0] - ratings[:, 1], settings.level)
+        found |= {name: estimate(one, "bland-altman") for name, one in limits._asdict().items()}
+    return found

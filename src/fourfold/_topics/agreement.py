@@ -1,0 +1,190 @@
+"""How well readers, or methods of measurement, agree with each other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fourfold._blocks import Block, Chart, Paragraph
+from fourfold._errors import InputError
+from fourfold._model import agreement, points
+from fourfold._model.agreement import Amounts
+from fourfold._model.estimate import Estimate
+from fourfold._model.multiclass import Multiclass, matrix_table
+from fourfold._stats.arrays import Array
+from fourfold._text import Text
+from fourfold._text.tables import Row, Table, number
+from fourfold._topics.figures import Figure, figure_of
+from fourfold._topics.topic import Topic, lacking_notes
+from fourfold._topics.words import Words, stated, with_interval
+
+if TYPE_CHECKING:
+    from fourfold._dataset.dataset import Dataset
+    from fourfold._dataset.in_memory import InMemoryDataset
+    from fourfold._dataset.variables import Variable
+
+MOST_GRADES = 10  # Whole numbers of no more values are categories too.
+MOST_CASES = 10_000_000
+_LIMITS = ("bias", "lower_limit", "upper_limit")
+_LEADING = ("quadratic_kappa", "kappa", "fleiss_kappa", "icc")  # What a headline gives, if it can.
+
+
+@dataclass
+class Raters:
+    """One set of columns, on the rows that have them all."""
+
+    columns: tuple[str, ...]
+    n: int
+    n_lacking: int
+    metrics: dict[str, Estimate] = field(default_factory=dict)
+    table: Multiclass | None = None
+    differences: points.Differences | None = None
+    #: Whether they are numbers whose ICC could not be had under the design.
+    lacks_icc: bool = False
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.columns)
+
+
+class Agreement(Topic):
+    """Each set of columns given with `agree`."""
+
+    key = "agreement"
+    gives = ("agreement", "fleiss_kappa", "icc", *_LIMITS)
+    lacking = "study.gate_agree"
+
+    def read(self, dataset: "Dataset") -> None:
+        self.sets = [self._judged(columns, dataset.in_memory()) for columns in self.request.agree]
+
+    def _judged(self, columns: tuple[str, ...], dataset: "InMemoryDataset") -> Raters:
+        variables, settings = [dataset.variables[name] for name in columns], self.measures.settings
+        kept = np.flatnonzero(~np.logical_or.reduce([x.missing for x in variables]))
+        rows, variables = dataset.whole.take(kept), [x.take(kept) for x in variables]
+        cases = kept.size if rows.counts is None else int(rows.counts.sum())
+        if cases < 2:
+            raise InputError("study.no_pairs", columns=list(columns))
+        found = Raters(columns, cases, dataset.whole.actual.size - kept.size)
+        amounts = Amounts(rows.counts, rows.weights, rows.cluster)
+        if categories := _categories(variables):
+            codes, levels, grades = categories
+            if len(columns) == 2:
+                found.table = agreement.crossed(codes, levels, grades, amounts)
+                found.metrics |= agreement.of_two(found.table, grades is not None, settings)
+            else:
+                found.metrics["fleiss_kappa"] = agreement.fleiss(codes, amounts, settings)
+        if not any(x.levels for x in variables):
+            if rows.weights is None and rows.cluster is None and cases <= MOST_CASES:
+                ratings = np.column_stack([x.values for x in variables]).repeat(
+                    1 if rows.counts is None else rows.counts, 0
+                )
+                if not np.isfinite(ratings).all():
+                    raise InputError("study.infinite", columns=list(columns))
+                found.metrics |= agreement.of_measurements(ratings, settings)
+                if len(columns) == 2:
+                    found.differences = points.differences(
+                        columns, ratings, [found.metrics[x] for x in _LIMITS]
+                    )
+            elif not categories:
+                raise InputError("study.no_icc", columns=list(columns))
+            else:
+                found.lacks_icc = True
+        return found
+
+    def figures(self) -> Iterator[Figure]:
+        for raters in self.sets:
+            yield from (figure_of(name, x, score=raters.name) for name, x in raters.metrics.items())
+
+    def notes(self) -> Iterator[Text]:
+        for raters in self.sets:
+            if raters.n_lacking:
+                yield Text("study.lacking", count=raters.n_lacking, columns=list(raters.columns))
+            if raters.lacks_icc:
+                yield Text("study.no_icc", columns=list(raters.columns))
+            yield from lacking_notes(
+                ((Text(f"study.{x}"), e) for x, e in raters.metrics.items()), raters.name
+            )
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        made = {name for raters in self.sets for name in raters.metrics}
+        for name in ("kappa", "linear_kappa", "fleiss_kappa", "icc", "bias"):
+            if name in made:
+                yield Text(f"methods.agree_{name}")
+
+    def headline(self, words: Words) -> Iterator[Paragraph]:
+        sentences = []
+        for raters in self.sets:
+            name = next(name for name in _LEADING if name in raters.metrics)
+            about = {"columns": raters.columns, "metric": Text(f"study.{name}")}
+            sentences.append(Text("study.agree", value=stated(raters.metrics[name]), **about))
+        yield words.paragraph(sentences)
+
+    def main(self, words: Words) -> Iterator[Block]:
+        say = words.say
+        rows: list[Row] = [
+            [
+                words.join(raters.columns),
+                say(f"study.{name}"),
+                number(raters.n, "count"),
+                with_interval(
+                    found, "percent" if name == "agreement" else "fixed", name in _LIMITS
+                ),
+            ]
+            for raters in self.sets
+            for name, found in raters.metrics.items()
+        ]
+        header = [
+            say("study.columns"),
+            say("office.metric"),
+            "n",
+            words.with_level(say("words.value")),
+        ]
+        yield Table(header, rows, say("page.agreement"), labels=2)
+        for raters in self.sets:
+            if raters.table is not None and (table := matrix_table(raters.table, words.locale)):
+                a, b = raters.columns
+                yield replace(
+                    table, header=["", *table.header[1:]], title=say("study.crossed", a=a, b=b)
+                )
+        yield from self.charts(words)
+
+    def charts(self, words: Words) -> Iterator[Chart]:
+        for raters in self.sets:
+            if raters.differences is not None:
+                yield replace(words.plot("agreement", raters.differences, "limits"), shape="flat")
+
+
+def _categories(
+    variables: Sequence["Variable"],
+) -> tuple[Array, tuple[str, ...], Array | None] | None:
+    """Return the raters' codes, the categories that they share and any grades; None for measurements."""
+    names = [x.name for x in variables]
+    if not any(x.levels for x in variables):
+        grades, codes = np.unique([x.values for x in variables], return_inverse=True)
+        if grades.size > MOST_GRADES or not np.isfinite(grades).all() or (grades % 1).any():
+            return None
+        return codes.reshape(len(variables), -1).T, tuple(f"{x:g}" for x in grades), grades
+    orders = {x.levels for x in variables if x.is_rating}
+    if len(orders) > 1:
+        raise InputError("study.two_orders", columns=names)
+    written = [_written(x) for x in variables]
+    levels = tuple(
+        dict.fromkeys([*next(iter(orders), ()), *(x for own, _ in written for x in own)])
+    )
+    if not set.intersection(*(set(own) for own, _ in written)) or (orders and levels not in orders):
+        raise InputError("study.other_words", columns=names, found=list(levels))
+    codes = np.column_stack(
+        [np.array([levels.index(x) for x in own])[places] for own, places in written]
+    )
+    return codes, levels, np.arange(len(levels), dtype=float) if orders else None
+
+
+def _written(variable: "Variable") -> tuple[Sequence[str], Array]:
+    """Return a column's values as words, and each row's place among them."""
+    if variable.levels:
+        return variable.levels, variable.values.astype(np.intp) - 1
+    values, places = np.unique(variable.values, return_inverse=True)
+    if values.size > MOST_GRADES:
+        raise InputError("study.mixed", name=variable.name)
+    return [f"{x:g}" for x in values], places

@@ -1,0 +1,125 @@
+"""Agreement between raters, and the table of subjects, against SciPy, scikit-learn and statsmodels."""
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy import stats
+from sklearn.metrics import cohen_kappa_score
+from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
+
+import fourfold as ff
+from fourfold._stats import agreement
+
+LEVELS = ["2", "3", "4A", "4B", "5"]
+RNG = np.random.default_rng(0)
+TRUTH = RNG.integers(0, 5, 90)
+CODES = {name: np.clip(TRUTH + RNG.integers(-1, 2, 90), 0, 4) for name in "abc"}
+READERS = pl.DataFrame({name: np.take(LEVELS, codes) for name, codes in CODES.items()})
+
+
+def test_kappas_agree_with_other_programs(shell):
+    data, order = shell.write(READERS.write_csv()), dict.fromkeys("abc", LEVELS)
+    found = ff.evaluate(data, agree=["a,b", "a,b,c"], order=order).flat()
+    for name, weights in (
+        ("kappa", None),
+        ("linear_kappa", "linear"),
+        ("quadratic_kappa", "quadratic"),
+    ):
+        assert found[f"{name}/a_ b"] == pytest.approx(
+            cohen_kappa_score(CODES["a"], CODES["b"], weights=weights)
+        )
+    votes = aggregate_raters(np.column_stack(list(CODES.values())))[0]
+    assert found["fleiss_kappa/a_ b_ c"] == pytest.approx(fleiss_kappa(votes))
+    assert "linear_kappa/a_ b" not in ff.evaluate(data, agree=["a", "b"]).flat()
+    assert shell.run("report", data, "--agree=a,b", "--require=kappa>0.9").exit_code == 1
+
+
+def test_the_influence_on_fleiss_kappa_is_its_slope():
+    codes, nudge = np.column_stack(list(CODES.values())), 1e-6 * np.eye(90)[7]
+    kappa, influence = agreement.fleiss_kappa(codes, np.ones(90))
+    assert (agreement.fleiss_kappa(codes, 1 + nudge)[0] - kappa) / 1e-6 == pytest.approx(
+        influence[7], rel=1e-4
+    )
+
+
+def test_whole_numbers_get_kappa_and_the_icc_and_counts_repeat_rows():
+    table = pl.DataFrame(CODES)
+    found = ff.evaluate(table, agree="a,b").to_frame()
+    assert {"kappa", "quadratic_kappa", "icc", "bias"} <= set(found["metric"])
+    counted = ff.evaluate(table.group_by("a", "b").len(), agree="a,b", counts="len").to_frame()
+    for end in ("value", "low"):
+        assert counted[end].to_list() == pytest.approx(found[end].to_list())
+
+
+def test_limits_of_agreement_are_drawn_and_given():
+    a = RNG.normal(50, 10, 60)
+    b = a + RNG.normal(1, 2, 60)
+    found = ff.evaluate({"a": [*a, None], "$b$": [*b, 1]}, agree="a,$b$")
+    assert found.flat()["upper_limit/a_ _b_"] == pytest.approx(
+        (a - b).mean() + 1.96 * (a - b).std(ddof=1)
+    )
+    assert "leaves out 1 row" in found.notes[0]
+    assert all(text in found.render("svg").decode() for text in ("+1.96 SD", "a − $b$"))
+    for kind in ("docx", "xlsx", "html", "json"):
+        assert found.render(kind)
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "said"),
+    [
+        ({"a": ["yes", "no"], "b": ["pos", "neg"]}, {}, "same words"),
+        ({"a": [1.5, 2.5, 4], "b": [1, 2.5, 3], "w": [1, 2, 3]}, {"weights": "w"}, "weights="),
+        ({"a": [1, None], "b": [None, 1]}, {}, "Fewer than two"),
+        ({"a": [1, 2], "b": [1, 2]}, {"by": "a"}, "by="),
+    ],
+)
+def test_what_cannot_be_judged_is_refused(table, options, said):
+    with pytest.raises(ff.InputError, match=said):
+        ff.evaluate(table, agree="a,b", **options)
+
+
+def test_each_column_gets_the_test_that_suits_it():
+    y = np.arange(80) % 2 == 0
+    table = {
+        "y": y, "s": RNG.random(80), "normal": stats.norm.ppf((np.arange(80) + 0.5) / 80) + 0.3 * y,
+        "skewed": RNG.exponential(size=80) ** 2, "smokes": np.where(RNG.random(80) < 0.5, "有", "无"),
+        "rare": np.arange(80) % 16 == 0, "stage": READERS["a"][:80],
+    }  # fmt: skip
+    found = ff.evaluate(
+        table,
+        label="y",
+        scores="s",
+        describe=list(table)[2:],
+        order={"stage": LEVELS},
+        resamples=50,
+    )
+
+    def sides(values):
+        return np.asarray(values)[y], np.asarray(values)[~y]
+
+    def crossed(name):
+        return stats.contingency.crosstab(y, table[name]).count
+
+    ranks = {"use_continuity": False, "method": "asymptotic"}
+    assert [(x["test"], x["p"]) for x in found.to_dict()["description"]] == [
+        ("welch", pytest.approx(stats.ttest_ind(*sides(table["normal"]), equal_var=False).pvalue)),
+        (
+            "mann-whitney",
+            pytest.approx(stats.mannwhitneyu(*sides(table["skewed"]), **ranks).pvalue),
+        ),
+        (
+            "chi-squared",
+            pytest.approx(stats.chi2_contingency(crossed("smokes"), correction=False).pvalue),
+        ),
+        ("fisher", pytest.approx(stats.fisher_exact(crossed("rare")).pvalue)),
+        (
+            "mann-whitney",
+            pytest.approx(stats.mannwhitneyu(*sides(CODES["a"][:80]), **ranks).pvalue),
+        ),
+    ]
+
+
+def test_a_slip_in_a_column_of_numbers_does_not_make_it_one_of_words(shell):
+    rows = "".join(f"{i % 2},{i},{'4o' if i == 9 else 30 + i}\n" for i in range(30))
+    args = "report", shell.write("y,s,age\n" + rows), "--label=y", "--score=s", "--describe=age"
+    assert "4o" in shell.refusal(*args)
