@@ -13,6 +13,7 @@ from benchmarks.timing import HEADER
 TOPICS = (
     "areas",
     "inference",
+    "studies",
     "decisions",
     "reading",
     "reports",

@@ -67,6 +67,18 @@ KINDS = {
         "describe": ["b", "site", "odd", "assay", "gappy"],
         "agree": ["a,twin", "pet,guess"],
     },
+    "combined": {
+        "scores": ["a", "gappy"],
+        "predicted": "call",
+        "by": "site",
+        "combine": {"all": ["a", "gappy", "log(w)", "odd"]},
+        "series": {"both": ["a", "all"]},
+    },
+    "calls": {
+        "predicted": ["call", "nobody"],
+        "parallel": {"either": ["call", "nobody"]},
+        "by": "ward",
+    },
     "predicted": {"predicted": "call", "by": "site"},
     "nobody": {"predicted": "nobody"},
     "classes": {"label": "pet", "predicted": "guess", "by": "site"},

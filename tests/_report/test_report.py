@@ -375,7 +375,7 @@ def test_control_characters_in_a_file_never_reach_the_terminal(shell):
         (["--cutoff", "f1", "--cutoff", "mcc"], "two rules"),
         (["--cutoff", "recall"], "keep the quotes"),
         (["--score", "b", "--cutoff", "precision>=0.99"], "b: No threshold meets"),
-        (["--predicted", "b"], "--predicted cannot be used with --score"),
+        (["--predicted=y", "--independent"], "--predicted cannot be used with --independent"),
         (["--events", "w"], "both --events"),
         (["--probability", "a"], "cannot be taken as probabilities"),
         (["--interval", "wald"], "--interval must be one of"),

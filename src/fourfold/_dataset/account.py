@@ -71,7 +71,7 @@ def account_of(dataset: "Dataset") -> Account:
     losses = []
     reasons = [
         *((reason, None) for reason in REASONS),
-        *(("no_score", x) for x in roles.score_names),
+        *(("no_score", x) for x in (*roles.score_names, *roles.calls)),
     ]
     for reason, score in reasons:
         if rows := dataset.losses.count(reason, score):
@@ -90,7 +90,10 @@ def account_of(dataset: "Dataset") -> Account:
             by_class = {name: count for name, count in counts.items() if count}
             losses.append(Loss(reason, rows, score, words, by_class))
     return Account(
-        origin=codebook.origin, rows=codebook.rows, scores=roles.score_names, losses=tuple(losses)
+        origin=codebook.origin,
+        rows=codebook.rows,
+        scores=(*roles.score_names, *roles.calls),
+        losses=tuple(losses),
     )
 
 

@@ -118,6 +118,9 @@ class Codebook:
         classes = {
             name: self._classes(column, codes[name]) for name, column in batch.labels.items()
         }
+        for name in roles.calls:
+            failed = (codes[name] < 0).take(batch.labels[name].codes)
+            scores[name] = Vector(classes[name].view(np.uint8), failed if failed.any() else None)
         actual = classes.get(
             roles.label or "", np.zeros(len(batch.rows) if roles.label is None else 0, bool)
         )
@@ -188,8 +191,9 @@ class Codebook:
                 own = None if reason in batch.not_cases else classes()
                 losses.record(reason, None, marked if lost is None else marked & ~lost, groups, own)
                 lost = either(lost, marked)
-        for name in roles.score_names:
-            if (missing := batch.numbers[name].missing) is not None:
+        gaps = {name: batch.numbers[name].missing for name in roles.score_columns}
+        for name, missing in (gaps | {name: having(name, MISSING) for name in roles.calls}).items():
+            if missing is not None:
                 losses.record(
                     "no_score",
                     name,

@@ -84,6 +84,18 @@ class InMemoryDataset(Dataset):
         """Return this dataset."""
         return self
 
+    def add_score(self, name: str, values: Array, missing: Array | None) -> None:
+        """Take in a score or a call that was worked out from the rows of `whole`."""
+        missing = missing if missing is not None and missing.any() else None
+        self.whole.scores[name] = Vector(values, missing)
+        self.codebook.wordings[name], self.codebook.dtypes[name] = PLAIN, values.dtype
+        self.codebook.missing_words[name] = {}
+        if missing is not None:
+            self.losses.record(
+                "no_score", name, missing, self.whole.groups, self.whole.actual.view(np.uint8)
+            )
+        vars(self).pop("rows", None)
+
     @cached_property
     def rows(self) -> list[CheckedRows]:
         """Return each slice's rows."""

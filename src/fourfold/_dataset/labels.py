@@ -86,7 +86,7 @@ class LabelCodes:
         if (index := self._index_of.get(self._key(label))) is not None:
             return index
         # A prediction in no class, such as "error", has failed.
-        if column == self._roles.predicted or name_key(label) in MISSING_LABELS:
+        if column != self._roles.label or name_key(label) in MISSING_LABELS:
             return MISSING
         unjudged = self._profile.unjudged_labels.get(label)
         is_note = (
@@ -201,7 +201,7 @@ class LabelCodes:
         keys = self._keys(present)
         # Calls with no positive class, named or implied by 0 and 1, were meant as many classes.
         if len(keys) == 1 or (
-            roles.predicted and not roles.named_labels and not keys <= {-1, 0, 1}
+            len(roles.label_columns) > 1 and not roles.named_labels and not keys <= {-1, 0, 1}
         ):
             self._check_spelling(present, 1)
         for label in present:

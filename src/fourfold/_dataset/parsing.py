@@ -109,8 +109,8 @@ def parse_batch(
     unjudged = _unjudged(labels, numbers, unused, roles)
     if roles.label is not None:
         _note_labels(profile, labels[roles.label], roles.label, rows, not_a_case, unjudged)
-    if roles.predicted is not None:
-        profile.labels[roles.predicted] = labels[roles.predicted].occurrences(rows, unused)
+    for name in filter(None, (roles.predicted, *roles.calls)):
+        profile.labels[name] = labels[name].occurrences(rows, unused)
 
     groups = None
     if roles.by:
@@ -198,6 +198,8 @@ def _unjudged(
         marks: list[Any] = [labels[roles.predicted].blank()]
     else:
         marks = [numbers[name].missing for name in roles.ranked_columns]
+        marks += [labels[name].blank() for name in roles.calls]
+        marks += [None for score in roles.scores if score.terms]
     if not marks or any(marked is None for marked in marks):
         return None
     lacking: Array = np.logical_and.reduce(marks)

@@ -2,9 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from fourfold._model.gains import Bands
+
+
+class Term(NamedTuple):
+    """A column in a combination, as it is or as its natural logarithm."""
+
+    column: str
+    is_logged: bool = False
+
+    def __str__(self) -> str:
+        return f"log({self.column})" if self.is_logged else self.column
+
+
+class JointCall(NamedTuple):
+    """A call that is positive if all, or if any, of some scores or calls are."""
+
+    name: str
+    parts: tuple[str, ...]
+    needs_all: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +39,8 @@ class Score:
     rule: Any = "youden"
     #: The bands of its gains table, if any were asked for.
     bands: Bands | None = None
+    #: For a combination, which is no column of the file, what it is fitted to.
+    terms: tuple[Term, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +48,9 @@ class ColumnRoles:
     """The columns to read, by their roles. Each field is the option of the same name."""
 
     label: str | None = None
+    #: A column of predictions that is all there is to judge. Several, or any beside scores, are `calls`.
     predicted: str | None = None
+    calls: tuple[str, ...] = ()
     scores: tuple[Score, ...] = ()
     class_scores: Mapping[Any, str] = field(default_factory=dict)
     counts: str | None = None
@@ -58,14 +80,19 @@ class ColumnRoles:
         return tuple(score.name for score in self.scores)
 
     @property
+    def score_columns(self) -> tuple[str, ...]:
+        """Return the scores that are columns of the file."""
+        return tuple(score.name for score in self.scores if not score.terms)
+
+    @property
     def label_columns(self) -> tuple[str, ...]:
         """Return the columns that hold classes."""
-        return _given(self.label, self.predicted)
+        return _given(self.label, self.predicted, *self.calls)
 
     @property
     def ranked_columns(self) -> tuple[str, ...]:
         """Return the columns of the scores, or of each class's score."""
-        return (*self.score_names, *self.class_scores.values())
+        return (*self.score_columns, *self.class_scores.values())
 
     @property
     def frequency_columns(self) -> tuple[str, ...]:

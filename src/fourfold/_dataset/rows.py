@@ -10,6 +10,7 @@ import numpy as np
 
 from fourfold._inputs.vectors import Vector
 from fourfold._stats.arrays import Array, either, running, total_weights
+from fourfold._stats.designs.subjects import Amounts
 
 # Why a row is left out for every score. A missing value fails a gate; the other reasons do not.
 MISSING_REASONS = ("no_label", "no_prediction", "no_amount", "no_class_score", "no_cluster")
@@ -41,6 +42,11 @@ class CheckedRows(NamedTuple):
             for name, score in self.scores.items()
         }
         return CheckedRows(pick(self.actual), pick(self.predicted), scores, *map(pick, self[3:]))
+
+    @property
+    def amounts(self) -> Amounts:
+        """Return how much each row counts, and whose it is."""
+        return Amounts(self.counts, self.weights, self.cluster)
 
     def total_weights(self) -> Array | None:
         """Return what each row weighs with all its cases; None where that is 1 throughout."""

@@ -21,6 +21,8 @@ class Findings:
     classes: Classes | None = None
     #: For two classes, the whole table's results in the order of the scores, then each group's.
     results: tuple[Result, ...] = ()
+    #: The same for the calls that stand beside scores, or beside each other.
+    calls: tuple[Result, ...] = ()
     #: For many classes, the whole table's results, then those of each group that has a usable row.
     class_results: tuple[ClassResults, ...] = ()
     #: The table on which the cut-offs were chosen, if it is another.
@@ -46,5 +48,5 @@ class Findings:
 
     @cached_property
     def best_first(self) -> list[Result]:
-        """Return the whole table's results from the highest AUC down."""
-        return sorted(self.overall, key=lambda r: -r.curve.auc if r.curve is not None else 0)
+        """Return the whole table's results from the highest AUC down, after any correction."""
+        return sorted(self.overall, key=lambda r: -r.standing if r.curve is not None else 0)

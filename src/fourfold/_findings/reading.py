@@ -10,7 +10,7 @@ from fourfold._findings.request import Request
 from fourfold._inputs import checks
 from fourfold._text import Text
 
-_NEED_ROWS = ("cluster", "class_scores", "describe", "agree")
+_NEED_ROWS = ("cluster", "class_scores", "describe", "agree", "combine", "series", "parallel")
 
 
 def read(data: Any, request: Request) -> Dataset:
@@ -25,7 +25,7 @@ def read_other(dataset: Dataset, request: Request) -> Dataset:
     """Read the table on which the cut-offs are to be chosen."""
     asked = replace(
         request,
-        roles=replace(request.roles, by=(), cluster=None),
+        roles=replace(request.roles, by=(), cluster=None, calls=(), variables=request.term_columns),
         file=replace(request.file, sheet=request.choose_sheet),
     )
     other = _read(request.choose_on, asked, "choose_sheet")
@@ -46,6 +46,10 @@ def _needs_rows(request: Request) -> Text | None:
     for name in _NEED_ROWS:
         if name in request.given:
             return checks.option(name)
+    if roles.calls:
+        return checks.option("predicted")
+    if len(roles.scores) > 1 and request.compared_at_cutoffs:
+        return checks.option("metrics")
     if roles.scores and "bootstrap" in measures.methods:
         return Text("scale.bootstrap")
     if len(roles.scores) > 1 and any(m.name != "auc" for m in measures.asked_of_curves):

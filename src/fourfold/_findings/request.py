@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
-from fourfold._dataset.roles import ColumnRoles
+from fourfold._dataset.roles import ColumnRoles, JointCall
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._io.reader import FileOptions
 from fourfold._model.gains import Bands
 from fourfold._model.measures import Measures
 from fourfold._text import Language, Text
+
+#: The metrics by which two calls on the same subjects are compared.
+PAIRED = ("sensitivity", "specificity", "accuracy", "ppv", "npv")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,11 +31,38 @@ class Request:
     choose_on: Any
     choose_sheet: str | None
     bands: Bands | None
+    joint: tuple[JointCall, ...]
+    versus: str | None
     describe: tuple[str, ...]
     agree: tuple[tuple[str, ...], ...]
     require: tuple[str, ...]
     memory: float
     lang: Language
+
+    @property
+    def term_columns(self) -> tuple[str, ...]:
+        """Return the columns that combinations are fitted to."""
+        return tuple(
+            dict.fromkeys(term.column for score in self.roles.scores for term in score.terms)
+        )
+
+    @property
+    def call_names(self) -> tuple[str, ...]:
+        """Return the calls that stand beside scores, or beside each other."""
+        return (*self.roles.calls, *(call.name for call in self.joint))
+
+    @property
+    def compared_at_cutoffs(self) -> list[str]:
+        """Return the metrics that were asked for by which scores can be compared at their cut-offs."""
+        return [metric.name for metric in self.measures.asked if metric.name in PAIRED]
+
+    def pairs(self, names: Sequence[str]) -> list[tuple[str, str]]:
+        """Return the pairs to compare: all of them, or each of the others with `versus`."""
+        if self.versus is None:
+            return list(combinations(names, 2))
+        return [
+            (name, self.versus) for name in names if name != self.versus and self.versus in names
+        ]
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave another table's rows out of a pickle: they are private, and may be a Spark frame."""

@@ -5,11 +5,12 @@ from typing import cast
 
 import numpy as np
 
-from fourfold._dataset.account import Account, account_of
+from fourfold._dataset.account import account_of
 from fourfold._dataset.dataset import Dataset, RankedScore
 from fourfold._dataset.roles import Score
 from fourfold._errors import InputError
-from fourfold._findings import reading
+from fourfold._findings import further_calls, reading
+from fourfold._findings.combinations import Recipe
 from fourfold._findings.findings import Findings
 from fourfold._findings.request import Request
 from fourfold._inputs import labels
@@ -25,23 +26,43 @@ from fourfold._text import Text
 
 
 def judge(dataset: Dataset, request: Request) -> Findings:
-    """Judge every score of a table."""
+    """Judge every score of a table, and any calls beside them."""
     scores, found = request.roles.scores, []
-    cutoffs, other = ({}, None) if request.choose_on is None else _elsewhere(dataset, request)
+    other = None if request.choose_on is None else reading.read_other(dataset, request)
+    recipes = {
+        x.name: Recipe(x, (other or dataset).in_memory(), request) for x in scores if x.terms
+    }
+    for recipe in recipes.values():
+        for table in filter(None, (dataset, other)):
+            recipe.add_to(table.in_memory())
+    cutoffs = {} if other is None else _elsewhere(dataset, other, request)
     for done, score in enumerate(scores):
         announce(Text("progress.judging", name=score.name), done / len(scores))
-        found.append(_results_of(dataset, request, score, cutoffs.get(score.name)))
+        found.append(
+            _results_of(dataset, request, score, cutoffs.get(score.name), recipes.get(score.name))
+        )
+    calls: tuple[Result, ...] = ()
+    if request.call_names:
+        wholes = {score.name: results[0] for score, results in zip(scores, found, strict=True)}
+        calls = further_calls.judge(
+            dataset.in_memory(), request, wholes, recipes if other is None else {}
+        )
     return Findings(
         request=request,
         account=account_of(dataset),
         classes=dataset.codebook.labels.two,
         results=tuple(result for of_slice in zip(*found, strict=True) for result in of_slice),
-        chosen_on=other,
+        calls=calls,
+        chosen_on=None if other is None else account_of(other),
     )
 
 
 def _results_of(
-    dataset: Dataset, request: Request, score: Score, elsewhere: Cutoff | None
+    dataset: Dataset,
+    request: Request,
+    score: Score,
+    elsewhere: Cutoff | None,
+    recipe: Recipe | None,
 ) -> list[Result]:
     """Judge one score. `elsewhere` is its cut-off, if that was chosen on another table."""
     wording = dataset.codebook.wordings[score.name]
@@ -67,6 +88,11 @@ def _results_of(
             criterion=rules.parse(score.rule).criterion,
         )
 
+    combination = None if recipe is None else replace(recipe.summary, is_here=False)
+    if recipe is not None and elsewhere is None:
+        combination, optimism = recipe.validated(cutoff, request.roles.scores)
+        decision = replace(decision, refitted=optimism)
+
     decisions = [decision]
     chosen_on = "overall" if decision.chosen_on == "here" else decision.chosen_on
     exact_groups = dataset.exact_at(score, cutoff.rank, dict(enumerate(groups, 1)))
@@ -85,6 +111,7 @@ def _results_of(
                 n_dropped=dropped,
                 ranked=Curve(own.ranking, wording, dropped, own.coarse),
                 is_probability=score.is_probability,
+                combination=combination,
             )
         )
     return results
@@ -134,22 +161,21 @@ def _value_for_yes(ranking: Ranking, wording: Wording) -> np.generic | None:
     return cast(np.generic, highest if ranking.higher else lowest)
 
 
-def _elsewhere(dataset: Dataset, request: Request) -> tuple[dict[str, Cutoff], Account]:
+def _elsewhere(dataset: Dataset, other: Dataset, request: Request) -> dict[str, Cutoff]:
     """Choose the cut-offs on another table, which must not be this one in another form."""
-    other, cutoffs, alike = reading.read_other(dataset, request), {}, []
-    there = account_of(other)
-    is_as_long = account_of(dataset).usable == there.usable
+    cutoffs, alike = {}, []
+    is_as_long = account_of(dataset).usable == account_of(other).usable
     for score in request.roles.scores:
         ranking = other.ranked(score)[0].ranking
         _require_both_classes(other, score, ranking)
         cutoffs[score.name] = _cutoff(ranking, other.codebook.wordings[score.name], score, request)
-        if cutoffs[score.name].criterion is not None:
+        if cutoffs[score.name].criterion is not None or score.terms:
             alike.append(is_as_long and _same_cases(ranking, dataset.ranked(score)[0].ranking))
     if not alike:
         request.refuse(["choose_on"], Text("options.why_fixed"))
     if all(alike):
         raise InputError("report.same_table")
-    return cutoffs, there
+    return cutoffs
 
 
 def _same_cases(a: Ranking, b: Ranking) -> bool:

@@ -1,7 +1,6 @@
 """The figures of agreement between raters, each with its interval."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,16 +10,8 @@ from fourfold._model.multiclass import Multiclass
 from fourfold._stats import agreement, proportions
 from fourfold._stats.arrays import Array, total_weights
 from fourfold._stats.clusters import CLUSTERED
-from fourfold._stats.designs.subjects import variance_of
+from fourfold._stats.designs.subjects import Amounts, variance_of
 from fourfold._stats.distributions import widened
-
-
-class Amounts(NamedTuple):
-    """How much each row counts, and whose it is."""
-
-    counts: Array | None
-    weights: Array | None
-    cluster: Array | None
 
 
 def crossed(

@@ -11,6 +11,7 @@ import numpy as np
 from fourfold._model.curve import Curve
 from fourfold._model.estimate import Estimate, Settings, named
 from fourfold._model.names import OF_CURVES, find
+from fourfold._model.validation import shifted
 from fourfold._stats import bootstrap, delong, hypotheses
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array
@@ -208,6 +209,22 @@ def with_holm(pairs: Sequence[Comparison]) -> tuple[Comparison, ...]:
     """Adjust a family of comparisons for their number."""
     adjusted = hypotheses.holm(np.array([pair.p for pair in pairs], float)).tolist()
     return tuple(replace(pair, p_adjusted=p) for pair, p in zip(pairs, adjusted, strict=True))
+
+
+def corrected(pair: Comparison, shift: float) -> Comparison:
+    """Correct a difference by this much, and test it again on the same standard error.
+
+    As the interval spans both differences, P is the larger of the two, and 1 if they disagree in sign.
+    """
+    gap, statistic, p = shifted(pair.difference, shift), math.nan, math.nan
+    reach = (pair.difference.high - pair.difference.low) / 2
+    if reach > 0 and not math.isnan(pair.p):
+        statistic = gap.value / reach * critical(gap.level, pair.df)
+        p = max(
+            two_sided_p(statistic, pair.df),
+            pair.p if gap.value * pair.difference.value > 0 else 1.0,
+        )
+    return replace(pair, difference=gap, statistic=statistic, p=p, p_adjusted=p)
 
 
 def _family(

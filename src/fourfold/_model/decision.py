@@ -40,6 +40,8 @@ class Decision:
     measures: Measures = field(default_factory=Measures)
     #: Whether the score was counted in bounded memory, so that the threshold's neighbours are unknown.
     is_coarse: bool = False
+    #: The optimism found by fitting a model, or choosing the cut-offs of a joint call, again.
+    refitted: Optimism | None = None
 
     def __repr__(self) -> str:
         return f"Decision({self.cutoff.condition + ', ' if self.cutoff else ''}{self.confusion!r})"
@@ -98,7 +100,7 @@ class Decision:
     @cached_property
     def expected(self) -> Estimates | None:
         """Return the metrics corrected for optimism, if these rows helped to choose the cut-off."""
-        if self.chosen_on not in ("here", "overall"):
+        if self.chosen_on not in ("here", "overall") and (self.whole or self).refitted is None:
             return None
         return Estimates(self.measures.of_tables, self._corrected)
 
@@ -107,7 +109,15 @@ class Decision:
         """Return how far the choice of the cut-off flatters the table. A group has the whole's."""
         if self.whole is not None:
             return self.whole.optimism
+        if self.refitted is not None:
+            return self.refitted
         return Optimism() if self.validation is None else self.validation.optimism
+
+    def flattery(self, name: str) -> float:
+        """Return how far a metric stands above its corrected value."""
+        if self.expected is None:
+            return 0.0
+        return self.value(METRICS[name]) - self._without_optimism.value(METRICS[name])
 
     @property
     def missed_target(self) -> Criterion | None:

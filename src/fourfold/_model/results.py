@@ -1,18 +1,23 @@
 """What a report found for one score, or one column of predictions, in one slice of its rows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
+import numpy as np
+
 from fourfold._inputs.wording import PLAIN, Wording
 from fourfold._model import gains
+from fourfold._model.combination import Combination
 from fourfold._model.curve import Curve
 from fourfold._model.decision import Decision
 from fourfold._model.estimate import Estimate, Estimates
 from fourfold._model.probability import Calibration
+from fourfold._model.validation import shifted
 from fourfold._stats import areas
 from fourfold._stats.areas import CurveMetric
+from fourfold._stats.arrays import Array
 
 Group = dict[str, str | None]
 Columns = dict[str, list[Any]]
@@ -40,6 +45,8 @@ class Result:
     #: The scores in order, even if a class has no case. None for predictions.
     ranked: Curve | None = None
     is_probability: bool = False
+    #: For a combination, its model.
+    combination: Combination | None = None
 
     def __repr__(self) -> str:
         where = f", group={group_name(self.group)!r}" if self.group else ""
@@ -94,9 +101,37 @@ class Result:
             return measures.settings.without(math.nan, reason, "none")
         if self.group is not None and metric.name == "break_even":
             return measures.settings.without(self.value(metric), "not_resampled", "none")
-        return self.curve._intervals.estimate(
+        found = self.curve._intervals.estimate(
             metric, measures.method_for(metric), measures.settings
         )
+        if self.fitted is not None and found.p is not None:  # A fitted AUC is above 0.5 by design.
+            return replace(found, p=self.fitted.test.p if self.group is None else math.nan)
+        return found
+
+    @property
+    def fitted(self) -> Combination | None:
+        """Return the model, if it was fitted to these rows."""
+        return (
+            self.combination if self.combination is not None and self.combination.is_here else None
+        )
+
+    def optimism(self, metric: str) -> float:
+        """Return how far a fit to these rows flatters a metric of the curve; NaN if that is not known."""
+        return 0.0 if self.fitted is None else self.fitted.optimism.get(metric, math.nan)
+
+    def corrected(self, metric: CurveMetric) -> Estimate:
+        """Return a metric of the curve, less any optimism."""
+        found = self.metrics.of(metric)
+        return (
+            found
+            if self.fitted is None
+            else shifted(found, -self.optimism(metric.name), metric.range)
+        )
+
+    @property
+    def standing(self) -> float:
+        """Return the AUC that scores are ranked by, which is less any optimism."""
+        return self.value(areas.CURVE_METRICS["auc"]) - self.optimism("auc")
 
     @property
     def directed_ks(self) -> Estimate:
@@ -127,3 +162,11 @@ def group_name(group: Group | None) -> str:
     'sex=F, site='
     """
     return ", ".join(f"{column}={value or ''}" for column, value in (group or {}).items())
+
+
+def called(values: Array, result: Result | None = None) -> Array:
+    """Mark the rows that a score at its cut-off, or a call, calls positive."""
+    if result is None or (cutoff := result.decision.cutoff) is None:
+        return values > 0
+    threshold = np.float64(cutoff.rank) if values.dtype.kind == "f" else cutoff.rank
+    return np.asarray(values >= threshold if result.direction == "higher" else values <= threshold)

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
 from fourfold._inputs.wording import Wording
 from fourfold._model import names
 from fourfold._model.confusion import Confusion
@@ -27,6 +29,14 @@ def spanning(corrected: Estimate, observed: Estimate) -> Estimate:
     return replace(
         corrected, low=min(corrected.low, observed.low), high=max(corrected.high, observed.high)
     )
+
+
+def shifted(observed: Estimate, shift: float, limits: tuple[float, float] = (-1, 1)) -> Estimate:
+    """Correct a figure by this much. Its interval spans both the shifted one and its own."""
+    value, low, high = np.clip(
+        np.add([observed.value, observed.low, observed.high], shift), *limits
+    ).tolist()
+    return spanning(replace(observed, value=value, low=low, high=high, p=None), observed)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -80,10 +80,11 @@ def _of_table(data: Any, request: Request) -> Report:
 
     _check_task(request)
     parsing.check_columns(request)
-    if request.roles.scores:
+    if request.roles.scores or request.roles.calls:
         _check_figures(request)
         dataset = reading.read(data, request)
-        return _report(tasks.SCORES, scores.judge(dataset, request), dataset)
+        task = tasks.SCORES if request.roles.scores else tasks.SEVERAL_CALLS
+        return _report(task, scores.judge(dataset, request), dataset)
     dataset = reading.read(data, request)
     if not request.roles.label_columns:
         findings = Findings(request=request, account=account_of(dataset))
@@ -114,9 +115,10 @@ def _check_task(request: Request) -> None:
     """
     deciding = {
         "class_scores": [tasks.CLASSES],
-        "predicted": [tasks.CALLS, tasks.CLASSES],
         "scores": [tasks.SCORES],
+        "combine": [tasks.SCORES],
         "cases": [tasks.SCORES],
+        "predicted": [tasks.SEVERAL_CALLS] if request.roles.calls else [tasks.CALLS, tasks.CLASSES],
         "agree": [tasks.AGREEMENT],
     }
     for name, candidates in deciding.items():

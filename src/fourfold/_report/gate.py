@@ -9,7 +9,7 @@ from itertools import product
 
 from fourfold._errors import InputError
 from fourfold._findings.findings import Findings
-from fourfold._findings.request import Request
+from fourfold._findings.request import PAIRED, Request
 from fourfold._inputs import checks
 from fourfold._inputs.keys import name_key
 from fourfold._model import class_metrics, names
@@ -117,7 +117,8 @@ def with_required_metrics(request: Request) -> Request:
             continue
         metric = names.find(term.metric, names.OF_EITHER)
         if isinstance(metric, Metric):
-            is_wanted = bool(metric.parameters)
+            is_compared = metric.name in PAIRED and _names_a_pair(term, request.roles.score_names)
+            is_wanted = bool(metric.parameters or is_compared)
         else:
             is_compared = metric.name != "auc" and _names_a_pair(term, request.roles.score_names)
             is_wanted = bool(request.roles.ranked_columns and (metric.parameters or is_compared))

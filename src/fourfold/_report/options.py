@@ -88,10 +88,10 @@ class Options:
         "columns", "COL",
         "This score is a probability, so calibration and net benefit are added.",
         "该指标为预测概率，增加校准度和净获益分析。", default=())
-    predicted: str | None = option(
+    predicted: Sequence[str] = option(
         "columns", "COL",
-        "A column of predicted labels, in place of scores.",
-        "判定结果（预测类别）所在的列，代替指标列。")
+        "A column of predicted labels. Several, or any beside scores, are compared.",
+        "判定结果（预测类别）所在的列。给出多个或与指标同时给出时将相互比较。", default=())
     class_scores: Mapping[Any, str] | Sequence[str] = option(
         "columns", "CLASS=COL",
         "One class's score, when each class has its own.",
@@ -155,6 +155,22 @@ class Options:
         "The sheet of that other table.",
         "该数据所在的工作表。")
 
+    combine: Mapping[str, Sequence[str]] | Sequence[str] = option(
+        "study", "NAME=A,log(B)",
+        "A new score: the probability from a logistic model of these columns, corrected for optimism.",
+        "联合检测：以这几列建立 logistic 回归，用预测概率作为新指标，并校正乐观偏倚。", default=())
+    series: Mapping[str, Sequence[str]] | Sequence[str] = option(
+        "study", "NAME=A,B",
+        "A new call: positive if all of these scores or calls are.",
+        "串联试验：这几项全部为阳性才判为阳性。", default=())
+    parallel: Mapping[str, Sequence[str]] | Sequence[str] = option(
+        "study", "NAME=A,B",
+        "A new call: positive if any of these scores or calls is.",
+        "并联试验：这几项任一为阳性即判为阳性。", default=())
+    versus: str | None = option(
+        "study", "SCORE",
+        "Compare the others with this one only.",
+        "其余各项只与这一项比较。")
     describe: Sequence[str] = option(
         "study", "COL",
         "Summarise this column in each class, and test the difference.",

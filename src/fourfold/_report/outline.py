@@ -40,7 +40,7 @@ class Outline:
         roles = self._findings.request.roles
         if len(roles.scores) > MOST_TOLD:
             return self.say("office.title_many", count=len(roles.scores))
-        if names := roles.score_names or roles.predicted:
+        if names := roles.score_names or roles.predicted or roles.calls:
             return self.say("office.title", names=names)
         if not roles.label_columns and self._findings.request.agree:
             return self.say("page.agreement")

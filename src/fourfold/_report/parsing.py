@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from fourfold._dataset.roles import ColumnRoles, Score
+from fourfold._dataset.roles import ColumnRoles, JointCall, Score, Term
 from fourfold._errors import InputError
 from fourfold._findings.request import Request
 from fourfold._inputs import checks, classes
@@ -29,6 +29,10 @@ _CLASHES = {
     "cases": ("label", "scores", "positive", "negative", "counts", "weights", "events"),
     "classes": ("positive", "negative"),
     "describe": ("weights", "cluster", "cases"),
+    "predicted": ("cases", "events", "independent"),
+    "combine": ("cases", "independent"),
+    "series": ("independent",),
+    "parallel": ("independent",),
     "agree": ("cases", "events"),
 }
 
@@ -54,6 +58,8 @@ def parse(options: Options) -> Request:
     _check_values(options, given)
     bands = None if options.bands is None else gains.parse_bands(options.bands)
     roles = _roles(options, bands)
+    joint = _joint_calls(options, roles)
+    judged = [*roles.score_names, *roles.calls, *(call.name for call in joint)]
     return Request(
         roles=roles,
         file=_file_options(options),
@@ -71,6 +77,8 @@ def parse(options: Options) -> Request:
         choose_on=options.choose_on,
         choose_sheet=_text(options.choose_sheet),
         bands=bands,
+        joint=joint,
+        versus=None if options.versus is None else _among("versus", options.versus, judged),
         describe=_texts(options.describe),
         agree=_raters(options),
         require=_texts(options.require),
@@ -85,7 +93,7 @@ def check_columns(request: Request) -> None:
     for a, b in _NEEDS:
         if a in given and b not in given:
             raise InputError("options.needs", a=checks.option(a), b=checks.option(b))
-    if not (roles.scores or roles.predicted or roles.class_scores):
+    if not (roles.scores or roles.predicted or roles.calls or roles.class_scores):
         if request.agree:
             return
         raise InputError("options.nothing")
@@ -103,7 +111,11 @@ def check_columns(request: Request) -> None:
         raise InputError("options.cluster_role", name=roles.cluster)
     if roles.cluster is not None and "exact" in request.measures.methods:
         raise InputError("model.exact_clustered")
-    for name in roles.number_columns:
+    if roles.calls and roles.class_scores:
+        raise InputError("options.twice", option=checks.option("predicted"))
+    if len((*roles.scores, *request.call_names)) < 2:
+        request.refuse(["versus"], Text("study.why_alone"))
+    for name in (*roles.number_columns, *request.term_columns):
         if name in roles.label_columns:
             raise InputError("options.two_roles", name=name)
 
@@ -151,12 +163,16 @@ def _roles(options: Options, bands: gains.Bands | None) -> ColumnRoles:
     variables = _texts(
         [*listed(options.describe), *(x for raters in _raters(options) for x in raters)]
     )
-    named = _ScoreOptions(options, variables)
+    recipes = {name: tuple(map(_term, terms)) for name, terms in _lists("combine", options.combine)}
+    variables = _texts([*variables, *(term.column for terms in recipes.values() for term in terms)])
+    named, predicted = _ScoreOptions(options, variables, recipes), _texts(options.predicted)
+    is_alone = len(predicted) == 1 and not named.names
     roles = ColumnRoles(
         variables=variables,
         orders=named.orders,
         label=_text(options.label),
-        predicted=_text(options.predicted),
+        predicted=predicted[0] if is_alone else None,
+        calls=() if is_alone else predicted,
         scores=named.scores(bands),
         class_scores=class_scores,
         counts=_text(options.counts),
@@ -184,6 +200,59 @@ def _roles(options: Options, bands: gains.Bands | None) -> ColumnRoles:
     )
 
 
+def _lists(
+    option: str, given: Mapping[str, Sequence[str]] | Sequence[str]
+) -> list[tuple[str, tuple[str, ...]]]:
+    """Read new names, each with the different things that it is made of."""
+    found: list[tuple[str, tuple[str, ...]]] = []
+    for name, items in _pairs(option, given):
+        parts = tuple(map(str, _items(items)))
+        least = 1 if option == "combine" else 2
+        if not str(name).strip() or "" in parts or len(set(parts)) < max(len(parts), least):
+            raise InputError(f"options.{option}_form", given=f"{name}={','.join(parts)}")
+        if str(name).strip() in dict(found):
+            raise InputError("study.name_taken", name=name)
+        found.append((str(name).strip(), parts))
+    return found
+
+
+def _term(text: str) -> Term:
+    logged = re.fullmatch(r"(?:log|ln)[(（](.+)[)）]", text.strip(), re.IGNORECASE)
+    return Term(logged[1].strip(), is_logged=True) if logged else Term(text)
+
+
+def _among(option: str, name: object, known: Sequence[str]) -> str:
+    """Return the score or the call that an option names."""
+    alike = [x for x in known if x == str(name)] or [
+        x for x in known if name_key(x) == name_key(name)
+    ]
+    if not alike:
+        raise InputError(
+            "study.not_judged", option=checks.option(option), name=name, known=list(known)
+        )
+    return alike[0]
+
+
+def _joint_calls(options: Options, roles: ColumnRoles) -> tuple[JointCall, ...]:
+    known = [*roles.score_names, *filter(None, [roles.predicted]), *roles.calls]
+    calls = tuple(
+        JointCall(
+            name, tuple(_among(option, part, known) for part in parts), needs_all=option == "series"
+        )
+        for option in ("series", "parallel")
+        for name, parts in _lists(option, getattr(options, option))
+    )
+    taken = set(map(name_key, roles.file_columns))
+    for name in (
+        *(score.name for score in roles.scores if score.terms),
+        *(call.name for call in calls),
+    ):
+        if name_key(name) in taken or roles.score_names.count(name) > 1:
+            raise InputError("study.name_taken", name=name)
+        taken.add(name_key(name))
+    return calls
+
+
 def _raters(options: Options) -> tuple[tuple[str, ...], ...]:
     """Return each set of columns whose agreement is asked for. Plain names together are one set."""
     sets = [_items(given) for given in listed(options.agree)]
@@ -198,8 +267,11 @@ def _raters(options: Options) -> tuple[tuple[str, ...], ...]:
 class _ScoreOptions:
     """The options that say something of one score, which they name."""
 
-    def __init__(self, options: Options, variables: Sequence[str]) -> None:
-        self.options, self.names = options, _texts(options.scores)
+    def __init__(
+        self, options: Options, variables: Sequence[str], recipes: Mapping[str, tuple[Term, ...]]
+    ) -> None:
+        self.options, self.recipes = options, recipes
+        self.names = (*_texts(options.scores), *recipes)
         self.by_key = {name_key(name): name for name in reversed(self.names)}
         if options.cases is not None and options.controls is not None and not self.names:
             self.names = (f"{options.cases} / {options.controls}",)
@@ -214,6 +286,8 @@ class _ScoreOptions:
             for option in ("lower", "probability")
         )
         orders, chosen_by = self.orders, self._rules(probabilities)
+        for name in self.recipes.keys() & {*lower, *orders}:
+            raise InputError("study.recipe_direction", name=name)
         for name, rule in chosen_by.items():
             _check_rule(rule, is_rating=name in orders)
         return tuple(
@@ -224,6 +298,7 @@ class _ScoreOptions:
                 is_probability=name in probabilities,
                 rule=chosen_by[name],
                 bands=bands,
+                terms=self.recipes.get(name, ()),
             )
             for name in self.names
         )
@@ -279,7 +354,7 @@ class _ScoreOptions:
         shared = own.pop(None, "youden")
         others = [name for name in self.names if name not in own]
         is_number = not isinstance(shared, str) or re.fullmatch(r"[-+.\de%]+", name_key(shared))
-        if is_number and len(self.names) > 1 and not set(others) <= probabilities:
+        if is_number and len(self.names) > 1 and not set(others) <= {*probabilities, *self.recipes}:
             raise InputError("options.shared_threshold", example=f"{others[0]}={shared}")
         return {name: own.get(name, shared) for name in self.names}
 

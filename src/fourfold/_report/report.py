@@ -40,8 +40,8 @@ class Report:
 
     @property
     def results(self) -> tuple[Result, ...]:
-        """Return the whole table's result for each score, then each group's."""
-        return self._findings.results
+        """Return the whole table's result for each score, then each group's; then the same for any calls."""
+        return (*self._findings.results, *self._findings.calls)
 
     @property
     def curves(self) -> dict[Any, Curve]:

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from fourfold._report.options import OPTIONS
 from fourfold._topics.agreement import Agreement
 from fourfold._topics.calibration import Probabilities
+from fourfold._topics.call_comparisons import CallComparisons
 from fourfold._topics.calls import Calls
 from fourfold._topics.class_groups import ClassGroups
 from fourfold._topics.classes import AllClasses
 from fourfold._topics.clusters import ClusteredRows
+from fourfold._topics.combinations import Combinations
 from fourfold._topics.comparisons import ScoreComparisons
 from fourfold._topics.cutoffs import CutOffs
 from fourfold._topics.description import Description
 from fourfold._topics.discrimination import Discrimination
 from fourfold._topics.each_class import EachClass
+from fourfold._topics.further_calls import FurtherCalls
 from fourfold._topics.gains import Gains
 from fourfold._topics.groups import GroupResults
 from fourfold._topics.intervals import Intervals
@@ -40,14 +43,20 @@ _TWO_CLASSES = _OF_ROWS | {"positive", "negative", "prevalence", "describe"}
 
 # fmt: off
 SCORES = Task(
-    [Rows, ClusteredRows, Description, Discrimination, ScoreComparisons, WithinClusters, EveryThreshold, CutOffs,
-     Probabilities, Gains, GroupResults, Agreement, Intervals, Assumptions],
+    [Rows, ClusteredRows, Description, Discrimination, Combinations, ScoreComparisons,
+     WithinClusters, EveryThreshold, CutOffs,
+     FurtherCalls, CallComparisons, Probabilities, Gains, GroupResults,
+     Agreement, Intervals, Assumptions],
     _TWO_CLASSES | {
         "scores", "lower", "probability", "cases", "controls", "events", "total", "independent",
-        "cutoff", "confidence", "choose_on", "choose_sheet", "bands", "grades", "memory"})
+        "cutoff", "confidence", "choose_on", "choose_sheet", "bands", "grades", "memory",
+        "predicted", "combine", "series", "parallel", "versus"})
 CALLS = Task(
     [Rows, ClusteredRows, Description, Calls, GroupResults, Agreement, Intervals, Assumptions],
     _TWO_CLASSES | {"predicted"})
+SEVERAL_CALLS = Task(
+    [Rows, ClusteredRows, Description, FurtherCalls, CallComparisons, Agreement, Intervals, Assumptions],
+    _TWO_CLASSES | {"predicted", "series", "parallel", "versus"})
 COUNTS = Task(
     [Rows, Calls, Intervals],
     _ANY | {"prevalence"})
@@ -59,4 +68,4 @@ AGREEMENT = Task(
     _OF_ROWS - {"label", "by", "metrics", "interval"})
 # fmt: on
 
-TASKS = (SCORES, CALLS, COUNTS, CLASSES, AGREEMENT)
+TASKS = (SCORES, CALLS, SEVERAL_CALLS, COUNTS, CLASSES, AGREEMENT)

@@ -8,6 +8,7 @@ import numpy as np
 
 from fourfold._stats.arrays import Array, Numbers, dot, in_parallel
 from fourfold._stats.delong import unbiased
+from fourfold._stats.logistic import Slopes, newton
 from fourfold._stats.tally import Tally
 
 _BLOCK = 1 << 15
@@ -108,9 +109,9 @@ def recalibration(pos: Tally, neg: Tally) -> tuple[Fit, Fit]:
 
 
 def _fit(classes: Sequence[Tally], free: int) -> Fit:
-    """Fit the first `free` of intercept and slope by Newton's method, halving steps that overshoot."""
+    """Fit the first `free` of intercept and slope from sums over blocks of the tallies."""
 
-    def evaluate(at: Array) -> Array:
+    def sums_at(at: Array) -> Array:
         def terms(probability: Array, positive: bool, w: Array, w2: Array) -> Numbers:
             x = np.log(probability / (1 - probability))
             eta = at[0] + at[1] * x
@@ -125,23 +126,22 @@ def _fit(classes: Sequence[Tally], free: int) -> Fit:
     def matrix(moments: Array) -> Array:
         return np.array([moments[:2], moments[1:]])[:free, :free]
 
-    at = np.array([0.0, 1.0])
-    sums = evaluate(at)
-    for _ in range(100):
-        inverse = np.linalg.pinv(matrix(sums[2]))
-        step = np.pad(inverse @ sums[1, :free], (0, 2 - free))
-        if np.abs(step).max() < 1e-7:
-            # The sandwich variance holds with sampling weights, and when the slope is not truly 1.
-            variance = inverse @ matrix(sums[3]) @ inverse
-            line, pull = at + step, np.pad(inverse[-1], (0, 2 - free))
-            return Fit(
-                float(line[free - 1]), max(float(variance[-1, -1]), 0), tuple(line), tuple(pull)
-            )
-        step *= min(1, 10 / np.abs(step).max())
-        while (tried := evaluate(at + step))[0, 0] > sums[0, 0] * (1 + 1e-12):
-            step /= 2
-        at, sums = at + step, tried
-    return Fit()
+    line, sums = np.array([0.0, 1.0]), np.empty((4, 3))
+
+    def evaluate(at: Array) -> Slopes:
+        line[:free] = at[0]
+        sums[:] = sums_at(line)
+        return Slopes(sums[:1, 0].copy(), sums[1:2, :free].copy(), matrix(sums[2])[None])
+
+    found, _, settled = newton(evaluate, line[None, :free].copy(), 100, 1e-7)
+    if not settled:
+        return Fit()
+    line[:free], inverse = found[0], np.linalg.pinv(matrix(sums[2]))
+    # The sandwich variance holds with sampling weights, and when the slope is not truly 1.
+    variance = max(float((inverse @ matrix(sums[3]) @ inverse)[-1, -1]), 0)
+    return Fit(
+        float(line[free - 1]), variance, tuple(line), tuple(np.pad(inverse[-1], (0, 2 - free)))
+    )
 
 
 def net_benefit(tp: Numbers, fp: Numbers, total: float, threshold: Numbers) -> Numbers:

@@ -42,6 +42,15 @@ def ratio(value: float) -> str:
     return f"{value:.2g}" if 0 < value < 0.1 else fixed(value, 2)
 
 
+def significant(value: float) -> str:
+    """Write a value with three decimals, or with three digits where that would hide it.
+
+    >>> significant(1.23456), significant(-0.000123456), significant(2.5e9)
+    ('1.235', '-0.000123', '2.5e+09')
+    """
+    return f"{value:.3g}" if 0 < abs(value) < 0.01 or 1e6 <= abs(value) < math.inf else fixed(value)
+
+
 def count(value: float) -> str:
     """Write a number of cases, or a total weight.
 
@@ -97,6 +106,7 @@ STYLES = {
     "fixed": fixed,
     "percent": percent,
     "ratio": ratio,
+    "significant": significant,
     "count": count,
     "exact": exact,
     "p": p_value,

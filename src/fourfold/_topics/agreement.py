@@ -9,7 +9,6 @@ import numpy as np
 from fourfold._blocks import Block, Chart, Paragraph
 from fourfold._errors import InputError
 from fourfold._model import agreement, points
-from fourfold._model.agreement import Amounts
 from fourfold._model.estimate import Estimate
 from fourfold._model.multiclass import Multiclass, matrix_table
 from fourfold._stats.arrays import Array
@@ -66,7 +65,7 @@ class Agreement(Topic):
         if cases < 2:
             raise InputError("study.no_pairs", columns=list(columns))
         found = Raters(columns, cases, dataset.whole.actual.size - kept.size)
-        amounts = Amounts(rows.counts, rows.weights, rows.cluster)
+        amounts = rows.amounts
         if categories := _categories(variables):
             codes, levels, grades = categories
             if len(columns) == 2:

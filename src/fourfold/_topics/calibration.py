@@ -48,7 +48,7 @@ class Probabilities(Topic):
                 yield figure_of(name, found, score=result.score, group=result.group)
 
     def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in zip(self.findings.results, data["results"], strict=True):
+        for result, entry in self.entries(data):
             if (found := self.judged.get(result)) is not None:
                 entry["metrics"] |= estimates_data({x: getattr(found, x) for x in FIGURES}, locale)
                 entry["calibration"] = records(found.columns)

@@ -17,7 +17,7 @@ class Calls(Decisions):
     key = "summary"
 
     def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in zip(self.findings.results, data["results"], strict=True):
+        for result, entry in self.entries(data):
             entry |= table_data(result.decision, locale)
 
     def headline(self, words: Words) -> Iterator[Paragraph]:

@@ -33,7 +33,7 @@ class ClusteredRows(Topic):
             yield words.say("clusters.count", count=self.count, column=self.roles.cluster)
 
     def figures(self) -> Iterator[Figure]:
-        for result in self.findings.results:
+        for result in (*self.findings.results, *self.findings.calls):
             if (count := result.decision.confusion.n_clusters) is not None:
                 yield Figure("n_clusters", float(count), score=result.score, group=result.group)
         for part in self.findings.class_results:

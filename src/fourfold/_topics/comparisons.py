@@ -10,7 +10,6 @@ from fourfold._blocks import Block, Paragraph, Section
 from fourfold._dataset.roles import Score
 from fourfold._model import comparison
 from fourfold._model.comparison import Comparison, p_text
-from fourfold._model.estimate import plain_method
 from fourfold._model.families import Family, of_independent
 from fourfold._model.results import Group, group_name
 from fourfold._progress import announce
@@ -38,7 +37,10 @@ class ScoreComparisons(Topic):
         self.groups = [part.group for part in dataset.slices]
         self.metrics = {m.name: m for m in (CURVE_METRICS["auc"], *self.measures.asked_of_curves)}
         self.families: list[Family] = []
-        if len(self.roles.scores) < 2:
+        #: For each pair with a fitted combination, by metric and group, the pair before its correction.
+        self.uncorrected: dict[tuple[str, str, str, str], Comparison] = {}
+        self.pairs = self.request.pairs(self.roles.score_names)
+        if not self.pairs:
             return
         announce(Text("progress.comparing"))
         for metric in self.metrics.values():
@@ -47,7 +49,35 @@ class ScoreComparisons(Topic):
                 if self.request.independent
                 else self._paired(dataset, metric)
             )
-            self.families += filter(None, found)
+            self.families += filter(None, map(self._as_asked, filter(None, found)))
+
+    def _as_asked(self, family: Family) -> Family | None:
+        """Keep the pairs that were asked for, and allow for a fit to these rows in either of a pair."""
+        results = {str(result.score): result for result in self.findings.overall}
+        is_fitted = any(result.fitted for result in results.values())
+        if self.request.versus is None and not is_fitted:
+            return family
+        found, pairs = {(x.a, x.b): x for pair in family.pairs for x in (pair, pair.reversed())}, []
+        for a, b in (names for names in self.pairs if names in found):
+            pair, first, second = found[a, b], results[a], results[b]
+            if first.fitted or second.fitted:
+                fixed = comparison.corrected(
+                    pair, second.optimism(family.metric) - first.optimism(family.metric)
+                )
+                tests = [
+                    r.fitted.against[x]
+                    for r, x in ((first, b), (second, a))
+                    if r.fitted and x in r.fitted.against
+                ]
+                if tests:  # DeLong's test is not valid between nested models, and theirs is of the whole table.
+                    statistic, _, p = tests[0] if family.group is None else (math.nan,) * 3
+                    pair, fixed = (replace(x, statistic=statistic, p=p) for x in (pair, fixed))
+                self.uncorrected[family.metric, group_name(family.group), a, b], pair = pair, fixed
+            pairs.append(pair)
+        overall = None if is_fitted else family.overall
+        return (
+            replace(family, pairs=comparison.with_holm(pairs), overall=overall) if pairs else None
+        )
 
     def _independent(self, metric: CurveMetric) -> Iterator[Family | None]:
         results, count = self.findings.results, len(self.roles.scores)
@@ -95,7 +125,7 @@ class ScoreComparisons(Topic):
         for group in self.groups:
             family = found.get(group_name(group), Family(metric=metric, pairs=()))
             pairs = {(pair.a, pair.b): pair for pair in family.pairs}
-            for a, b in combinations(self.roles.score_names, 2):
+            for a, b in self.pairs:
                 figure = families.difference_figure(metric, pairs.get((a, b)))
                 figure = figure._replace(score=a, versus=b, group=group)
                 if metric == "ks" and (inverted := self._inverted(group, a, b)):
@@ -103,7 +133,11 @@ class ScoreComparisons(Topic):
                     figure = figure._replace(
                         stricter=nothing, remark=Text("gate.inverted", scores=inverted)
                     )
-                yield figure
+                if (before := self.uncorrected.get((metric, group_name(group), a, b))) is not None:
+                    yield families.difference_figure(metric, before)._replace(
+                        score=a, versus=b, group=group
+                    )
+                yield figure._replace(corrected=before is not None)
             yield from families.overall_figure(family)
 
     def _inverted(self, group: Group | None, *scores: str) -> list[str | None]:
@@ -119,7 +153,7 @@ class ScoreComparisons(Topic):
 
     def notes(self) -> Iterator[Text]:
         yield from families.untested_notes(self.families)
-        if len(self.roles.scores) > 1 and not self.families:
+        if self.pairs and not self.families:
             yield Text("notes.no_common_rows")
 
     def methods(self, words: Words) -> Iterator[Text]:
@@ -129,13 +163,16 @@ class ScoreComparisons(Topic):
         separate = [family for family in self.families if not family.shares_clusters]
         for family in separate:
             pair = family.pairs[0]
-            key = f"methods.{'paired' if pair.paired else 'independent'}_{plain_method(pair.difference)}"
+            method = pair.difference.method.split()[-1]  # Without "corrected" or "clustered".
+            key = f"methods.{'paired' if pair.paired else 'independent'}_{method}"
             tested.setdefault(key, {})[words.in_sentence(about(family.metric))] = None
         for key, metrics in tested.items():
             yield Text(key, metrics=list(metrics))
         account, independent = self.findings.account, self.request.independent
         if self.families and not independent and account and any(account.no_score.values()):
             yield Text("methods.shared_rows")
+        if self.uncorrected:
+            yield Text("methods.combination_compared")
         if any(family.overall for family in separate):
             yield Text("methods.overall_independent" if independent else "methods.overall_scores")
         yield from families.adjustment_methods(self.families, self.measures.settings.level)
@@ -143,7 +180,7 @@ class ScoreComparisons(Topic):
     def headline(self, words: Words) -> Iterator[Paragraph]:
         """Say whether the best score is shown to beat the others."""
         ranked = self.findings.best_first
-        best = ranked[0].score
+        best = self.request.versus or ranked[0].score
         pairs = [
             pair if pair.a == best else pair.reversed()
             for family in self.families
@@ -153,13 +190,17 @@ class ScoreComparisons(Topic):
         ]
         if pairs and len(ranked) == 2:
             yield words.paragraph([_of_two(pairs[0])], "ranking")
+        elif pairs and self.request.versus is not None:
+            yield words.paragraph(
+                (_of_two(pair, adjusted=True) for pair in pairs[:_MOST_NAMED]), "ranking"
+            )
         elif pairs:
-            is_alone = ranked[0].metrics["auc"].value > ranked[1].metrics["auc"].value
+            is_alone = ranked[0].standing > ranked[1].standing
             lead = Text("prose.leads" if is_alone else "prose.shares_lead", best=best)
             yield words.paragraph([lead, *_against_the_rest(pairs, len(ranked) - 1)], "ranking")
 
     def main(self, words: Words) -> Iterator[Block]:
-        if words.medium.is_paper or len(self.roles.scores) <= MOST_DRAWN:
+        if words.medium.is_paper or len(self.roles.scores) <= MOST_DRAWN or self.request.versus:
             yield from self._tables(self.families, words)
             return
         # On a screen, the pairs of all the rest would bury those of the best.
@@ -189,25 +230,39 @@ class ScoreComparisons(Topic):
                 title = words.say(key, metric=about(metric))
                 if alike:
                     ending = words.say("report.by_group") if in_groups else ""
-                    yield families.pairs_table(alike, title + ending, words)
+                    table = families.pairs_table(alike, title + ending, words)
+                    notes = [words.say("study.pairs_note")] if self.uncorrected else []
+                    yield replace(table, footnotes=[*table.footnotes, *notes])
 
 
-def _of_two(pair: Comparison) -> Text:
+def _of_two(pair: Comparison, adjusted: bool = False) -> Text:
     if pair.difference.value < 0:
         pair = pair.reversed()
     if math.isnan(pair.p):
         return Text("prose.untested", a=pair.a, b=pair.b)
     key = "prose.higher" if pair.differs else "prose.level"
-    return Text(key, a=pair.a, b=pair.b, difference=stated(pair.difference), p=p_text(pair.p))
+    if pair.differs and pair.difference.low <= 0:  # Only the test of nested models can disagree so.
+        key = "study.fits_better"
+    return Text(
+        key,
+        a=pair.a,
+        b=pair.b,
+        difference=stated(pair.difference),
+        p=p_text(pair.p_adjusted if adjusted else pair.p),
+    )
 
 
 def _against_the_rest(pairs: Sequence[Comparison], others: int) -> Iterator[Text]:
     """Say which scores the best one beats, ties with or trails. It stands first in each pair."""
     tested = [pair for pair in pairs if not math.isnan(pair.p)]
     verdicts = {
-        "beats": [pair.b for pair in tested if pair.differs and pair.difference.value > 0],
-        "ties": [pair.b for pair in tested if not pair.differs],
-        "trails": [pair.b for pair in tested if pair.differs and pair.difference.value < 0],
+        "beats": [pair.b for pair in tested if pair.differs and pair.difference.low > 0],
+        "ties": [
+            pair.b
+            for pair in tested
+            if not pair.differs or pair.difference.low <= 0 <= pair.difference.high
+        ],
+        "trails": [pair.b for pair in tested if pair.differs and pair.difference.high < 0],
     }
     if len(verdicts["beats"]) == others:
         yield Text("prose.beats_all")

@@ -39,7 +39,7 @@ class CutOffs(Decisions):
         yield Figure("threshold", float(_threshold(result)), score=result.score, group=result.group)
 
     def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in zip(self.findings.results, data["results"], strict=True):
+        for result, entry in self.entries(data):
             decision, cutoff = result.decision, _cutoff(result)
             entry["cutoff"] = found = {"rule": cutoff.rule, "threshold": plain(_threshold(result))}
             if (text := result.wording.words(cutoff.rank)) is not None:
@@ -52,8 +52,10 @@ class CutOffs(Decisions):
                 "between": list(map(plain, cutoff.between)),
                 **table_data(decision, locale),
             }
-            if decision.validation is not None and decision.expected is not None:
-                expected = {**decision.expected, "threshold": decision.validation.threshold}
+            if decision.expected is not None and result.group is None:
+                expected = dict(decision.expected)
+                if decision.validation is not None:
+                    expected["threshold"] = decision.validation.threshold
                 found["expected"] = estimates_data(expected, locale, decision.prevalence)
 
     def notes(self) -> Iterator[Text]:
@@ -104,7 +106,7 @@ class CutOffs(Decisions):
             decision = result.decision
             condition = words.condition(decision)
             sentences = [Text("prose.at_cutoff", condition=condition, **rates(decision.metrics))]
-            if decision.expected is None:
+            if decision.chosen_on != "here" or decision.expected is None:
                 sentences += [Text(f"prose.chosen_{decision.chosen_on}"), *_missed_target(result)]
             else:
                 sentences.append(Text("prose.chosen_here", **rates(decision.expected)))
@@ -274,8 +276,12 @@ def _missed_target(result: Result) -> Iterator[Text]:
 
 def _spread(result: Result, words: Words) -> IntervalCell:
     """Write the median and the range of the thresholds that the resamples chose."""
-    assert result.decision.validation is not None
-    found = result.decision.validation.threshold
+    validation, settings = result.decision.validation, result.decision.measures.settings
+    found = (
+        validation.threshold
+        if validation
+        else settings.without(_threshold(result), "given", "none")
+    )
 
     def cell(score: float) -> Cell:
         return words.score(

@@ -6,7 +6,7 @@ from typing import Any
 
 from fourfold._model.decision import PREDICTIVE
 from fourfold._model.estimate import Estimate
-from fourfold._model.results import Columns
+from fourfold._model.results import Columns, Result
 from fourfold._text import Locale
 
 Data = dict[str, Any]
@@ -53,3 +53,16 @@ def records(columns: Columns) -> list[Data]:
     """Turn columns into rows."""
     rows = zip(*columns.values(), strict=True)
     return [dict(zip(columns, map(plain, row), strict=True)) for row in rows]
+
+
+def result_data(result: Result) -> Data:
+    """Return what a result is of."""
+    return {
+        "score": result.score,
+        "group": result.group and dict(result.group),
+        "direction": result.direction,
+        "n_pos": result.n_pos,
+        "n_neg": result.n_neg,
+        "n_dropped": result.n_dropped,
+        "too_small": result.too_small,
+    }

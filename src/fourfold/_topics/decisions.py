@@ -1,7 +1,7 @@
 """What cut-offs and predictions share: a confusion matrix for each result, and its metrics."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from fourfold._blocks import Section
@@ -25,8 +25,18 @@ class Decisions(Topic):
 
     gives: ClassVar[tuple[str, ...]] = ("n_pos", "n_neg", *CELLS, "baseline_accuracy")
 
+    @property
+    def results(self) -> Sequence[Result]:
+        """Return the results that it is about."""
+        return self.findings.results
+
+    @property
+    def overall(self) -> list[Result]:
+        """Return those of the whole table."""
+        return [result for result in self.results if result.group is None]
+
     def figures(self) -> Iterator[Figure]:
-        for result in self.findings.results:
+        for result in self.results:
             yield from self.counts_of(result)
             for metric in self.measures.of_tables:
                 yield from _figures(result, metric)
@@ -35,7 +45,7 @@ class Decisions(Topic):
         wanted = (
             names.find(metric, names.OF_TABLES) if metric.partition(":")[0] in METRICS else None
         )
-        for result in self.findings.results:
+        for result in self.results:
             if wanted is not None:
                 yield from _figures(result, wanted)
             elif metric in self.gives:
@@ -48,7 +58,7 @@ class Decisions(Topic):
             yield Figure(name, value, score=result.score, group=result.group)
 
     def notes(self) -> Iterator[Text]:
-        for result in self.findings.overall:
+        for result in self.overall:
             named = ((about(name), found) for name, found in result.decision.metrics.items())
             yield from lacking_notes(named, result.score)
 
@@ -63,7 +73,7 @@ class Decisions(Topic):
         if decision.expected is not None:
             header = ["", words.with_level(say("report.this_data")), say("report.new_data")]
             columns.append(decision.expected)
-        for name in shown_at_cutoff(self.findings.overall):
+        for name in shown_at_cutoff(self.overall):
             cells = (with_interval(column[name], about(name).style) for column in columns)
             rows.append([words.metric_name(name, decision), *cells])
             if name == "accuracy":
@@ -78,7 +88,7 @@ class Decisions(Topic):
 
     def every_metric(self, words: Words) -> Section:
         """List every metric of the whole table, with the method of its interval."""
-        say, results = words.say, self.findings.overall
+        say, results = words.say, self.overall
         header = [say("report.score"), say("office.metric"), say("office.method")]
         header += [
             words.with_level(say("report.this_data")),

@@ -37,15 +37,15 @@ class Discrimination(Topic):
     def figures(self) -> Iterator[Figure]:
         for result in self.findings.results:
             for name in result.metrics:
-                yield _figure(result, names.find(name, names.OF_CURVES))
+                yield from _figures(result, names.find(name, names.OF_CURVES))
 
     def figures_of(self, metric: str) -> Iterator[Figure]:
         if metric.partition(":")[0] in CURVE_METRICS:
             wanted = names.find(metric, names.OF_CURVES)
-            yield from (_figure(result, wanted) for result in self.findings.results)
+            yield from (x for result in self.findings.results for x in _figures(result, wanted))
 
     def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in zip(self.findings.results, data["results"], strict=True):
+        for result, entry in self.entries(data):
             entry["metrics"] = metrics = estimates_data(result.metrics, locale)
             if (curve := result.curve) is None:
                 continue
@@ -60,7 +60,7 @@ class Discrimination(Topic):
                 metrics["average_precision"]["error_bound"] = curve.coarse.average_precision_error
 
     def _grade(self, result: Result) -> Text:
-        return grades.grade(result.metrics["auc"], self.measures.grades)
+        return grades.grade(result.corrected(CURVE_METRICS["auc"]), self.measures.grades)
 
     @property
     def _curves(self) -> dict[str | None, Curve]:
@@ -108,7 +108,7 @@ class Discrimination(Topic):
         ranked = self.findings.best_first
         if len(ranked) > MOST_TOLD:
             best, worst = ranked[0], ranked[-1]
-            low, high = (numbers.fixed(r.metrics["auc"].value) for r in (worst, best))
+            low, high = (numbers.fixed(r.standing) for r in (worst, best))
             ends = {"low": low, "high": high, "worst": worst.score, "best": best.score}
             yield words.paragraph([Text("prose.ranked", count=len(ranked), **ends)], "ranking")
         for result in words.told:
@@ -117,7 +117,13 @@ class Discrimination(Topic):
             grade = Text(
                 "prose.ungraded" if auc.reason else "prose.graded", grade=self._grade(result)
             )
-            yield words.paragraph([Text(key, score=result.score, auc=stated(auc)), grade], result)
+            sentences = [Text(key, score=result.score, auc=stated(auc)), grade]
+            if result.fitted is not None:
+                sentences.insert(
+                    1,
+                    Text("study.corrected_auc", auc=stated(result.corrected(CURVE_METRICS["auc"]))),
+                )
+            yield words.paragraph(sentences, result)
 
     def main(self, words: Words) -> Iterator[Block]:
         results = self.findings.overall
@@ -187,8 +193,16 @@ class Discrimination(Topic):
             footnotes.append([Text("office.chosen"), self._corrected_rates(words)])
         if any(decision.chosen_on == "elsewhere" for decision in decisions):
             footnotes.append([Text("office.elsewhere")])
+        footnotes += [[note] for note in self._fitted_note(words)]
         title = words.say("office.main_title")
         return of.table(results, columns, title, list(map(words.sentences, footnotes)))
+
+    def _fitted_note(self, words: Words) -> list[Text]:
+        fitted = [r for r in self.findings.overall if r.fitted is not None]
+        each = [
+            Text("office.of_score", score=r.score, value=numbers.fixed(r.standing)) for r in fitted
+        ]
+        return [Text("study.fitted_note", aucs=words.join(each))] if fitted else []
 
     def _corrected_rates(self, words: Words) -> Text:
         chosen = {
@@ -211,7 +225,7 @@ class Discrimination(Topic):
             of.cutoff(),
             *map(of.value, RATES[:2]),
         ]
-        footnotes = of.small_note(results)
+        footnotes = [*of.small_note(results), *map(words.say, self._fitted_note(words))]
         if (shown := len(words.detailed)) < len(results):
             footnotes.append(words.say("report.leading", shown=shown))
         return of.table(results, columns, footnotes=footnotes)
@@ -244,10 +258,12 @@ class Discrimination(Topic):
         return of.table(results, [of.score(), grade, *others], title)
 
 
-def _figure(result: Result, metric: CurveMetric) -> Figure:
+def _figures(result: Result, metric: CurveMetric) -> Iterator[Figure]:
     # An inverted model has a large KS too.
-    stricter = result.directed_ks if metric.name == "ks" else None
-    estimate = result.metrics.of(metric)
-    return figure_of(
-        metric.name, estimate, score=result.score, group=result.group, stricter=stricter
+    stricter, where = (
+        result.directed_ks if metric.name == "ks" else None,
+        {"score": result.score, "group": result.group},
     )
+    yield figure_of(metric.name, result.metrics.of(metric), stricter=stricter, **where)
+    if result.fitted is not None:
+        yield figure_of(metric.name, result.corrected(metric), corrected=True, **where)

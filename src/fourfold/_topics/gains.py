@@ -60,7 +60,7 @@ class Gains(Topic):
                 )
 
     def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in zip(self.findings.results, data["results"], strict=True):
+        for result, entry in self.entries(data):
             if result in self.tables:
                 entry["gains"] = records(self.tables[result])
 

@@ -27,7 +27,7 @@ class Intervals(Topic):
     key = "methods"
 
     def _estimates(self) -> Iterator[tuple[str, Estimate]]:
-        for result in self.findings.results:
+        for result in (*self.findings.results, *self.findings.calls):
             yield from result.metrics.items()
             yield from result.decision.metrics.items()
         for part in self.findings.class_results:
@@ -47,7 +47,11 @@ class Intervals(Topic):
         def listed(names: Iterable[str]) -> str:
             return words.join([words.in_sentence(about(name)) for name in names])
 
-        if restated := [r.decision for r in self.findings.overall if r.decision.is_restated]:
+        if restated := [
+            r.decision
+            for r in (*self.findings.overall, *self.findings.calls)
+            if r.decision.is_restated
+        ]:
             yield Text(
                 "methods.given_prevalence", prevalence=numbers.percent(restated[0].prevalence)
             )

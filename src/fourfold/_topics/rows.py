@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from fourfold._dataset.account import Account, Loss, describe_words
 from fourfold._text import Locale, Text, numbers
-from fourfold._topics.data import Data
+from fourfold._topics.data import Data, result_data
 from fourfold._topics.topic import Topic
 from fourfold._topics.words import Words
 from fourfold._version import __version__
@@ -84,18 +84,7 @@ class Rows(Topic):
         if findings.classes is not None:
             for key, side in zip(("positive", "negative"), findings.classes, strict=True):
                 data[key] = [locale.say(x) if isinstance(x, Text) else str(x) for x in side]
-        data["results"] = [
-            {
-                "score": result.score,
-                "group": result.group and dict(result.group),
-                "direction": result.direction,
-                "n_pos": result.n_pos,
-                "n_neg": result.n_neg,
-                "n_dropped": result.n_dropped,
-                "too_small": result.too_small,
-            }
-            for result in findings.results
-        ]
+        data["results"] = list(map(result_data, findings.results))
         data["comparisons"], data["overall_tests"] = [], []
 
     def methods(self, words: Words) -> Iterator[Text]:

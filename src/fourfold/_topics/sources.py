@@ -25,6 +25,7 @@ SOURCES = {
     "Efron 1979": "Efron B. Bootstrap methods: another look at the jackknife. Ann Stat 1979;7:1-26.",
     "Efron 1983": "Efron B. Estimating the error rate of a prediction rule: improvement on cross-validation. "
                   "J Am Stat Assoc 1983;78:316-331.",
+    "Firth 1993": "Firth D. Bias reduction of maximum likelihood estimates. Biometrika 1993;80:27-38.",
     "Fleiss 1971": "Fleiss JL. Measuring nominal scale agreement among many raters. Psychol Bull 1971;76:378-382.",
     "Hand 2001": "Hand DJ, Till RJ. A simple generalisation of the area under the ROC curve for multiple class "
                  "classification problems. Mach Learn 2001;45:171-186.",
@@ -38,10 +39,16 @@ SOURCES = {
                     "Biometrics 1984;40:513-517.",
     "Korn 1998": "Korn EL, Graubard BI. Confidence intervals for proportions with small expected number of positive "
                  "counts estimated from survey data. Surv Methodol 1998;24:193-201.",
+    "Leisenring 2000": "Leisenring W, Alonzo T, Pepe MS. Comparisons of predictive values of binary medical "
+                       "diagnostic tests for paired designs. Biometrics 2000;56:345-351.",
     "McClish 1989": "McClish DK. Analyzing a portion of the ROC curve. Med Decis Making 1989;9:190-195.",
+    "Newcombe 1998": "Newcombe RG. Improved confidence intervals for the difference between binomial proportions "
+                     "based on paired data. Stat Med 1998;17:2635-2650.",
     "Newcombe 2006": "Newcombe RG. Confidence intervals for an effect size measure based on the Mann-Whitney "
                      "statistic. Part 2: asymptotic methods and evaluation. Stat Med 2006;25:559-573.",
     "Obuchowski 1997": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics 1997;53:567-578.",
+    "Obuchowski 1998": "Obuchowski NA. On the comparison of correlated proportions for clustered data. "
+                       "Stat Med 1998;17:1495-1507.",
     "Rao 1988": "Rao JNK, Wu CFJ. Resampling inference with complex survey data. J Am Stat Assoc 1988;83:231-241.",
     "Shrout 1979": "Shrout PE, Fleiss JL. Intraclass correlations: uses in assessing rater reliability. "
                    "Psychol Bull 1979;86:420-428.",

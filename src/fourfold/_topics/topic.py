@@ -7,6 +7,7 @@ from fourfold._blocks import Block, Chart, Paragraph, Section, tables_in
 from fourfold._findings.findings import Findings
 from fourfold._model.estimate import Estimate
 from fourfold._model.families import Family
+from fourfold._model.results import Result
 from fourfold._text import Locale, Text
 from fourfold._topics.data import Data, plain
 from fourfold._topics.figures import Figure
@@ -57,6 +58,10 @@ class Topic:
         rows = [{name: plain(getattr(row, name)) for name in names} for row in self.figures()]
         if rows:
             data[self.key] = rows
+
+    def entries(self, data: Data) -> Iterable[tuple[Result, Data]]:
+        """Pair each result with its entry in the JSON. Those of further calls come after them."""
+        return zip(self.findings.results, data["results"], strict=False)
 
     def notes(self) -> Iterable[Text]:
         """Say what a reader must be told beside the numbers."""

@@ -1,7 +1,6 @@
 """How well a score ranks one subject's own rows, which is what a recommender is for."""
 
 from collections.abc import Iterator
-from itertools import combinations
 from typing import TYPE_CHECKING
 
 from fourfold._blocks import Block, Paragraph
@@ -9,6 +8,7 @@ from fourfold._model import comparison
 from fourfold._model.estimate import Estimate
 from fourfold._model.families import Family
 from fourfold._model.results import Result
+from fourfold._model.validation import shifted
 from fourfold._model.within import METRIC
 from fourfold._text import Locale, Text
 from fourfold._topics import families
@@ -46,7 +46,13 @@ class WithinClusters(Topic):
         for result, aucs in zip(self.findings.results, in_order, strict=True):
             self.found[result], self.counted[result] = aucs.estimate(settings), aucs.aucs.size
         pairs = []
-        for a, b in () if self.request.independent else combinations(scores, 2):
+        named = {
+            score.name: score
+            for score in scores
+            if not score.terms or self.request.choose_on is not None
+        }
+        for first, second in () if self.request.independent else self.request.pairs(list(named)):
+            a, b = named[first], named[second]
             shared = [list(both) for both in zip(own[a.name], own[b.name], strict=True)]
             if any(dataset.losses.count("no_score", score.name) for score in (a, b)):
                 shared = dataset.in_memory().within_clusters([a, b])
@@ -59,6 +65,11 @@ class WithinClusters(Topic):
     def figures(self) -> Iterator[Figure]:
         for result, found in self.found.items():
             yield figure_of(METRIC, found, score=result.score, group=result.group)
+            if result.fitted is not None:  # It is taken to be flattered as much as the overall AUC.
+                less = shifted(found, -result.optimism("auc"), (0, 1))
+                yield figure_of(
+                    METRIC, less, score=result.score, group=result.group, corrected=True
+                )
         for family in self.families:
             for pair in family.pairs:
                 figure = families.difference_figure(METRIC, pair)
@@ -68,7 +79,7 @@ class WithinClusters(Topic):
         return self.families
 
     def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in zip(self.findings.results, data["results"], strict=True):
+        for result, entry in self.entries(data):
             if result in self.found:
                 entry["metrics"][METRIC] = estimate_data(self.found[result], locale) | {
                     "n_clusters": self.counted[result]

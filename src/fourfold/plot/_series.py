@@ -31,9 +31,9 @@ class Series(NamedTuple):
 def results_in(given: Any) -> Sequence[Result]:
     """Return the results of a report, or those that were picked from one; else none."""
     found = getattr(given, "results", [given] if isinstance(given, Result) else given)
-    return (
-        found if isinstance(found, Sequence) and all(isinstance(x, Result) for x in found) else ()
-    )
+    if isinstance(found, Sequence) and all(isinstance(x, Result) for x in found):
+        return [result for result in found if result.ranked is not None]
+    return ()
 
 
 def several(given: Any, cutoff: Any = None) -> list[Series]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -210,3 +211,11 @@ def variance_of(
     sizes = np.bincount(cluster, total_weights(cases, weights))
     sums = np.bincount(cluster, cases * pull)
     return clusters.unbiasing(sizes) * float(dot(sums, sums)), clusters.freedom_of(sizes)
+
+
+class Amounts(NamedTuple):
+    """How much each row counts, and whose it is."""
+
+    counts: Array | None
+    weights: Array | None
+    cluster: Array | None

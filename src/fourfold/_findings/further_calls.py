@@ -1,0 +1,97 @@
+"""Calls beside scores or beside each other: columns of predictions, and calls in series or in parallel."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from fourfold._dataset.in_memory import InMemoryDataset
+from fourfold._dataset.roles import JointCall
+from fourfold._errors import InputError
+from fourfold._findings.combinations import Recipe
+from fourfold._findings.request import Request
+from fourfold._model.confusion import of_calls
+from fourfold._model.decision import Decision
+from fourfold._model.results import Result, called
+from fourfold._stats import refits
+from fourfold._stats.arrays import Array, either
+from fourfold._stats.validation import Optimism
+
+
+def judge(
+    table: InMemoryDataset,
+    request: Request,
+    scores: Mapping[str, Result],
+    recipes: Mapping[str, Recipe],
+) -> tuple[Result, ...]:
+    """Judge each call in each slice.
+
+    `scores` holds the whole table's results, and `recipes` the models that were fitted to it.
+    """
+    wholes, optimism = dict(scores), dict[str, Optimism | None]()
+    for call in request.joint:
+        columns = [table.whole.scores[part] for part in call.parts]
+        parts = [
+            called(x.values, wholes.get(name)) for name, x in zip(call.parts, columns, strict=True)
+        ]
+        missing = either(*(column.missing for column in columns))
+        joined = np.all(parts, axis=0) if call.needs_all else np.any(parts, axis=0)
+        table.add_score(call.name, joined.view(np.uint8), missing)
+        rows = np.arange(joined.size) if missing is None else np.flatnonzero(~missing)
+        optimism[call.name] = _optimism(call, table, rows, request, scores, recipes)
+    results = []
+    for part, every in zip(table.slices, table.rows, strict=True):
+        for name in request.call_names:
+            own = every.having([name])
+            counted = of_calls(
+                own.actual,
+                called(own.scores[name].values),
+                own.counts,
+                own.weights,
+                cluster=own.cluster,
+            )
+            decision = Decision(
+                confusion=counted, measures=request.measures, refitted=optimism.get(name)
+            )
+            if part.group is None and not any(counted.cells):
+                raise InputError(
+                    "tables.nothing_scored", name=table.codebook.origin.described(), columns=[name]
+                )
+            if part.group is not None:
+                decision = replace(decision, whole=wholes[name].decision)
+            results.append(
+                Result(
+                    score=name,
+                    group=part.group,
+                    decision=decision,
+                    n_dropped=table.dropped(name, part),
+                )
+            )
+            wholes.setdefault(name, results[-1])
+    return tuple(results)
+
+
+def _optimism(
+    call: JointCall, table: InMemoryDataset, rows: Array, request: Request,
+    scores: Mapping[str, Result], recipes: Mapping[str, Recipe],
+) -> Optimism | None:  # fmt: skip
+    """Choose each part's cut-off again in each resample; None if nothing was chosen on these rows."""
+    own, procedures = table.whole.take(rows), []
+    is_chosen = any(
+        name in scores and scores[name].decision.expected is not None for name in call.parts
+    )
+    if not is_chosen or own.actual.all() or not own.actual.any():
+        return None
+    for name in call.parts:
+        values, result = own.scores[name].values, scores.get(name)
+        cutoff = None if result is None else result.decision.cutoff
+        if name in recipes and cutoff is not None:
+            procedures.append(recipes[name].procedure(cutoff, rows))
+        elif result is not None and cutoff is not None and cutoff.criterion is not None:
+            sign = 1.0 if result.direction == "higher" else -1.0
+            procedures.append(refits.Procedure(sign * values.astype(float), cutoff.criterion, 0))
+        else:
+            procedures.append(refits.Procedure(called(values, result).astype(float), None, 1))
+    sample = refits.Sample(own.actual, *own.amounts, np.lexsort([x.values for x in procedures]))
+    _, resamples, seed = request.measures.settings
+    return refits.of_joint_call(procedures, call.needs_all, sample, (resamples + 1) // 2, seed)

@@ -1,0 +1,230 @@
+"""The optimism of whatever was fitted or chosen on some rows, by doing it again in each resample.
+
+Its optimism is a figure in the resample, less that of the same fit and cut-off in the whole sample.
+Source: Harrell, Lee and Mark (1996), Stat Med 15:361-387.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fourfold._stats.arrays import Array, increments, total_weights
+from fourfold._stats.bootstrap import ClassCells, ClusterCells, Drawable, redraw
+from fourfold._stats.cutoffs import Criterion
+from fourfold._stats.logistic import Regression
+from fourfold._stats.ranking import Steps
+from fourfold._stats.validation import Optimism
+
+# Optimism shrinks as a sample grows, so that of a larger one is scaled down from that of a part of it.
+MOST_OF_A_CLASS = 1000
+RESAMPLES_OF_A_PART = 200
+_BLOCK = 1 << 15  # The values that are worked on at once, so that they stay in the cache.
+
+
+class Procedure(NamedTuple):
+    """How a call comes about: from a score or a model, by a rule or at a fixed threshold."""
+
+    #: The score, turned so that higher is positive; for a model, its logit in the whole sample.
+    values: Array
+    criterion: Criterion | None
+    threshold: float
+    matrix: Array | None = None
+    coefficients: Array | None = None
+    is_firth: bool = False
+
+
+class Sample:
+    """Rows to redraw, with the positives first. `order` is any order that the rows' own does not change."""
+
+    def __init__(
+        self,
+        truth: Array,
+        counts: Array | None,
+        weights: Array | None,
+        cluster: Array | None,
+        order: Array,
+    ) -> None:
+        order, scale, self.share = _part(truth, cluster, order)
+        self.rows = np.concatenate([order[truth[order]], order[~truth[order]]])
+        self.truth = truth[self.rows]
+        cases = np.ones(self.rows.size, np.int64) if counts is None else counts[self.rows]
+        unit = scale[self.rows] * (1.0 if weights is None else weights[self.rows])
+        unit /= np.average(unit, weights=cases)
+        self.weights = np.asarray(total_weights(cases, unit))
+        self.classes: list[Drawable] = []
+        for side in (self.truth, ~self.truth):
+            if cluster is None:
+                self.classes.append(ClassCells(cases[side], unit[side]))
+            else:
+                cells = np.arange(np.count_nonzero(side))
+                self.classes.append(
+                    ClusterCells(cluster[self.rows][side], cells, self.weights[side], cells.size)
+                )
+
+    def mean_of(
+        self, gains: Callable[[Array], Array], resamples: int, seed: int, stratified: bool
+    ) -> Array:
+        """Return the mean over the resamples of what `gains` makes of their weights, none below zero."""
+
+        def of_draws(pos: Array, neg: Array) -> Array:
+            drawn, step = np.hstack([pos, neg]), max(_BLOCK // self.rows.size, 2)
+            drawn = np.where(
+                pos.any(axis=1, keepdims=True) & neg.any(axis=1, keepdims=True), drawn, self.weights
+            )
+            return np.vstack(
+                [gains(drawn[start : start + step]) for start in range(0, len(drawn), step)]
+            )
+
+        resamples = resamples if self.share == 1 else min(resamples, RESAMPLES_OF_A_PART)
+        found = redraw(
+            self.classes, of_draws, resamples=resamples, seed=seed, stratified=stratified
+        )
+        return np.asarray(np.maximum(np.nan_to_num(found).mean(axis=0), 0))
+
+
+def _part(truth: Array, cluster: Array | None, order: Array) -> tuple[Array, Array, float]:
+    """Keep a random part of many subjects. Return its rows, what each stands for, and its share of the information."""
+    subject = (
+        np.arange(order.size)
+        if cluster is None
+        else np.unique(cluster[order], return_inverse=True)[1]
+    )
+    has_positive = np.bincount(subject, truth[order]) > 0
+    stands_for, rng, sizes = np.zeros(has_positive.size), np.random.default_rng(0), []
+    for members in (has_positive.nonzero()[0], (~has_positive).nonzero()[0]):
+        if members.size:
+            kept = min(members.size, MOST_OF_A_CLASS)
+            stands_for[rng.choice(members, kept, replace=False)] = members.size / kept
+            sizes.append((members.size, kept))
+    scale = np.empty(order.size)
+    scale[order] = stands_for[subject]
+    share = sum(1 / whole for whole, _ in sizes) / sum(1 / kept for _, kept in sizes)
+    return order[scale[order] > 0], scale, share
+
+
+class _RankedRows:
+    """A row of scores for each resample, in order from the highest."""
+
+    def __init__(self, scores: Array, truth: Array) -> None:
+        self.order = np.argsort(-scores, axis=1)
+        self.scores, self.truth = np.take_along_axis(scores, self.order, 1), truth[self.order]
+        self.ends: Array | None = None
+        is_end = np.ones(scores.shape, bool)
+        is_end[:, :-1] = self.scores[:, :-1] > self.scores[:, 1:]
+        if not is_end.all():  # Each place counts up to the last end of a run of ties.
+            self.ends = np.maximum.accumulate(
+                np.where(is_end, np.arange(1, truth.size + 1), 0), axis=1
+            )
+
+    def steps(self, weights: Array) -> Steps:
+        """Return the curve under each row of weights."""
+        ordered = np.take_along_axis(weights, self.order, 1)
+        tp, fp = (ordered * self.truth).cumsum(axis=1), (ordered * ~self.truth).cumsum(axis=1)
+        if self.ends is not None:
+            tp, fp = (
+                np.take_along_axis(np.pad(x, ((0, 0), (1, 0))), self.ends, 1) for x in (tp, fp)
+            )
+        return Steps(increments(tp), tp, fp - increments(fp), fp, tp[:, -1:], fp[:, -1:])
+
+    def thresholds(self, places: Array) -> Array:
+        """Return the score at a place in each row, as a column."""
+        places = places[:, None]
+        if self.ends is not None:
+            places = np.maximum(np.take_along_axis(self.ends, places, 1) - 1, 0)
+        return np.take_along_axis(self.scores, places, 1)
+
+
+class _Repeater:
+    """Carries a procedure out on the rows of a sample."""
+
+    def __init__(self, procedure: Procedure, sample: Sample) -> None:
+        self.procedure, self.truth, self.values = (
+            procedure,
+            sample.truth,
+            procedure.values[sample.rows],
+        )
+        matrix = procedure.matrix
+        self.model = None if matrix is None else Regression(matrix[sample.rows], sample.truth)
+
+    def scores(self, weights: Array) -> Array:
+        if self.model is None:
+            return np.asarray(self.values[None])
+        start, firth = self.procedure.coefficients, self.procedure.is_firth
+        found, _, _ = self.model.fit(weights, start, firth=firth, steps=8, tolerance=0.05)
+        return np.asarray((found @ self.model.matrix.T).round(10))  # Equal rows stay tied.
+
+    def calls(self, scores: Array, ranked: _RankedRows, steps: Steps) -> Array:
+        if (criterion := self.procedure.criterion) is None:
+            return np.asarray(scores >= self.procedure.threshold)
+        return np.asarray(scores >= ranked.thresholds(criterion.choose(steps)[0]))
+
+
+def _gains_of(calls: Array, sample: Sample, weights: Array) -> list[Array]:
+    """Return how much better some calls do in their resamples than in the sample, in each class."""
+    right, gains = calls == sample.truth, []
+    for side in (sample.truth, ~sample.truth):
+        drawn, own = weights[:, side], sample.weights[side]
+        gains.append(
+            (drawn * right[:, side]).sum(axis=1) / drawn.sum(axis=1)
+            - right[:, side] @ own / own.sum()
+        )
+    return gains
+
+
+def _is_stratified(procedures: Sequence[Procedure]) -> bool:
+    return not any(x.criterion and x.criterion.metric.by_prevalence for x in procedures)
+
+
+def _at_a_cutoff(gains: Array, procedures: Sequence[Procedure], share: float) -> Optimism:
+    """Scale a part's optimism to the whole: that of a chosen cut-off shrinks as n to the power 2/3."""
+    power = 2 / 3 if any(procedure.criterion for procedure in procedures) else 1
+    return Optimism(*(gains * share**power).tolist())
+
+
+def of_model(
+    procedure: Procedure,
+    sample: Sample,
+    metrics: Mapping[str, Callable[[Steps], Array]],
+    resamples: int,
+    seed: int,
+) -> tuple[dict[str, float], Optimism]:
+    """Return a model's optimism in each metric of its curve, and at its cut-off."""
+    repeater = _Repeater(procedure, sample)
+
+    def gains(weights: Array) -> Array:
+        scores = repeater.scores(weights)
+        ranked = _RankedRows(scores, sample.truth)
+        drawn, whole = ranked.steps(weights), ranked.steps(sample.weights[None])
+        of_curve = [np.ravel(metric(drawn) - metric(whole)) for metric in metrics.values()]
+        return np.column_stack(
+            [*of_curve, *_gains_of(repeater.calls(scores, ranked, drawn), sample, weights)]
+        )
+
+    found = sample.mean_of(gains, resamples, seed, _is_stratified([procedure]))
+    of_curve = dict(zip(metrics, (found[:-2] * sample.share).tolist(), strict=True))
+    return of_curve, _at_a_cutoff(found[-2:], [procedure], sample.share)
+
+
+def of_joint_call(
+    procedures: Sequence[Procedure], needs_all: bool, sample: Sample, resamples: int, seed: int
+) -> Optimism:
+    """Return the optimism of a call that is made of others."""
+    repeaters = [_Repeater(procedure, sample) for procedure in procedures]
+
+    def gains(weights: Array) -> Array:
+        parts = []
+        for repeater in repeaters:
+            scores = repeater.scores(weights)
+            ranked = _RankedRows(scores, sample.truth)
+            parts.append(
+                np.broadcast_to(
+                    repeater.calls(scores, ranked, ranked.steps(weights)), weights.shape
+                )
+            )
+        calls = np.all(parts, axis=0) if needs_all else np.any(parts, axis=0)
+        return np.column_stack(_gains_of(calls, sample, weights))
+
+    return _at_a_cutoff(
+        sample.mean_of(gains, resamples, seed, _is_stratified(procedures)), procedures, sample.share
+    )

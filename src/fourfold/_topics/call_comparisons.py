@@ -1,0 +1,190 @@
+"""Whether two methods differ in sensitivity, specificity, accuracy, PPV or NPV on the same subjects."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from fourfold._blocks import Block, Paragraph
+from fourfold._findings.request import PAIRED
+from fourfold._model import comparison
+from fourfold._model.comparison import Comparison, p_text
+from fourfold._model.families import Family
+from fourfold._model.paired_calls import PairedCalls
+from fourfold._model.results import Result, called, group_name
+from fourfold._text import Locale, Text
+from fourfold._text.tables import Row, Table, number
+from fourfold._topics import families
+from fourfold._topics.data import Data
+from fourfold._topics.figures import Figure
+from fourfold._topics.topic import Topic
+from fourfold._topics.words import Words, about, stated, with_interval
+
+if TYPE_CHECKING:
+    from fourfold._dataset.dataset import Dataset
+
+MOST_TOLD = 4
+
+
+class CallComparisons(Topic):
+    """Each call against each other call or score, and scores at their cut-offs if that was asked for."""
+
+    key = "paired"
+
+    def read(self, dataset: "Dataset") -> None:
+        self.families: list[Family] = []
+        #: Each pair that has a cut-off or a model from these rows, before its correction.
+        self.uncorrected: dict[tuple[str, str, str, str], Comparison] = {}
+        self.crossed: list[tuple[Sequence[str], list[float]]] = []
+        wanted = self._wanted()
+        if not wanted:
+            return
+        table, settings = dataset.in_memory(), self.measures.settings
+        results = {
+            (str(r.score), group_name(r.group)): r
+            for r in (*self.findings.results, *self.findings.calls)
+        }
+        for part, every in zip(table.slices, table.rows, strict=True):
+            where, pairs = group_name(part.group), {name: list[Comparison]() for name in PAIRED}
+            for names, metrics in wanted.items():
+                rows, both = every.having(names), [results[name, where] for name in names]
+                a, b = (
+                    called(rows.scores[name].values, result)
+                    for name, result in zip(names, both, strict=True)
+                )
+                paired = PairedCalls(names, rows.actual, a, b, rows.amounts)
+                if part.group is None:
+                    self.crossed.append((names, paired.weight.tolist()))
+                for metric in metrics:
+                    pairs[metric].append(
+                        self._corrected(paired.compare(metric, settings), both, where)
+                    )
+            self.families += [
+                Family(metric=metric, pairs=comparison.with_holm(found), group=part.group)
+                for metric, found in pairs.items()
+                if found
+            ]
+
+    def _wanted(self) -> dict[tuple[str, str], list[str]]:
+        """Return the metrics in which to compare each pair. At a given prevalence, PPV and NPV have no test."""
+        request, calls = self.request, self.request.call_names
+        usable = PAIRED[:3] if self.measures.prevalence is not None else PAIRED
+        if request.independent or not (calls or request.compared_at_cutoffs):
+            return {}
+        scores = self.roles.scores
+        names = [
+            *(x.name for x in scores if not x.terms),
+            *calls,
+            *(x.name for x in scores if x.terms),
+        ]
+        found = {
+            pair: [x for x in usable if x in request.compared_at_cutoffs or set(pair) & set(calls)]
+            for pair in request.pairs(names)
+        }
+        return {pair: metrics for pair, metrics in found.items() if metrics}
+
+    def _corrected(self, pair: Comparison, both: Sequence[Result], where: str) -> Comparison:
+        if all(result.decision.expected is None for result in both):
+            return pair
+        self.uncorrected[pair.metric, where, pair.a, pair.b] = pair
+        first, second = (result.decision.flattery(pair.metric) for result in both)
+        return comparison.corrected(pair, second - first)
+
+    def figures(self) -> Iterator[Figure]:
+        for family in self.families:
+            for pair in family.pairs:
+                before = self.uncorrected.get(
+                    (family.metric, group_name(family.group), pair.a, pair.b)
+                )
+                for version in filter(None, (before, pair)):
+                    figure = families.difference_figure(family.metric, version)
+                    is_corrected = before is not None and version is pair
+                    yield figure._replace(
+                        score=pair.a, versus=pair.b, group=family.group, corrected=is_corrected
+                    )
+
+    def compared(self) -> list[Family]:
+        return self.families
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        families.add_families(self.families, data, locale)
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        made = {family.metric for family in self.families}
+        if made & set(PAIRED[:3]):
+            kind = (
+                "clustered" if self.roles.cluster else "weighted" if self.roles.weights else "exact"
+            )
+            yield Text(f"methods.mcnemar_{kind}")
+        if made & set(PAIRED[3:]):
+            yield Text("methods.leisenring")
+        if made:
+            yield Text("methods.paired_interval")
+        if self.uncorrected:
+            yield Text("methods.paired_corrected")
+        yield from families.adjustment_methods(self.families, self.measures.settings.level)
+
+    def headline(self, words: Words) -> Iterator[Paragraph]:
+        """State the clearest differences in sensitivity and specificity, or that none was shown."""
+        pairs = [
+            x for f in self.families if f.group is None and f.metric in PAIRED[:2] for x in f.pairs
+        ]
+        shown = sorted((pair for pair in pairs if pair.differs), key=lambda pair: pair.p_adjusted)
+        sentences = []
+        for pair in (x if x.difference.value > 0 else x.reversed() for x in shown[:MOST_TOLD]):
+            gap, metric = stated(pair.difference, "percent"), words.in_sentence(about(pair.metric))
+            sentences.append(
+                Text(
+                    "study.call_higher",
+                    a=pair.a,
+                    b=pair.b,
+                    metric=metric,
+                    difference=gap,
+                    p=p_text(pair.p_adjusted),
+                )
+            )
+        if pairs and not shown:
+            metrics = dict.fromkeys(words.in_sentence(about(pair.metric)) for pair in pairs)
+            sentences.append(Text("study.calls_level", metrics=list(metrics)))
+        yield words.paragraph(sentences)
+
+    def main(self, words: Words) -> Iterator[Block]:
+        yield self._table([family for family in self.families if family.group is None], words)
+
+    def supplement(self, words: Words) -> Iterator[Block]:
+        say = words.say
+        rows: list[Row] = [
+            [
+                say("study.pair", a=a, b=b),
+                name,
+                *(number(x, "count") for x in cells[start : start + 4]),
+            ]
+            for (a, b), cells in self.crossed
+            for name, start in zip(words.class_names(), (0, 4), strict=True)
+        ]
+        header = [
+            say("office.comparison"),
+            say("classes.label"),
+            *(say(f"study.{x}") for x in ("both", "first_only", "second_only", "neither")),
+        ]
+        yield Table(header, rows, say("study.crossed_title"), labels=2)
+        table = self._table([family for family in self.families if family.group is not None], words)
+        yield replace(table, title=table.title + say("report.by_group"))
+
+    def _table(self, shown: Sequence[Family], words: Words) -> Table:
+        say, is_adjusted = words.say, any(len(family.pairs) > 1 for family in shown)
+        rows: list[Row] = [
+            [
+                "" if family.group is None else words.group(family.group),
+                words.metric_name(family.metric),
+                say("words.minus", a=pair.a, b=pair.b),
+                with_interval(pair.difference, "percent", signed=True),
+                number(pair.p, "p"),
+                number(pair.p_adjusted, "p") if is_adjusted else "",
+            ]
+            for family in shown
+            for pair in family.pairs
+        ]
+        header = [words.join(self.roles.by), say("office.metric"), say("office.comparison")]
+        header += [words.with_level(say("words.difference")), "P", say("words.p_holm")]
+        footnotes = [say("methods.paired_corrected")] if self.uncorrected else []
+        return Table(header, rows, self.title(words), 3, footnotes).without_blank_columns()

@@ -1,0 +1,151 @@
+"""Markers combined by logistic regression: the model, and how much its fit flatters it."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from fourfold._blocks import Block
+from fourfold._model.combination import Combination
+from fourfold._model.comparison import p_text
+from fourfold._model.results import Result
+from fourfold._stats.areas import CURVE_METRICS
+from fourfold._stats.refits import MOST_OF_A_CLASS, RESAMPLES_OF_A_PART
+from fourfold._text import Locale, Text, numbers
+from fourfold._text.tables import Row, Table, interval_cell, number
+from fourfold._topics.columns import RATES
+from fourfold._topics.data import Data, estimate_data, estimates_data, plain
+from fourfold._topics.figures import Figure, figure_of
+from fourfold._topics.topic import Topic
+from fourfold._topics.words import Words, about, with_interval
+
+CASES_A_TERM = 10
+_AUC = CURVE_METRICS["auc"]
+
+
+class Combinations(Topic):
+    """Each score given with `combine`."""
+
+    key = "combinations"
+    gives = ("coefficient",)
+    lacking = "study.gate_combine"
+
+    @property
+    def models(self) -> dict[Result, Combination]:
+        """Return each combination's model, by its result in the whole table."""
+        return {r: r.combination for r in self.findings.overall if r.combination is not None}
+
+    def figures(self) -> Iterator[Figure]:
+        for result, model in self.models.items():
+            for term, (estimate, _, wald) in model.coefficients.items():
+                yield figure_of(
+                    "coefficient", estimate, statistic=wald, score=result.score, term=term
+                )
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        for result, entry in self.entries(data):
+            if (model := self.models.get(result)) is None:
+                continue
+            entry["model"] = {
+                "coefficients": [
+                    {
+                        "term": term,
+                        **estimate_data(x.estimate, locale),
+                        "se": plain(x.se),
+                        "statistic": plain(x.wald),
+                    }
+                    for term, x in model.coefficients.items()
+                ],
+                **{name: plain(value) for name, value in model.test._asdict().items()},
+                "firth": model.is_firth,
+                "n": model.n,
+            }
+            if model.is_here:
+                corrected = {
+                    metric.name: result.corrected(metric) for metric in self.measures.of_curves
+                }
+                entry["expected"] = estimates_data(corrected, locale)
+
+    def notes(self) -> Iterator[Text]:
+        for result, model in self.models.items():
+            name, terms = result.score, len(model.coefficients) - 1
+            if model.is_firth:
+                yield Text("study.separated", name=name)
+            if model.n_rarer < CASES_A_TERM * terms:
+                yield Text("study.few_for_terms", name=name, cases=model.n_rarer, terms=terms)
+            if model.censored:
+                yield Text("study.at_limit", name=name, columns=model.censored)
+            if model.is_here and result.is_probability:
+                yield Text("study.calibrated_by_design", name=name)
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        models = list(self.models.values())
+        if not models:
+            return
+        yield Text("methods.combination", scores=[result.score for result in self.models])
+        if ranked := list(dict.fromkeys(name for model in models for name in model.ranked)):
+            yield Text("methods.combination_ranks", columns=ranked)
+        if any(model.is_firth for model in models):
+            yield Text("methods.combination_firth")
+        if not models[0].is_here:
+            yield Text("methods.combination_elsewhere")
+            return
+        yield Text("methods.combination_wald" if models[0].is_wald else "methods.combination_ratio")
+        yield Text(
+            "methods.combination_optimism", resamples=(self.measures.settings.resamples + 1) // 2
+        )
+        if any(model.is_from_a_part for model in models):
+            yield Text("methods.optimism_part", most=MOST_OF_A_CLASS, resamples=RESAMPLES_OF_A_PART)
+
+    def main(self, words: Words) -> Iterator[Block]:
+        for result, model in self.models.items():
+            yield _coefficients(result, model, words)
+        rows: list[Row] = []
+        for result in (result for result in self.models if result.fitted):
+            decision = result.decision
+            assert decision.expected is not None
+            both = {"auc": (result.metrics["auc"], result.corrected(_AUC))}
+            both |= {name: (decision.metrics[name], decision.expected[name]) for name in RATES[:2]}
+            for name, estimates in both.items():
+                rows.append(
+                    [
+                        words.name(result),
+                        words.metric_name(name),
+                        *(with_interval(x, about(name).style) for x in estimates),
+                    ]
+                )
+        header = [
+            *map(words.say, ("report.score", "office.metric", "study.apparent", "study.corrected"))
+        ]
+        yield Table(header, rows, words.with_level(words.say("study.optimism_title")), labels=2)
+
+
+def _coefficients(result: Result, model: Combination, words: Words) -> Table:
+    say, rows, equation = words.say, list[Row](), ""
+    for term, (estimate, se, wald) in model.coefficients.items():
+        name = say("study.intercept") if not rows else words.locale.word(term)
+        with np.errstate(over="ignore"):
+            value, low, high = np.exp([estimate.value, estimate.low, estimate.high]).tolist()
+        ratio = interval_cell(value, low, high, "significant") if rows else ""
+        size = numbers.significant(abs(estimate.value))
+        sign = "−" if estimate.value < 0 else "+"
+        equation += f" {sign} {size} × {name}" if rows else f"{sign.strip('+')}{size}"
+        p = number(math.nan if estimate.p is None else estimate.p, "p")
+        rows.append(
+            [
+                name,
+                number(estimate.value, "significant"),
+                number(se, "significant"),
+                number(wald),
+                ratio,
+                p,
+            ]
+        )
+    statistic, df, overall = model.test
+    test = {"statistic": numbers.fixed(statistic, 2), "df": df, "p": p_text(overall), "n": model.n}
+    footnotes = [
+        f"logit(p) = {equation}",
+        say("study.wald_test" if model.is_wald else "study.ratio_test", **test),
+    ]
+    header = [say("study.term"), "β", "SE", "Wald χ²", words.with_level("OR"), "P"]
+    return Table(header, rows, say("study.model_title", name=result.score), footnotes=footnotes)

@@ -1,0 +1,109 @@
+"""Calls beside scores or beside each other: columns of predictions, and calls in series or in parallel."""
+
+from collections.abc import Iterator, Sequence
+
+from fourfold._blocks import Block, Chart, Panel, Paragraph, Section
+from fourfold._model.results import Result
+from fourfold._text import Locale, Text, numbers
+from fourfold._text.tables import Table
+from fourfold._topics.columns import RATES, ResultColumns, TableColumn, rates, shown_at_cutoff
+from fourfold._topics.data import Data, estimates_data, result_data
+from fourfold._topics.decisions import Decisions, table_data
+from fourfold._topics.words import MOST_DRAWN, Words, stated
+
+
+class FurtherCalls(Decisions):
+    """A row for each call."""
+
+    key = "calls"
+
+    @property
+    def results(self) -> Sequence[Result]:
+        return self.findings.calls
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        for result in self.results:
+            decision = result.decision
+            data["results"].append(entry := result_data(result) | table_data(decision, locale))
+            if decision.expected is not None and result.group is None:
+                entry["expected"] = estimates_data(decision.expected, locale, decision.prevalence)
+
+    def methods(self, words: Words) -> Iterator[Text]:
+        for call in self.request.joint:
+            yield Text(
+                "methods.series" if call.needs_all else "methods.parallel",
+                name=call.name,
+                parts=call.parts,
+            )
+        if any(result.decision.expected is not None for result in self.overall):
+            yield Text("methods.joint_optimism")
+
+    def headline(self, words: Words) -> Iterator[Paragraph]:
+        for result in self.overall[:MOST_DRAWN]:
+            decision = result.decision
+            found = {name: stated(decision.metrics[name], "percent") for name in RATES[:2]}
+            sentences = [Text("study.call", name=result.score, **found)]
+            if decision.expected is not None:
+                sentences.append(Text("study.call_corrected", **rates(decision.expected)))
+            yield words.paragraph(sentences)
+
+    def main(self, words: Words) -> Iterator[Block]:
+        if self.results:
+            yield self._table(self.overall, words, (*RATES, "accuracy"))
+            yield self._table([r for r in self.results if r.group is not None], words, RATES[:2])
+            if not self.roles.scores:
+                yield from self.charts(words)
+
+    def supplement(self, words: Words) -> Iterator[Block]:
+        if self.results:
+            of = ResultColumns(words)
+            names = [x for x in shown_at_cutoff(self.overall) if x not in (*RATES, "accuracy")]
+            yield of.sideways(
+                self.overall,
+                list(map(of.estimate, names)),
+                words.with_level(words.say("study.calls_further")),
+            )
+
+    def listings(self, words: Words) -> Iterator[Section]:
+        if self.results:
+            yield Section(
+                self.key,
+                self.title(words),
+                [self._table(self.results, words, shown_at_cutoff(self.overall))],
+            )
+            yield self.every_metric(words)
+
+    def charts(self, words: Words) -> Iterator[Chart]:
+        if self.results and not self.roles.scores:
+            named = {"classes": words.class_names()}
+            panels = [
+                Panel("confusion", r.decision.confusion, named, [words.name(r)])
+                for r in self.overall[:MOST_DRAWN]
+            ]
+            yield words.chart("confusion", panels)
+
+    def _table(self, results: Sequence[Result], words: Words, metrics: Sequence[str]) -> Table:
+        of = ResultColumns(words)
+        columns = [
+            TableColumn(words.say("study.method"), words.name_in_group, is_label=True),
+            *of.subjects(),
+            *of.cells(),
+        ]
+        footnotes = [
+            words.say(
+                "report.for_score",
+                score=r.score,
+                problem=Text("study.call_corrected", **rates(expected)),
+            )
+            for r in results
+            if r.group is None and (expected := r.decision.expected) is not None
+        ]
+        if (given := self.measures.prevalence) is not None:
+            footnotes.append(
+                words.say("office.prevalence_given", prevalence=numbers.percent(given))
+            )
+        is_whole = any(result.group is None for result in results)
+        title = words.with_level(self.title(words)) + (
+            "" if is_whole else words.say("report.by_group")
+        )
+        return of.table(results, [*columns, *map(of.estimate, metrics)], title, footnotes)
