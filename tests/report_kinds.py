@@ -20,7 +20,8 @@ def patients(seed=0, n=120):
     fur = rng.normal(size=(n, 3)) + 1.5 * np.eye(3)[pet]
     return pl.DataFrame({
         "ill": ill, "a": a, "b": b, "twin": a + rng.normal(size=n) / 5, "minus": -a,
-        "risk": 1 / (1 + np.exp(2 - 2 * a)), "call": a > 1, "nobody": np.zeros(n, bool),
+        "risk": 1 / (1 + np.exp(2 - 2 * a)), "other_risk": 1 / (1 + np.exp(-b)),
+        "call": a > 1, "nobody": np.zeros(n, bool),
         "gappy": [None if i % 10 == 0 else x for i, x in enumerate(b.tolist())],
         "rating": np.array(["low", "mid", "high"])[np.digitize(a, [0.3, 1.4])],
         "assay": ["<0.1" if x < 0.1 else ">2" if x > 2 else str(x) for x in a],
@@ -73,6 +74,13 @@ KINDS = {
         "by": "site",
         "combine": {"all": ["a", "gappy", "log(w)", "odd"]},
         "series": {"both": ["a", "all"]},
+    },
+    "grey": {
+        "scores": ["risk", "other_risk"],
+        "probability": ["risk", "other_risk"],
+        "by": "ward",
+        "cutoff": "grey:sensitivity=0.95,specificity=0.95",
+        "metrics": ["idi", "nri:risks=0.2,0.5"],
     },
     "calls": {
         "predicted": ["call", "nobody"],

@@ -95,9 +95,9 @@ def test_python_and_the_shell_give_one_report(shell, args):
 
 def test_every_option_is_a_keyword_of_the_same_name():
     options = {parameter.name for parameter in app.commands["report"].params}
-    assert options - {"file", "out", "json"} == set(inspect.signature(ff.evaluate).parameters) - {
-        "data"
-    }
+    assert options - {"file", "out", "json", "save_rows"} == set(
+        inspect.signature(ff.evaluate).parameters
+    ) - {"data"}
     with pytest.raises(ff.InputError, match='Did you mean "scores"'):
         ff.evaluate(STUDY, label="y", score="a")
 

@@ -19,6 +19,9 @@ OUTPUT = JSON | {"out": Option("report", "PATH", {
           "A figure's name can end in what to draw, as in fig2-pr.png.",
     "zh": "同时保存为文件：.html、.xlsx、.docx、.png、.svg、.pdf、.tiff、.json、.csv 或 .txt。"
           "图片的文件名可用末尾的词指定图形，如 fig2-pr.png。"}, default=())}
+ROWS = {"save_rows": Option("report", "PATH", {
+    "en": "Write each row's scores, calls and outcome to this .csv, .xlsx or .parquet file.",
+    "zh": "将每行的指标值、判定结果及其正误保存为 .csv、.xlsx 或 .parquet 文件。"})}
 CELLS = {
     "tp": Option("columns", "N", {"en": "The true positives.", "zh": "真阳性例数。"}, int),
     "fp": Option("columns", "N", {"en": "The false positives.", "zh": "假阳性例数。"}, int),
@@ -29,6 +32,24 @@ STUDY = {
     "auc": Option("figures", "A", {
         "en": "The AUC that you expect.",
         "zh": "预期的 AUC。"}, float),
+    "versus": Option("figures", "A", {
+        "en": "Another test's AUC, to tell the first from in place of 0.5.",
+        "zh": "另一项试验的 AUC。给出时估算比较两个 AUC 所需的样本量。"}, float),
+    "correlation": Option("figures", "R", {
+        "en": "The correlation of the two AUCs on the same subjects. By default 0, as for separate ones.",
+        "zh": "同一批对象上两个 AUC 的相关系数。默认为 0，即按独立样本估算。"}, float),
+    "sensitivity": Option("figures", "P", {
+        "en": "The sensitivity that you expect, to estimate in place of an AUC.",
+        "zh": "预期的灵敏度。给出时按估计精度计算样本量。"}, float),
+    "specificity": Option("figures", "P", {
+        "en": "The specificity that you expect.",
+        "zh": "预期的特异度。"}, float),
+    "margin": Option("figures", "P", {
+        "en": "Half the width of their confidence intervals, such as 0.05.",
+        "zh": "容许误差，即置信区间宽度的一半，如 0.05。"}, float),
+    "prevalence": Option("figures", "P", {
+        "en": "The share of positives among those who will be enrolled.",
+        "zh": "入组对象中阳性者的比例。"}, float),
     "power": Option("figures", "P", {
         "en": "The chance of showing that it is above 0.5.",
         "zh": "检验效能，即能证明其大于 0.5 的概率。"}, float, 0.8),
@@ -62,7 +83,7 @@ _OF_COUNTS = _some(
 app = click.Group(
     "fourfold",
     [
-        _command("report", OPTIONS | OUTPUT, takes_file=True),
+        _command("report", OPTIONS | OUTPUT | ROWS, takes_file=True),
         _command("columns", _some(*OF_A_FILE, "lang") | JSON, takes_file=True),
         _command("table", CELLS | _OF_COUNTS | OUTPUT),
         _command("size", STUDY | _some("lang") | JSON),

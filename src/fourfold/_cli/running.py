@@ -12,6 +12,7 @@ from fourfold._cli.suggestion import suggested_command
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._render.terminal import table_lines
+from fourfold._report import cases
 from fourfold._report.files import check_target
 from fourfold._report.options import OF_A_FILE, OPTIONS, with_settings
 from fourfold._text import LANGUAGES, Language, Locale
@@ -23,6 +24,7 @@ class Run:
     def __init__(self, given: dict[str, Any]) -> None:
         self.file, self.as_data = given.pop("file", None), given.pop("json", False)
         self.targets: Sequence[str] = given.pop("out", ())
+        self.rows_target = given.pop("save_rows", None)
         self.given, self.settings = given, given.get("settings")
 
     @property
@@ -64,14 +66,17 @@ class Run:
         """Print the cases that a study needs."""
         from fourfold._cli.commands import STUDY
 
-        asked = {name: self.given.get(name, x.default) for name, x in STUDY.items()}
-        asked["auc"] = self._needed("auc")
+        asked = {name: value for name, value in self.given.items() if name in STUDY}
         size = fourfold.sample_size(**asked)
-        found = {**asked, "n_pos": size.n_pos, "n_neg": size.n_neg, "n": size.n_pos + size.n_neg}
+        usual = ("power", "ratio", "alpha") if "auc" in asked else ("alpha",)
+        found = {name: STUDY[name].default for name in usual} | asked
+        found |= {"n_pos": size.n_pos, "n_neg": size.n_neg, "n": size.n_pos + size.n_neg}
         if self.as_data:
             print(json.dumps({"format": 1, **found}))
-        else:
-            print(*screen.wrapped(self.locale.say("report.size", **found)), sep="\n")
+            return
+        key = "report.size" if "auc" in asked else "study.size_margin"
+        key = "study.size_two" if "versus" in asked else key
+        print(*screen.wrapped(self.locale.say(key, **{"correlation": 0, **found})), sep="\n")
 
     def _needed(self, name: str) -> Any:
         if name not in self.given:
@@ -102,11 +107,17 @@ class Run:
             self.settings,
             *(x for name, x in self.given.items() if OPTIONS[name].value == "FILE"),
         ]
-        for target in self.targets:
-            check_target(target, [checks.path(path) for path in inputs if path])
+        sources = [checks.path(path) for path in inputs if path]
+        targets = [check_target(target, sources) for target in self.targets]
+        if (
+            self.rows_target is not None
+            and check_target(self.rows_target, sources, cases.SUFFIXES) in targets
+        ):
+            raise InputError("study.same_file")
         with screen.progress(self.locale):
             report = fourfold.evaluate(data, **self.given).reworded(shell=True, notes=notes)
-            self.written = [report.save(target) for target in self.targets]
+            self.written = [] if self.rows_target is None else [report.save_rows(self.rows_target)]
+            self.written += [report.save(target) for target in self.targets]
         return report
 
     def _finish(self, report: "fourfold.Report") -> None:

@@ -40,6 +40,8 @@ class Dataset(ABC):
 
     codebook: Codebook
     losses: Losses
+    #: Whether `in_memory` can be asked for.
+    has_rows = False
 
     @property
     def slices(self) -> list[Slice]:

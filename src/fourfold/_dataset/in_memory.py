@@ -42,6 +42,8 @@ def announced(reader: TableReader, doing: str) -> Iterator[CellBatch]:
 class InMemoryDataset(Dataset):
     """A table's rows, read once and kept."""
 
+    has_rows = True
+
     def __init__(self, reader: TableReader, roles: ColumnRoles) -> None:
         parsed: list[ParsedBatch] = []
 

@@ -37,6 +37,8 @@ class Score:
     is_probability: bool = False
     #: The cut-off rule, still unparsed, since a rating's words are rules too.
     rule: Any = "youden"
+    #: For a grey zone, the rule of the second, stricter cut-off.
+    second_rule: str | None = None
     #: The bands of its gains table, if any were asked for.
     bands: Bands | None = None
     #: For a combination, which is no column of the file, what it is fitted to.

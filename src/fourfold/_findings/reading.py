@@ -46,6 +46,10 @@ def _needs_rows(request: Request) -> Text | None:
     for name in _NEED_ROWS:
         if name in request.given:
             return checks.option(name)
+    if any(score.second_rule for score in roles.scores):
+        return Text("page.grey")
+    if request.reclassification:
+        return checks.option("metrics")
     if roles.calls:
         return checks.option("predicted")
     if len(roles.scores) > 1 and request.compared_at_cutoffs:

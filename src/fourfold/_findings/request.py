@@ -11,6 +11,7 @@ from fourfold._inputs import checks
 from fourfold._io.reader import FileOptions
 from fourfold._model.gains import Bands
 from fourfold._model.measures import Measures
+from fourfold._model.reclassification import Reclassification
 from fourfold._text import Language, Text
 
 #: The metrics by which two calls on the same subjects are compared.
@@ -33,6 +34,7 @@ class Request:
     bands: Bands | None
     joint: tuple[JointCall, ...]
     versus: str | None
+    reclassification: tuple[Reclassification, ...]
     describe: tuple[str, ...]
     agree: tuple[tuple[str, ...], ...]
     require: tuple[str, ...]

@@ -93,6 +93,13 @@ def _results_of(
         combination, optimism = recipe.validated(cutoff, request.roles.scores)
         decision = replace(decision, refitted=optimism)
 
+    second = None
+    if score.second_rule is not None:
+        if elsewhere is not None or recipe is not None:
+            raise InputError("study.grey_here", score=score.name)
+        second = _cutoff(whole.ranking, wording, replace(score, rule=score.second_rule), request)
+    decision = replace(decision, second_cutoff=second)
+
     decisions = [decision]
     chosen_on = "overall" if decision.chosen_on == "here" else decision.chosen_on
     exact_groups = dataset.exact_at(score, cutoff.rank, dict(enumerate(groups, 1)))

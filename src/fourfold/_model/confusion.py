@@ -155,7 +155,7 @@ def _attribute(metric: Metric) -> property:
 
 
 for _name, _metric in names.OF_TABLES.items():
-    if not _metric.parameters:
+    if _name.isascii() and _name.isidentifier() and not _metric.parameters:
         setattr(Confusion, _name, _attribute(_metric))
 
 

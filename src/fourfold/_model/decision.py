@@ -42,6 +42,8 @@ class Decision:
     is_coarse: bool = False
     #: The optimism found by fitting a model, or choosing the cut-offs of a joint call, again.
     refitted: Optimism | None = None
+    #: For a grey zone, the cut-off that meets the target for specificity.
+    second_cutoff: Cutoff | None = None
 
     def __repr__(self) -> str:
         return f"Decision({self.cutoff.condition + ', ' if self.cutoff else ''}{self.confusion!r})"

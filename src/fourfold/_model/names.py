@@ -12,10 +12,23 @@ from fourfold._stats.metrics import METRICS, About, Metric
 
 Kind = TypeVar("Kind", bound=About)
 
+_ALSO_IN_CHINESE = {
+    "sensitivity": ("敏感度", "敏感性", "召回率"),
+    "specificity": ("特异性",),
+    "ppv": ("精确率",),
+    "accuracy": ("准确度",),
+    "fnr": ("漏诊率",),
+    "fpr": ("误诊率",),
+}
+
 
 def with_aliases(metrics: Mapping[str, Kind]) -> dict[str, Kind]:
     """Index metrics by every name that they go by."""
-    return {name: metric for metric in metrics.values() for name in (metric.name, *metric.aliases)}
+    found = {name: metric for metric in metrics.values() for name in (metric.name, *metric.aliases)}
+    for metric in metrics.values():
+        for name in (metric.names["zh"], *_ALSO_IN_CHINESE.get(metric.name, ())):
+            found.setdefault("".join(name.lower().split()), metric)
+    return found
 
 
 OF_TABLES: dict[str, Metric] = with_aliases(METRICS)

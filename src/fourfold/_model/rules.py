@@ -11,7 +11,7 @@ from fourfold._inputs import checks
 from fourfold._inputs.wording import PLAIN, Wording
 from fourfold._model import names
 from fourfold._stats.cutoffs import Criterion
-from fourfold._stats.metrics import CLOSEST, COST, Metric
+from fourfold._stats.metrics import CLOSEST, COST, EQUAL, Metric
 
 OPTIMA = {
     name: m
@@ -67,6 +67,9 @@ def parse(rule: object, wording: Wording = PLAIN) -> Rule:
     if (fixed := number_in(text)) is not None:
         return Rule(text, fixed=fixed)
     name, sign, bound = re.split("([<>=]+|$)", text, maxsplit=1)
+    sides = {names.OF_TABLES[side].name for side in (name, bound) if side in names.OF_TABLES}
+    if sign in ("=", "==") and sides == {"sensitivity", "specificity"}:
+        return Rule(text, Criterion(EQUAL))
     if name.partition(":")[0] in OPTIMA and (":" in name or not sign):
         metric = names.find(text, OPTIMA)
         if name.startswith("cost") and not ("fn=" in text and "fp=" in text):
@@ -88,3 +91,24 @@ def parse(rule: object, wording: Wording = PLAIN) -> Rule:
     if sign != sign_of(metric) or value is None or not 0 <= value <= min(metric.range[1], 1e300):
         raise InputError("model.rule_target", given=rule, example=example)
     return Rule(text, Criterion(metric, value))
+
+
+def grey_zone(rule: object) -> tuple[str, str] | None:
+    """Return the two targets of a rule for a grey zone, or None for any other rule.
+
+    >>> grey_zone("grey:sensitivity=0.95,specificity=90%")
+    ('sensitivity>=0.95', 'specificity>=0.9')
+    """
+    kind, _, rest = "".join(plain_signs(str(rule)).lower().split()).partition(":")
+    if kind not in ("grey", "gray", "灰区"):
+        return None
+    targets = {}
+    for name, _, bound in (item.replace(">=", "=").partition("=") for item in rest.split(",")):
+        targets[names.OF_TABLES[name].name if name in names.OF_TABLES else name] = (
+            number_in(bound) or 0
+        )
+    if targets.keys() != {"sensitivity", "specificity"} or not all(
+        0 < x <= 1 for x in targets.values()
+    ):
+        raise InputError("study.grey_form", given=rule)
+    return f"sensitivity>={targets['sensitivity']:g}", f"specificity>={targets['specificity']:g}"

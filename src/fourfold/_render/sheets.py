@@ -177,12 +177,21 @@ class SheetWriter:
         )
 
     def _string(self, row: int, column: int, text: str, look: Any) -> None:
-        if not text:
-            self.cells.write_blank(row, column, None, look)
-        elif text.startswith("<r>"):  # XlsxWriter would pass it through as rich text's own XML.
-            self.cells.write_rich_string(row, column, text[:1], look, text[1:], look)
-        else:
-            self.cells.write_string(row, column, text, look)
+        write_plainly(self.cells, row, column, text, look)
+
+
+def write_plainly(sheet: Any, row: int, column: int, value: str | float | None, look: Any) -> None:
+    """Write a number that Excel can hold as a number, and anything else as text that stays text."""
+    if value is None or value == "":
+        sheet.write_blank(row, column, None, look)
+    elif not isinstance(value, str) and _is_held(value):
+        sheet.write(row, column, value, look)
+    elif (text := str(value)).startswith(
+        "<r>"
+    ):  # XlsxWriter would take it for rich text's own XML.
+        sheet.write_rich_string(row, column, text[:1], look, text[1:], look)
+    else:
+        sheet.write_string(row, column, text, look)
 
 
 def _is_held(value: float) -> bool:

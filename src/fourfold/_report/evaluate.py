@@ -16,6 +16,7 @@ from fourfold._report.options import OPTIONS, Options, with_settings
 from fourfold._report.report import Report
 from fourfold._report.tasks import Task
 from fourfold._text import Text
+from fourfold._topics.reclassification import check_reclassification
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
@@ -65,6 +66,7 @@ def evaluate(data: Any, **keywords: Any) -> Report:
     """
     request = parsing.parse(Options(**with_settings(keywords)))
     request = gate.with_required_metrics(request)
+    check_reclassification(request)
     if isinstance(data, Confusion):
         request.refuse(_unaccepted(request, tasks.COUNTS), Text("options.why_counts"))
         _check_figures(request)
@@ -99,7 +101,8 @@ def _of_table(data: Any, request: Request) -> Report:
 
 
 def _report(task: Task, findings: Findings, dataset: "Dataset | None") -> Report:
-    return Report(findings, [topic(findings, dataset) for topic in task.topics])
+    table = dataset.in_memory() if dataset is not None and dataset.has_rows else None
+    return Report(findings, [topic(findings, dataset) for topic in task.topics], table)
 
 
 def _unaccepted(request: Request, *candidates: Task) -> list[str]:

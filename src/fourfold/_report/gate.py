@@ -12,7 +12,7 @@ from fourfold._findings.findings import Findings
 from fourfold._findings.request import PAIRED, Request
 from fourfold._inputs import checks
 from fourfold._inputs.keys import name_key
-from fourfold._model import class_metrics, names
+from fourfold._model import class_metrics, names, reclassification
 from fourfold._model.results import group_name
 from fourfold._model.rules import number_in, plain_signs
 from fourfold._report.tasks import TASKS
@@ -92,7 +92,7 @@ def parse(text: str) -> Term:
     found = _TERM.fullmatch(plain_signs(str(text)))
     if found is None or (bound := number_in(found["bound"].strip())) is None:
         raise InputError("gate.form", given=text)
-    name = found["metric"].strip().lower()
+    name = "".join(found["metric"].lower().split())
     if class_metrics.is_prefixed(name):
         name = class_metrics.find(name).name
     elif name.partition(":")[0] in names.OF_EITHER:
@@ -100,6 +100,8 @@ def parse(text: str) -> Term:
         name = metric.name
         if found["sign"][0] == "<" and bound > metric.range[1]:
             raise InputError("gate.always", given=text, most=metric.range[1])
+    elif moves := reclassification.find(name):
+        name = moves.name
     elif name not in _topics_by_figure():
         nearest = checks.suggestion(name, [*names.OF_EITHER, *_topics_by_figure()])
         raise InputError("gate.metric", given=text, name=name, nearest=nearest)
@@ -113,6 +115,8 @@ def with_required_metrics(request: Request) -> Request:
     """Add the metrics that the requirements name, and that a report shows or compares only on request."""
     asked = {metric.name: metric for metric in request.measures.asked}
     for term in map(parse, request.require):
+        if (moves := reclassification.find(term.metric)) and moves not in request.reclassification:
+            request = replace(request, reclassification=(*request.reclassification, moves))
         if term.metric.partition(":")[0] not in names.OF_EITHER:
             continue
         metric = names.find(term.metric, names.OF_EITHER)
@@ -167,12 +171,14 @@ def _check(term: Term, topics: Sequence[Topic]) -> Iterator[Check]:
 def _why_absent(term: Term) -> str:
     if class_metrics.is_prefixed(term.metric):
         return "gate.many_classes"
-    return _topics_by_figure().get(term.metric, Topic).lacking
+    return _topics_by_figure().get(term.metric.partition(":")[0], Topic).lacking
 
 
 def _covered(term: Term, figures: Sequence[Figure]) -> list[Figure]:
     """Return the figures that a term is about. A difference counts only if it is named."""
-    own = [figure for figure in figures if figure.versus is None]
+    own = [
+        figure for figure in figures if figure.versus is None
+    ] or figures  # Some are nothing else.
     # Where a metric is given for the whole, its parts count only if they are named.
     has_whole = any(figure.term is None for figure in own)
     if term.scope is None:

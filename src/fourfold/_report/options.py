@@ -140,8 +140,10 @@ class Options:
 
     cutoff: str | float | Sequence[str] | Mapping[str, Any] = option(
         "cutoff", "[COL=]RULE",
-        'The rule: youden (the default), closest, f1, "recall>=0.95", cost:fn=10,fp=1, 0.5 and others.',
-        '确定截断值的规则：youden（默认）、closest、f1、"recall>=0.95"、cost:fn=10,fp=1、0.5 等。', default=())
+        'The rule: youden (the default), closest, f1, "recall>=0.95", cost:fn=10,fp=1, 0.5, '
+        "grey:sensitivity=0.95,specificity=0.9 and others.",
+        '确定截断值的规则：youden（默认）、closest、f1、"recall>=0.95"、cost:fn=10,fp=1、0.5、'
+        "grey:sensitivity=0.95,specificity=0.9（灰区）等。", default=())
     confidence: float | None = option(
         "cutoff", "P",
         "Meet a target for sensitivity or specificity with this confidence.",

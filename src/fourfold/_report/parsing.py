@@ -12,7 +12,7 @@ from fourfold._inputs import checks, classes
 from fourfold._inputs.keys import label_key, name_key
 from fourfold._inputs.labels import listed
 from fourfold._io.reader import FileOptions
-from fourfold._model import gains, names, rules
+from fourfold._model import gains, names, reclassification, rules
 from fourfold._model.estimate import Settings
 from fourfold._model.measures import Measures
 from fourfold._model.table_intervals import METHODS
@@ -58,13 +58,16 @@ def parse(options: Options) -> Request:
     _check_values(options, given)
     bands = None if options.bands is None else gains.parse_bands(options.bands)
     roles = _roles(options, bands)
+    moves = {spec: reclassification.find(spec) for spec in _texts(options.metrics)}
     joint = _joint_calls(options, roles)
     judged = [*roles.score_names, *roles.calls, *(call.name for call in joint)]
     return Request(
         roles=roles,
         file=_file_options(options),
         measures=Measures(
-            asked=tuple(names.find(spec, names.OF_EITHER) for spec in _texts(options.metrics)),
+            asked=tuple(
+                names.find(spec, names.OF_EITHER) for spec, found in moves.items() if not found
+            ),
             methods=_texts(options.interval),
             settings=Settings.checked(options.level, options.resamples, options.seed),
             prevalence=options.prevalence,
@@ -79,6 +82,7 @@ def parse(options: Options) -> Request:
         bands=bands,
         joint=joint,
         versus=None if options.versus is None else _among("versus", options.versus, judged),
+        reclassification=tuple(dict.fromkeys(filter(None, moves.values()))),
         describe=_texts(options.describe),
         agree=_raters(options),
         require=_texts(options.require),
@@ -288,6 +292,8 @@ class _ScoreOptions:
         orders, chosen_by = self.orders, self._rules(probabilities)
         for name in self.recipes.keys() & {*lower, *orders}:
             raise InputError("study.recipe_direction", name=name)
+        grey = {name: found for name, rule in chosen_by.items() if (found := rules.grey_zone(rule))}
+        chosen_by |= {name: first for name, (first, _) in grey.items()}
         for name, rule in chosen_by.items():
             _check_rule(rule, is_rating=name in orders)
         return tuple(
@@ -297,6 +303,7 @@ class _ScoreOptions:
                 order=orders.get(name),
                 is_probability=name in probabilities,
                 rule=chosen_by[name],
+                second_rule=grey[name][1] if name in grey else None,
                 bands=bands,
                 terms=self.recipes.get(name, ()),
             )

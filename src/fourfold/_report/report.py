@@ -18,7 +18,7 @@ from fourfold._model.points import Differences
 from fourfold._model.results import Result
 from fourfold._progress import announce
 from fourfold._render import FORMATS, TABLES_ONLY, TERMINAL, terminal
-from fourfold._report import files, gate, table_of_figures
+from fourfold._report import cases, files, gate, table_of_figures
 from fourfold._report.gate import Checks
 from fourfold._report.outline import Outline
 from fourfold._text import LANGUAGES, Language, Locale, Text
@@ -28,11 +28,16 @@ from fourfold._topics.topic import Topic
 if TYPE_CHECKING:
     import polars as pl
 
+    from fourfold._dataset.in_memory import InMemoryDataset
+
 
 class Report:
     """What `evaluate` found. Print it, save it, turn it into data, or hold it to requirements."""
 
-    def __init__(self, findings: Findings, topics: Sequence[Topic]) -> None:
+    def __init__(
+        self, findings: Findings, topics: Sequence[Topic], table: "InMemoryDataset | None"
+    ) -> None:
+        self._table = table
         self._findings, self._topics = findings, topics
         self._locale = Locale(findings.request.lang)
         self._notes: tuple[Text | str, ...] = tuple(x for topic in topics for x in topic.notes())
@@ -108,6 +113,38 @@ class Report:
         """Return each figure's value under a key such as ``auc/model``, for an experiment tracker."""
         return table_of_figures.flat(x for topic in self._topics for x in topic.figures())
 
+    def rows(self) -> "pl.DataFrame":
+        """Return each row that was used: its number in the source, its label, and each score and call.
+
+        A score or a call has the columns ``NAME_call`` and ``NAME_outcome``, which is TP, FP, FN or TN.
+        """
+        if self._table is None or not (
+            self._findings.results or self._findings.request.roles.label
+        ):
+            raise InputError("study.no_rows")
+        return cases.frame_of(self._findings, self._table)
+
+    def save_rows(self, path: str | os.PathLike[str]) -> Path:
+        """Write `rows`, whole or not at all.
+
+        Args:
+            path: A file that ends in ``.csv``, ``.xlsx`` or ``.parquet``.
+
+        Returns:
+            The file's full path.
+        """
+        target = files.check_target(path, self._inputs(), cases.SUFFIXES)
+        files.write(target, cases.saved(self.rows(), PurePath(path).suffix.lower()))
+        return target
+
+    def _inputs(self) -> list[Path]:
+        accounts = filter(None, (self._findings.account, self._findings.chosen_on))
+        return [path for account in accounts for path in account.origin.paths]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the rows out of a pickle: they are private."""
+        return vars(self) | {"_table": None}
+
     def render(self, kind: str) -> bytes:
         """Return the report as the content of a file.
 
@@ -129,8 +166,7 @@ class Report:
         Returns:
             The file's full path.
         """
-        accounts = filter(None, (self._findings.account, self._findings.chosen_on))
-        target = files.check_target(path, [x for account in accounts for x in account.origin.paths])
+        target = files.check_target(path, self._inputs())
         announce(Text("progress.writing", name=target.name))
         files.write(target, self.render(PurePath(path).name))
         return target
@@ -174,7 +210,9 @@ class Report:
         other = copy(self)
         added = (note if isinstance(note, Text) else str(note) for note in listed(notes))
         vars(other).update(
-            _locale=Locale(lang or self._locale.lang, shell), _notes=(*self._notes, *added)
+            _table=self._table,
+            _locale=Locale(lang or self._locale.lang, shell),
+            _notes=(*self._notes, *added),
         )
         return other
 

@@ -18,8 +18,10 @@ from fourfold._topics.discrimination import Discrimination
 from fourfold._topics.each_class import EachClass
 from fourfold._topics.further_calls import FurtherCalls
 from fourfold._topics.gains import Gains
+from fourfold._topics.grey_zone import GreyZone
 from fourfold._topics.groups import GroupResults
 from fourfold._topics.intervals import Intervals
+from fourfold._topics.reclassification import Reclassified
 from fourfold._topics.rows import Assumptions, Rows
 from fourfold._topics.thresholds import EveryThreshold
 from fourfold._topics.topic import Topic
@@ -43,10 +45,9 @@ _TWO_CLASSES = _OF_ROWS | {"positive", "negative", "prevalence", "describe"}
 
 # fmt: off
 SCORES = Task(
-    [Rows, ClusteredRows, Description, Discrimination, Combinations, ScoreComparisons,
-     WithinClusters, EveryThreshold, CutOffs,
-     FurtherCalls, CallComparisons, Probabilities, Gains, GroupResults,
-     Agreement, Intervals, Assumptions],
+    [Rows, ClusteredRows, Description, Discrimination, Combinations, ScoreComparisons, WithinClusters,
+     EveryThreshold, CutOffs, GreyZone, FurtherCalls, CallComparisons, Probabilities, Reclassified, Gains,
+     GroupResults, Agreement, Intervals, Assumptions],
     _TWO_CLASSES | {
         "scores", "lower", "probability", "cases", "controls", "events", "total", "independent",
         "cutoff", "confidence", "choose_on", "choose_sheet", "bands", "grades", "memory",

@@ -51,3 +51,16 @@ def power_of(auc: float, n_pos: float, n_neg: float, alpha: float) -> float:
     """Return the chance that a study of this size tells `auc` from 0.5."""
     at_chance, at_auc = _deviations(auc, n_neg / n_pos)
     return normal_cdf((math.sqrt(n_pos) * (auc - 0.5) - critical(1 - alpha) * at_chance) / at_auc)
+
+
+def positives_to_compare(
+    auc: float, other: float, correlation: float, power: float, ratio: float, alpha: float
+) -> float:
+    """Return the positives, unrounded, that tell two AUCs apart. If they do not differ, both are the lower.
+
+    Source: Obuchowski and McClish (1997), Stat Med 16:1529-1542.
+    """
+    low, high = (_deviations(x, ratio)[1] for x in sorted((auc, other)))
+    if_equal = low * math.sqrt(2 * (1 - correlation))
+    if_not = math.sqrt(low**2 + high**2 - 2 * correlation * low * high)
+    return ((critical(1 - alpha) * if_equal + normal_quantile(power) * if_not) / (auc - other)) ** 2

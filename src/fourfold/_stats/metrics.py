@@ -38,7 +38,7 @@ class About:
 def _unpickled(name: str, names: Mapping[str, str], parameters: Mapping[str, Numbers]) -> About:
     from fourfold._stats.areas import CURVE_METRICS
 
-    registered = {**METRICS, **CURVE_METRICS, "closest": CLOSEST, "cost": COST}
+    registered = {**METRICS, **CURVE_METRICS, "closest": CLOSEST, "cost": COST, EQUAL.name: EQUAL}
     return replace(
         registered[name.partition(":")[0]], name=name, names=names, parameters=parameters
     )
@@ -177,6 +177,11 @@ CLOSEST = _index(
     "closest", "Distance to the corner", "到左上角的距离", "√(FNR² + FPR²)",
     lambda tp, fp, fn, tn: ((fn * (fp + tn)) ** 2 + (fp * (tp + fn)) ** 2, ((tp + fn) * (fp + tn)) ** 2),
     better="lower", root=True, range=(0, 2**0.5))
+# Where the smaller of the two is largest, they are as nearly equal as the scores allow.
+EQUAL = _index(
+    "sensitivity=specificity", "Smaller of sensitivity and specificity", "灵敏度与特异度的较小者",
+    "min(TP / (TP + FN), TN / (TN + FP))",
+    lambda tp, fp, fn, tn: (np.minimum(tp * (tn + fp), tn * (tp + fn)), (tp + fn) * (tn + fp)))
 COST = _index(
     "cost", "Cost per case", "每例代价", "(c(FN) × FN + c(FP) × FP) / (TP + FP + FN + TN)",
     lambda tp, fp, fn, tn, /, **cost: (cost["fn"] * fn + cost["fp"] * fp, tp + fp + fn + tn),

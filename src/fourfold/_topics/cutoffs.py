@@ -9,6 +9,7 @@ from fourfold._model.curve_intervals import MERGED
 from fourfold._model.cutoff import Cutoff
 from fourfold._model.decision import Decision
 from fourfold._model.results import Result
+from fourfold._stats.metrics import EQUAL
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Cell, IntervalCell, Table, number
 from fourfold._topics.columns import (
@@ -263,6 +264,8 @@ def _way(result: Result, words: Words) -> Text | None:
         return Text(f"methods.by_{metric.target}", rule=cutoff.rule)
     if (name := metric.name.partition(":")[0]) in ("youden", "closest", "cost"):
         return Text(f"methods.by_{name}", **metric.parameters)
+    if name == EQUAL.name:
+        return Text("methods.by_equality")
     return Text("methods.by_optimum", metric=words.in_sentence(metric))
 
 

@@ -49,6 +49,9 @@ SOURCES = {
     "Obuchowski 1997": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics 1997;53:567-578.",
     "Obuchowski 1998": "Obuchowski NA. On the comparison of correlated proportions for clustered data. "
                        "Stat Med 1998;17:1495-1507.",
+    "Pencina 2008": "Pencina MJ, D'Agostino RB Sr, D'Agostino RB Jr, Vasan RS. Evaluating the added predictive ability "
+                    "of a new marker: from area under the ROC curve to reclassification and beyond. "
+                    "Stat Med 2008;27:157-172.",
     "Rao 1988": "Rao JNK, Wu CFJ. Resampling inference with complex survey data. J Am Stat Assoc 1988;83:231-241.",
     "Shrout 1979": "Shrout PE, Fleiss JL. Intraclass correlations: uses in assessing rater reliability. "
                    "Psychol Bull 1979;86:420-428.",

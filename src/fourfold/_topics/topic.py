@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Topic:
-    """One subject of a report. It keeps nothing of the dataset, so that a report holds no rows."""
+    """One subject of a report. It keeps nothing of the dataset, which a pickled report leaves out."""
 
     #: Its anchor in the page, and its key in the JSON if it adds no keys of its own.
     key: ClassVar[str] = ""
