@@ -123,3 +123,8 @@ def test_a_slip_in_a_column_of_numbers_does_not_make_it_one_of_words(shell):
     rows = "".join(f"{i % 2},{i},{'4o' if i == 9 else 30 + i}\n" for i in range(30))
     args = "report", shell.write("y,s,age\n" + rows), "--label=y", "--score=s", "--describe=age"
     assert "4o" in shell.refusal(*args)
+
+
+def test_calls_of_zero_and_one_get_kappa_and_no_limits():
+    found = ff.evaluate({"a": [0, 1, 1, 0, 1], "b": [0, 1, 0, 0, 1]}, agree="a,b").to_frame()
+    assert found["metric"].to_list() == ["agreement", "kappa"]

@@ -73,7 +73,8 @@ class Agreement(Topic):
                 found.metrics |= agreement.of_two(found.table, grades is not None, settings)
             else:
                 found.metrics["fleiss_kappa"] = agreement.fleiss(codes, amounts, settings)
-        if not any(x.levels for x in variables):
+        is_yes_or_no = categories is not None and len(categories[1]) == 2
+        if not is_yes_or_no and not any(x.levels for x in variables):
             if rows.weights is None and rows.cluster is None and cases <= MOST_CASES:
                 ratings = np.column_stack([x.values for x in variables]).repeat(
                     1 if rows.counts is None else rows.counts, 0
