@@ -151,3 +151,8 @@ def test_the_size_for_two_aucs_gives_at_least_the_power_asked_for():
     # Obuchowski's variance is meant for ratings, and is too large for a continuous score.
     assert 0.8 <= np.mean(found) < 0.97
     assert ff.sample_size(auc=0.85, versus=0.75, correlation=0.5).n_pos < 0.55 * size.n_pos
+
+
+def test_a_combination_gets_its_own_sentences_even_if_it_is_not_the_best():
+    found = ff.evaluate(ROWS, label="ill", scores=["a", "twin", "b"], combine="weak=b,w")
+    assert "weak has an AUC" in " ".join(str(found).split())

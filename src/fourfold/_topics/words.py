@@ -56,9 +56,15 @@ class Words:
 
     @property
     def told(self) -> list[Result]:
-        """Return the results that get sentences of their own, the best first."""
+        """Return the results that get sentences of their own, the best first.
+
+        Among many, those are the best one and the best combination, which a study is usually about.
+        """
         best = self.findings.best_first
-        return best if len(best) <= MOST_TOLD else best[:1]
+        if len(best) <= MOST_TOLD:
+            return best
+        combined = [result for result in best if result.combination is not None]
+        return list(dict.fromkeys([best[0], *combined[:1]]))
 
     @property
     def detailed(self) -> list[Result]:
