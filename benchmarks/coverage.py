@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit, logit, ndtr, ndtri
 
 import fourfold as ff
-from benchmarks import coverage_classes, coverage_clusters
+from benchmarks import coverage_classes, coverage_clusters, coverage_studies
 
 POPULATION = 2_000_000
 RESAMPLES = 1000
@@ -304,7 +304,11 @@ def corrections():
 TOPICS = {
     f.__name__: f
     for f in (auc, curves, tables, weights, differences, probabilities, corrections, guarantees)
-} | {"classes": coverage_classes.rows, "clusters": lambda: coverage_clusters.rows(Tally())}
+} | {
+    "classes": coverage_classes.rows,
+    "clusters": lambda: coverage_clusters.rows(Tally()),
+    "studies": lambda: coverage_studies.rows(Tally()),
+}
 
 if __name__ == "__main__":
     print(
