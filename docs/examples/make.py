@@ -1,4 +1,4 @@
-"""Write the tables that the three worked jobs use. Every value is simulated."""
+"""Write the tables that the manual uses. Every value is simulated."""
 
 from datetime import datetime
 from pathlib import Path
@@ -17,12 +17,20 @@ def ward() -> None:
     marker = np.exp(rng.normal(1 + 2.6 * ill, 1.7)).round(2)
     albumin = rng.normal(42 - 4.5 * ill, 4.5).round(1)
     ratings = np.array(["正常", "大致正常", "可疑", "大致异常", "异常"])
-    seen = ratings[np.digitize(rng.normal(1.5 * ill), [-0.4, 0.4, 1.1, 1.9])]
+    look, steps = rng.normal(1.5 * ill), [-0.4, 0.4, 1.1, 1.9]
+    seen = ratings[np.digitize(look, steps)]
+    # A generator of their own keeps these columns from changing the other tables.
+    own = np.random.default_rng(8)
+    age = own.normal(54 + 6 * ill, 10).round()
+    sex = np.where(own.random(ill.size) < 0.55, "男", "女")
+    second = ratings[np.digitize(look + own.normal(0, 0.35, ill.size), steps)]
     with xlsxwriter.Workbook(HERE / "ward.xlsx") as book:
         book.set_properties({"created": datetime(2027, 1, 1)})
         sheet = book.add_worksheet("数据")
-        sheet.merge_range("A1:E1", "标志物研究（模拟数据）")
-        sheet.write_row(1, 0, ["编号", "病理结果", "标志物", "白蛋白", "影像评级"])
+        sheet.merge_range("A1:H1", "标志物研究（模拟数据）")
+        sheet.write_row(
+            1, 0, ["编号", "病理结果", "标志物", "白蛋白", "影像评级", "复核评级", "年龄", "性别"]
+        )
         for i, value in enumerate(marker):
             written = (
                 "未测"
@@ -36,6 +44,7 @@ def ward() -> None:
             sheet.write_row(
                 i + 2, 0, [i + 1, "阳性" if ill[i] else "阴性", written, albumin[i], seen[i]]
             )
+            sheet.write_row(i + 2, 5, [second[i], age[i], sex[i]])
 
 
 def loans() -> None:
@@ -64,8 +73,27 @@ def models(name: str) -> None:
     pl.DataFrame(columns).write_parquet(HERE / name)
 
 
+def lesions() -> None:
+    """Write the lesions of 60 patients, of whom each has from one to six that are alike."""
+    own = np.random.default_rng(3)
+    who = np.repeat(np.arange(60), own.integers(1, 7, 60))
+
+    def noise() -> np.ndarray:
+        return 0.8 * own.standard_normal(60)[who] + 0.6 * own.standard_normal(who.size)
+
+    malignant = noise() > 0.2
+    columns = {
+        "patient": [f"P{i + 1:02}" for i in who],
+        "malignant": malignant.astype(int),
+        "size": np.exp(0.45 * (noise() + 1.3 * malignant) + 2.5).round(1),
+        "stiffness": (40 + 9 * (noise() + 0.7 * malignant)).round().astype(int),
+    }
+    pl.DataFrame(columns).write_csv(HERE / "lesions.csv")
+
+
 if __name__ == "__main__":
     ward()
     loans()
+    lesions()
     models("validation.parquet")
     models("test.parquet")
