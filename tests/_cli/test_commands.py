@@ -119,6 +119,12 @@ def test_a_preview_takes_odd_columns_and_the_advice_that_it_gives(shell):
     assert shell.json("columns", data, "--quotes=none")["n_rows"] == 4
 
 
+def test_a_name_that_ends_in_a_version_is_kept_whole(shell):
+    data = shell.write("y,model v2.0,2026.0\n1,2,3\n0,1,0\n1,4,4\n0,2,1\n")
+    assert [column.name for column in ff.preview(data).columns] == ["y", "model v2.0", "2026"]
+    assert "model v2.0" in shell.refusal("report", data, "--label=y", "--score=model v2")
+
+
 def test_settings_are_not_overwritten_and_their_requirements_not_lifted(shell):
     job = shell.write('label = "ill"\nscores = "a"\nrequire = "auc>=0.999"\n', "job.txt")
     args = "report", shell.write(patients().write_csv()), "--settings", job

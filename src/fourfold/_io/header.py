@@ -68,7 +68,10 @@ def find_header(rows: Iterable[Row], names: Names, origin: Origin) -> Header:
 
 
 def _text(cell: object) -> str:
-    return "" if cell is None or not name_key(cell) else str(cell).strip().removesuffix(".0")
+    """Return a cell as a name. A workbook gives the heading 2026 as 2026.0."""
+    if cell is None or not name_key(cell):
+        return ""
+    return re.sub(r"^(-?\d+)\.0$", r"\1", str(cell).strip())
 
 
 def _filled(row: Row) -> list[str]:
