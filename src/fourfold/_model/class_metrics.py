@@ -55,13 +55,9 @@ class ClassMetric(NamedTuple):
         return ("linearised", "bootstrap") if closed else ("bootstrap",)
 
 
-def _plain(spec: object) -> str:
-    return "".join(str(spec).lower().split())
-
-
 def is_prefixed(spec: object) -> bool:
     """Say whether a name belongs to many classes only."""
-    name = _plain(spec)
+    name = names.plain_name(spec)
     return name in _SPECIAL or name.partition("_")[0] in AVERAGES or bool(re.fullmatch(_TOP, name))
 
 
@@ -71,7 +67,7 @@ def find(spec: object) -> ClassMetric:
     >>> [find(name).name for name in ("recall", "weighted_fbeta:beta=2", "top3", "kappa")]
     ['macro_sensitivity', 'weighted_fbeta:beta=2', 'top_3_accuracy', 'kappa']
     """
-    name = _plain(spec)
+    name = names.plain_name(spec)
     if name in _SPECIAL:
         return ClassMetric((METRICS | CURVE_METRICS)[_SPECIAL[name]], name.rpartition("_")[0])
     if top := re.fullmatch(_TOP, name):

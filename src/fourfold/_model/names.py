@@ -22,12 +22,17 @@ _ALSO_IN_CHINESE = {
 }
 
 
+def plain_name(spec: object) -> str:
+    """Return a metric or a rule as typed, in lower case and without spaces."""
+    return "".join(str(spec).lower().split())
+
+
 def with_aliases(metrics: Mapping[str, Kind]) -> dict[str, Kind]:
     """Index metrics by every name that they go by."""
     found = {name: metric for metric in metrics.values() for name in (metric.name, *metric.aliases)}
     for metric in metrics.values():
         for name in (metric.names["zh"], *_ALSO_IN_CHINESE.get(metric.name, ())):
-            found.setdefault("".join(name.lower().split()), metric)
+            found.setdefault(plain_name(name), metric)
     return found
 
 
@@ -38,7 +43,7 @@ OF_EITHER: dict[str, Metric | CurveMetric] = {**OF_CURVES, **OF_TABLES}
 
 def find(spec: object, known: Mapping[str, Kind]) -> Kind:
     """Return the metric that a name stands for, with its parameters filled in."""
-    name, colon, listed = "".join(str(spec).lower().split()).partition(":")
+    name, colon, listed = plain_name(spec).partition(":")
     if name not in known:
         main = list(dict.fromkeys(metric.name for metric in known.values()))
         key = "model.metric_of_table" if name in OF_TABLES else "model.metric"

@@ -13,6 +13,7 @@ from fourfold._errors import InputError
 from fourfold._model import comparison
 from fourfold._model.comparison import Basis, Comparison
 from fourfold._model.estimate import Settings
+from fourfold._model.names import plain_name
 from fourfold._model.rules import number_in, plain_signs
 from fourfold._stats import clusters
 from fourfold._stats.arrays import Array, total_weights
@@ -79,7 +80,7 @@ class Reclassification(NamedTuple):
 
 def find(spec: object) -> Reclassification | None:
     """Read ``idi``, ``nri`` or ``nri:risks=0.1,0.3``; None for the name of any other metric."""
-    kind, colon, rest = "".join(plain_signs(str(spec)).lower().split()).partition(":")
+    kind, colon, rest = plain_name(plain_signs(str(spec))).partition(":")
     if kind not in ("idi", "nri"):
         return None
     if not colon:

@@ -63,7 +63,7 @@ def parse(rule: object, wording: Wording = PLAIN) -> Rule:
     """
     if not isinstance(rule, str) or wording.knows(rule):
         return Rule(str(rule), fixed=rule)
-    text = "".join(plain_signs(rule).lower().split())
+    text = names.plain_name(plain_signs(rule))
     if (fixed := number_in(text)) is not None:
         return Rule(text, fixed=fixed)
     name, sign, bound = re.split("([<>=]+|$)", text, maxsplit=1)
@@ -99,7 +99,7 @@ def grey_zone(rule: object) -> tuple[str, str] | None:
     >>> grey_zone("grey:sensitivity=0.95,specificity=90%")
     ('sensitivity>=0.95', 'specificity>=0.9')
     """
-    kind, _, rest = "".join(plain_signs(str(rule)).lower().split()).partition(":")
+    kind, _, rest = names.plain_name(plain_signs(str(rule))).partition(":")
     if kind not in ("grey", "gray", "灰区"):
         return None
     targets = {}

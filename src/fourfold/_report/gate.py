@@ -92,7 +92,7 @@ def parse(text: str) -> Term:
     found = _TERM.fullmatch(plain_signs(str(text)))
     if found is None or (bound := number_in(found["bound"].strip())) is None:
         raise InputError("gate.form", given=text)
-    name = "".join(found["metric"].lower().split())
+    name = names.plain_name(found["metric"])
     if class_metrics.is_prefixed(name):
         name = class_metrics.find(name).name
     elif name.partition(":")[0] in names.OF_EITHER:
