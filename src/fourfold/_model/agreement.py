@@ -2,14 +2,11 @@
 
 import math
 
-import numpy as np
-
 from fourfold._inputs.classes import ClassRows
 from fourfold._model.estimate import Estimate, Settings, named
 from fourfold._model.multiclass import Multiclass
 from fourfold._stats import agreement, proportions
-from fourfold._stats.arrays import Array, total_weights
-from fourfold._stats.clusters import CLUSTERED
+from fourfold._stats.arrays import Array
 from fourfold._stats.designs.subjects import Amounts, variance_of
 from fourfold._stats.distributions import widened
 
@@ -36,13 +33,8 @@ def of_two(table: Multiclass, is_ordered: bool, settings: Settings) -> dict[str,
 
 def fleiss(codes: Array, amounts: Amounts, settings: Settings) -> Estimate:
     """Return Fleiss's kappa. Its interval is Wilson's on its range, for the trials that give its variance."""
-    weight, prefix = (
-        total_weights(amounts.counts, amounts.weights),
-        "" if amounts.cluster is None else CLUSTERED,
-    )
-    kappa, influence = agreement.fleiss_kappa(
-        codes, np.ones(len(codes)) if weight is None else weight
-    )
+    prefix = amounts.prefix
+    kappa, influence = agreement.fleiss_kappa(codes, amounts.weight_of_each(len(codes)))
     variance, freedom = variance_of(influence, *amounts)
     if not (variance > 1e-24 and freedom and -1 < kappa < 1):
         return named(prefix, settings.without(kappa, "no_variance", "linearised"))

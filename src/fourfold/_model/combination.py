@@ -141,7 +141,7 @@ class Model:
             to_units @ self.coefficients,
             np.sqrt(np.abs((to_units @ self.covariance @ to_units.T).diagonal())),
         )
-        method = ("" if self.amounts.cluster is None else clusters.CLUSTERED) + "wald"
+        method = self.amounts.prefix + "wald"
         found = {}
         for term, value, se in zip(
             ("intercept", *self.terms), values.tolist(), errors.tolist(), strict=True

@@ -15,8 +15,7 @@ from fourfold._model.comparison import Basis, Comparison
 from fourfold._model.estimate import Settings
 from fourfold._model.names import plain_name
 from fourfold._model.rules import number_in, plain_signs
-from fourfold._stats import clusters
-from fourfold._stats.arrays import Array, total_weights
+from fourfold._stats.arrays import Array
 from fourfold._stats.designs.subjects import Amounts, variance_of
 
 PARTS = ("events", "non_events")
@@ -54,24 +53,22 @@ class Reclassification(NamedTuple):
     ) -> dict[str | None, Comparison]:
         """Return the whole, under None, and its part in each class."""
         gains = self.moves(new, old) * np.where(truth, 1, -1)
-        weight = total_weights(amounts.counts, amounts.weights)
-        weight = np.ones(truth.size) if weight is None else weight
+        weight = amounts.weight_of_each(truth.size)
         parts: dict[str | None, tuple[float, Array, Array]] = {}
         for name, side in zip(PARTS, (truth, ~truth), strict=True):
             total = weight[side].sum() or math.nan
             mean = float(gains[side] @ weight[side] / total)
             parts[name] = mean, side * (gains - mean) / total, side
         (a, of_a, _), (b, of_b, _) = parts.values()
-        found, prefix = {}, "" if amounts.cluster is None else clusters.CLUSTERED
+        found = {}
         for part, (value, influence, rows) in {
             None: (a + b, of_a + of_b, np.ones_like(truth)),
             **parts,
         }.items():
             own = Amounts(*(None if x is None else x[rows] for x in amounts))
             variance, freedom = variance_of(influence[rows], *own)
-            basis = Basis(
-                int(rows.sum() if own.counts is None else own.counts.sum()), True, freedom, prefix
-            )
+            cases = int(rows.sum() if own.counts is None else own.counts.sum())
+            basis = Basis(cases, True, freedom, amounts.prefix)
             found[part] = comparison.by_variance(
                 names, (value, 0), variance, basis, settings, "wald", self.name
             )

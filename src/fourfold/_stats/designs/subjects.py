@@ -219,3 +219,13 @@ class Amounts(NamedTuple):
     counts: Array | None
     weights: Array | None
     cluster: Array | None
+
+    @property
+    def prefix(self) -> str:
+        """Return what stands before the name of each method."""
+        return "" if self.cluster is None else clusters.CLUSTERED
+
+    def weight_of_each(self, rows: int) -> Array:
+        """Return each row's count times its weight, which is 1 where it has neither."""
+        total = total_weights(self.counts, self.weights)
+        return np.ones(rows) if total is None else total
