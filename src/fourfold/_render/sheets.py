@@ -98,7 +98,7 @@ class SheetWriter:
             self.cells.set_row(
                 self.row, min(_LINE * math.ceil(letter * width(text) / across) + 4, 409)
             )
-        self._string(self.row, self.left, text, look)
+        write_plainly(self.cells, self.row, self.left, text, look)
         self.row += 1
 
     def table(self, table: Table) -> None:
@@ -139,7 +139,7 @@ class SheetWriter:
         over = self.book.format("header", align="center", bottom=1, bottom_color="#FFFFFF")
 
         def put(row: int, across: int, name: str, look: Any) -> None:
-            self._string(row, column, name, look)
+            write_plainly(self.cells, row, column, name, look)
             room = sum(self.widths[column - self.left :][:across])
             lines[row] = max(lines.get(row, 1), math.ceil(1.1 * width(name) / room))
 
@@ -168,16 +168,15 @@ class SheetWriter:
             look = self._look(_number_format(cell.text, cell.style), is_label, shade)
             self.cells.write_number(self.row, column, cell.value, look)
         else:
-            self._string(self.row, column, text_of(cell), self._look("@", is_label, shade))
+            write_plainly(
+                self.cells, self.row, column, text_of(cell), self._look("@", is_label, shade)
+            )
 
     def _new_look(self, written: str, is_label: bool, shade: tuple[str, str] | None) -> Any:
         colours = {"bg_color": f"#{shade[0]}", "font_color": f"#{shade[1]}"} if shade else {}
         return self.book.format(
             "cell", num_format=written, align="left" if is_label else "right", **colours
         )
-
-    def _string(self, row: int, column: int, text: str, look: Any) -> None:
-        write_plainly(self.cells, row, column, text, look)
 
 
 def write_plainly(sheet: Any, row: int, column: int, value: str | float | None, look: Any) -> None:
@@ -186,9 +185,8 @@ def write_plainly(sheet: Any, row: int, column: int, value: str | float | None, 
         sheet.write_blank(row, column, None, look)
     elif not isinstance(value, str) and _is_held(value):
         sheet.write(row, column, value, look)
-    elif (text := str(value)).startswith(
-        "<r>"
-    ):  # XlsxWriter would take it for rich text's own XML.
+    elif (text := str(value)).startswith("<r>"):
+        # XlsxWriter would take it for rich text's own XML.
         sheet.write_rich_string(row, column, text[:1], look, text[1:], look)
     else:
         sheet.write_string(row, column, text, look)
