@@ -234,3 +234,27 @@ def test_deciles_of_a_large_file_give_the_drift_of_the_edges_that_they_show(save
     assert [group["psi"]["parts"] for group in in_passes[2:]] == [
         pytest.approx(group["psi"]["parts"]) for group in exact[2:]
     ]
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("lower", [False, True])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cutoff_counted_in_passes_is_short_and_calls_the_same_cases(
+    saved, monkeypatch, dtype, lower, seed
+):
+    monkeypatch.setattr(counted, "MOST_EDGES", 70)
+    rng = np.random.default_rng(seed)
+    truth = rng.random(20_000) < 0.3
+    sign = -1 if lower else 1
+    scores = (sign * (rng.normal(size=truth.size) + truth + 5)).astype(dtype)
+    path = saved(pl.DataFrame({"y": truth, "s": scores}))
+    report = ff.evaluate(path, label="y", scores="s", lower=["s"] if lower else [], memory=1e-9)
+
+    (result,) = report.results
+    cutoff, written = result.decision.cutoff, result.decision.condition.split()[1]
+    called = sign * scores >= sign * dtype(written)
+    assert (called & truth).sum() == cutoff.confusion.tp
+    assert (called & ~truth).sum() == cutoff.confusion.fp
+    assert dtype(cutoff.between[1]) == sign * (sign * scores[~called]).max()
+    if dtype is np.float64:
+        assert len(written) < 11

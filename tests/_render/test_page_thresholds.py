@@ -149,10 +149,10 @@ def test_a_file_counted_in_bounded_memory_shows_only_counts_that_it_has(tab, tmp
     report = ff.evaluate(path, label="y", scores="s", cutoff=0.5, memory=1e-9, resamples=2)
     assert report.curves["s"].coarse is not None
     tab.open(report.save(tmp_path / "r.html"), 1000)
-    moved, own = typed(tab, "1", "0.5")
-    assert "nearest threshold" in moved["remark"]
+    own, *others = typed(tab, "0.5", *(f"{x:.2f}" for x in np.linspace(-1, 2, 20)))
+    assert sum("nearest threshold" in shown["remark"] for shown in others) > 10
     assert (own["box"], own["remark"]) == ("0.5", "")
-    for shown in (moved, own, *typed(tab, *slid(tab, range(0, 300, 20)))):
+    for shown in (own, *others, *typed(tab, *slid(tab, range(0, 300, 20)))):
         assert counts(shown) == counted(ff.roc(Y, S), shown["box"])
 
 

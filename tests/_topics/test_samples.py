@@ -192,3 +192,11 @@ def test_beside_another_table_the_gains_are_the_main_tables_own():
         return evaluate(only("test"), scores="s", **more).to_dict()["results"][0]["gains"]
 
     assert gains(choose_on=only("dev")) == gains()
+
+
+def test_every_sample_writes_the_cutoff_alike():
+    # 0.2284 would do for the training sample, but calls one more case in the other.
+    scores = [0.1, 0.15, 0.22842836982065307, 0.9, 0.1, 0.22841, 0.3, 0.9]
+    frame = {"y": [0, 0, 1, 1] * 2, "s": scores, "part": ["train"] * 4 + ["test"] * 4}
+    report = ff.evaluate(frame, label="y", scores="s", split="part", choose_sample="train")
+    assert {result.decision.condition for result in report.results} == {">= 0.22842"}

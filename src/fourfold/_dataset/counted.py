@@ -198,11 +198,10 @@ class CountedTable:
                 np.empty(0, bool), at[:0], None, None if roles.weights is None else np.empty(0)
             )
             pos, neg = (
-                sums.pop((*series, side), None)
-                or Counts.of(nothing[side], at, self._scores[series[0]].higher)
-                for side in (0, 1)
+                sums.pop((*series, side), None) or Counts.of(nothing[side], at) for side in (0, 1)
             )
-            ranking, coarse, filled = ranking_of(pos, neg, at, sums.get(series))
+            higher = self._scores[series[0]].higher
+            ranking, coarse, filled = ranking_of(pos, neg, at, higher, sums.get(series))
             found[series] = _Tallied(
                 RankedScore(ranking, coarse), at, filled if len(roles.scores) > 1 else []
             )

@@ -30,60 +30,60 @@ class Counts:
     """One class's cases (and weights, and their squares) in some cells or in all."""
 
     edges: int
-    higher: bool
     cells: Array | slice
     amounts: list[Array]
-    #: The gaps between edges that hold cases, and the loosest score in each.
+    #: The gaps between edges that hold cases, and the lowest and the highest score in each.
     gaps: Array | slice
-    loosest: Array
+    lowest: Array
+    highest: Array
 
     @classmethod
-    def of(cls, tally: Tally, edges: Array, higher: bool) -> "Counts":
+    def of(cls, tally: Tally, edges: Array) -> "Counts":
         """Count one batch, in just the cells that it touches."""
         cells = cells_of(tally.scores, edges)
         starts = opens_run(cells).nonzero()[0]
-        ends, cells = np.append(starts[1:], cells.size)[: starts.size], cells.take(starts)
-        measures: tuple[Measure, ...] = (
-            ("cases",) if tally.weight is None else ("cases", "weight", "squares")
-        )
-        each = map(tally.measure, measures)
-        amounts = [
-            ends - starts if x is None else np.add.reduceat(x, starts) if x.size else x
-            for x in each
-        ]
+        ends = np.append(starts[1:], cells.size)[: starts.size]
+        cells = cells.take(starts)
+        measures: tuple[Measure, ...] = ("cases",)
+        if tally.weight is not None:
+            measures += ("weight", "squares")
+        amounts = []
+        for each in map(tally.measure, measures):
+            if each is None:
+                amounts.append(ends - starts)
+            else:
+                amounts.append(np.add.reduceat(each, starts) if each.size else each)
         between = (cells & 1 == 0).nonzero()[0]
-        loosest = tally.scores.take(starts.take(between) if higher else ends.take(between) - 1)
-        return cls(edges.size, higher, cells, amounts, cells.take(between) >> 1, loosest)
+        lowest = tally.scores.take(starts.take(between))
+        highest = tally.scores.take(ends.take(between) - 1)
+        return cls(edges.size, cells, amounts, cells.take(between) >> 1, lowest, highest)
 
     def add(self, other: "Counts") -> "Counts":
         """Take in the counts of other rows."""
         self.spread()
-        self.loosest[other.gaps] = self.looser(self.loosest[other.gaps], other.loosest)
+        self.lowest[other.gaps] = np.minimum(self.lowest[other.gaps], other.lowest)
+        self.highest[other.gaps] = np.maximum(self.highest[other.gaps], other.highest)
         for total, part in zip(self.amounts, other.amounts, strict=True):
             total[other.cells] += part
         return self
 
-    def looser(self, a: Array, b: Array) -> Array:
-        """Return the looser of each two scores."""
-        return np.asarray((np.minimum if self.higher else np.maximum)(a, b))
-
     def spread(self) -> None:
-        """Give every cell its place. An empty gap gets the strictest score that there can be."""
+        """Give every cell its place. An empty gap gets ends that any score would replace."""
         if not isinstance(self.gaps, slice):
-            dtype = self.loosest.dtype
-            ends = (
-                (-np.inf, np.inf)
-                if dtype.kind == "f"
-                else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-            )
-            loosest = np.full(self.edges + 1, ends[self.higher], dtype)
-            loosest[self.gaps] = self.loosest
-            self.gaps, self.loosest = slice(None), loosest
+            dtype = self.lowest.dtype
+            least, most = -np.inf, np.inf
+            if dtype.kind != "f":
+                least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
+            lowest, highest = (np.full(self.edges + 1, end, dtype) for end in (most, least))
+            lowest[self.gaps], highest[self.gaps] = self.lowest, self.highest
+            self.lowest, self.highest = lowest, highest
+            self.gaps = slice(None)
         if not isinstance(self.cells, slice):
             amounts = [np.zeros(2 * self.edges + 1, part.dtype) for part in self.amounts]
             for total, part in zip(amounts, self.amounts, strict=True):
                 total[self.cells] = part
-            self.cells, self.amounts = slice(None), amounts
+            self.cells = slice(None)
+            self.amounts = amounts
 
     def __getstate__(self) -> dict[str, object]:
         """Travel light: most cells hold a handful of cases, which fit in a byte."""
@@ -98,22 +98,25 @@ class Counts:
 
 
 def ranking_of(
-    pos: Counts, neg: Counts, edges: Array, loss_sums: Array | None
+    pos: Counts, neg: Counts, edges: Array, higher: bool, loss_sums: Array | None
 ) -> tuple[Ranking, Coarse, list[Array]]:
     """Return the counts as a ranking, the bounds on its areas' errors, and each class's filled cells."""
     pos.spread()
     neg.spread()
-    filled = [counts.amounts[0].nonzero()[0] for counts in (pos, neg)]
+    lowest, highest = np.minimum(pos.lowest, neg.lowest), np.maximum(pos.highest, neg.highest)
+    loosest, strictest = (lowest, highest) if higher else (highest, lowest)
     scores = np.empty(2 * edges.size + 1, edges.dtype)
-    scores[::2], scores[1::2] = pos.looser(pos.loosest, neg.loosest), edges
+    scores[::2], scores[1::2] = loosest, edges
+    filled = [counts.amounts[0].nonzero()[0] for counts in (pos, neg)]
     tallies = [
         Tally(scores[cells], *(part[cells] for part in counts.amounts))
         for counts, cells in zip((pos, neg), filled, strict=True)
     ]
-    p, n = (
-        counts.amounts[len(counts.amounts) > 1][:: -1 if pos.higher else 1] for counts in (pos, neg)
-    )
-    return Ranking(tallies[0], tallies[1], pos.higher), Coarse(*_errors(p, n), loss_sums), filled
+    ranking = Ranking(tallies[0], tallies[1], higher)
+    ranking.runs = loosest.compress(lowest < highest), strictest.compress(lowest < highest)
+    weight = 1 if ranking.weighted else 0  # Its place among the amounts.
+    p, n = (ranking.strictest_first(counts.amounts[weight]) for counts in (pos, neg))
+    return ranking, Coarse(*_errors(p, n), loss_sums), filled
 
 
 def _errors(p: Array, n: Array) -> tuple[float, float]:

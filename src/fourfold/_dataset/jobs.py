@@ -122,9 +122,7 @@ class CountAtEdges(_OverRows):
                     rows.actual, rows.scores[score].values, rows.counts, rows.weights
                 )
                 for side, tally in enumerate(tallies):
-                    sums[score, index, side] = Counts.of(
-                        tally, self.edges[score, index], declared[score].higher
-                    )
+                    sums[score, index, side] = Counts.of(tally, self.edges[score, index])
                 if declared[score].is_probability and rows.actual.size:
                     sums[score, index] = calibration.loss_sums(tallies)
         return sums

@@ -106,17 +106,23 @@ def _in_each_sample(
         fitted, optimism = recipe.validated(chosen.cutoff, request.roles.scores)
         chosen = replace(chosen, refitted=optimism)
 
-    found = [_results(datasets[0], score, ranked[0], chosen, fitted)]
-    for dataset, own in zip(datasets[1:], ranked[1:], strict=True):
-        applied = _applied(chosen, dataset, score, own[0], request)
-        found.append(_results(dataset, score, own, applied, elsewhere))
+    decisions = [chosen]
+    for dataset, (whole, *_) in zip(datasets[1:], ranked[1:], strict=True):
+        decisions.append(_applied(chosen, dataset, score, whole, request))
+    if len(decisions) > 1:  # The longest of their short forms calls the same cases in all of them.
+        written = max((decision.condition for decision in decisions), key=len)
+        decisions = [replace(decision, written=written) for decision in decisions]
+    found = [
+        _results(dataset, score, own, decision, fitted if dataset is datasets[0] else elsewhere)
+        for dataset, own, decision in zip(datasets, ranked, decisions, strict=True)
+    ]
     return frozen_bands.added_to(found, datasets, score, reference.ranking)
 
 
 def _chosen(whole: RankedScore, wording: Wording, score: Score, request: Request) -> Decision:
     """Apply a score's rule to the rows that it is chosen on."""
     cutoff = _cutoff(whole.ranking, wording, score, request)
-    decision = _decision(cutoff, whole, request.measures)
+    decision = _decision(cutoff, request.measures)
     if cutoff.criterion is not None:
         decision = replace(decision, chosen_on="here", criterion=rules.parse(score.rule).criterion)
     if score.second_rule is None:
@@ -140,7 +146,7 @@ def _applied(
 
     assert chosen.cutoff is not None
     return replace(
-        _decision(carried_over(chosen.cutoff), whole, request.measures),
+        _decision(carried_over(chosen.cutoff), request.measures),
         chosen_on="fixed" if chosen.chosen_on == "fixed" else "elsewhere",
         criterion=chosen.criterion,
         second_cutoff=None if chosen.second_cutoff is None else carried_over(chosen.second_cutoff),
@@ -160,10 +166,8 @@ def _results(
     decisions = [decision]
     chosen_on = "overall" if decision.chosen_on == "here" else decision.chosen_on
     exact_slices = dataset.exact_at(score, cutoff.rank, dict(enumerate(ranked[1:], 1)))
-    for own, exact in zip(ranked[1:], exact_slices, strict=True):
-        applied = _decision(
-            fixed_at(exact, wording, cutoff.rank, cutoff.rule), own, decision.measures
-        )
+    for exact in exact_slices:
+        applied = _decision(fixed_at(exact, wording, cutoff.rank, cutoff.rule), decision.measures)
         decisions.append(replace(applied, chosen_on=chosen_on, whole=decision))
 
     results = []
@@ -185,13 +189,8 @@ def _results(
     return frozen_bands.with_share_flagged(results, dataset, score)
 
 
-def _decision(cutoff: Cutoff, ranked: RankedScore, measures: Measures) -> Decision:
-    is_coarse = ranked.coarse is not None
-    if is_coarse:  # The scores next to the threshold were not kept, so no range can be vouched for.
-        cutoff = replace(cutoff, between=(cutoff.threshold, cutoff.threshold))
-    return Decision(
-        confusion=cutoff.confusion, cutoff=cutoff, measures=measures, is_coarse=is_coarse
-    )
+def _decision(cutoff: Cutoff, measures: Measures) -> Decision:
+    return Decision(confusion=cutoff.confusion, cutoff=cutoff, measures=measures)
 
 
 def _require_both_classes(dataset: Dataset, score: Score, ranking: Ranking) -> None:

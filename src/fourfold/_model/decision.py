@@ -38,8 +38,8 @@ class Decision:
     #: For a group, the decision of all the rows that it is part of.
     whole: "Decision | None" = None
     measures: Measures = field(default_factory=Measures)
-    #: Whether the score was counted in bounded memory, so that the threshold's neighbours are unknown.
-    is_coarse: bool = False
+    #: How the cut-off is written, where that must suit other samples too.
+    written: str | None = None
     #: The optimism found by fitting a model, or choosing the cut-offs of a joint call, again.
     refitted: Optimism | None = None
     #: For a grey zone, the cut-off that meets the target for specificity.
@@ -55,9 +55,9 @@ class Decision:
             return self.whole.condition
         if self.cutoff is None:
             return ""
-        if self.chosen_on == "fixed" or self.is_coarse:
+        if self.chosen_on == "fixed":
             return self.cutoff.condition
-        return brief_condition(self.cutoff)
+        return self.written or brief_condition(self.cutoff)
 
     @property
     def is_restated(self) -> bool:

@@ -50,9 +50,7 @@ def stops_of(curve: Curve, cutoff: Cutoff, jump_rules: Sequence[str]) -> Stops:
     scores = ranking.strictest_first(ascending)
     marks = ranking.marks(scores)
     limits = None
-    if curve.coarse is not None:  # A score that was not kept may lie right beside one that was.
-        limits = np.nextafter(scores.astype(float), -np.inf if ranking.higher else np.inf)
-    elif not is_complete:
+    if not is_complete or curve.coarse is not None:
         limits = thinning.first_spared(ranking, marks)
     steps = ranking.steps(marks)
     return Stops(

@@ -62,9 +62,14 @@ def brief_condition(cutoff: Cutoff) -> str:
     if digits <= 6:
         return cutoff.condition
     loosening = ROUND_FLOOR if ranking.higher else ROUND_CEILING
-    curve = Curve(ranking, wording)
+    curve, spared = Curve(ranking, wording), cutoff.between[1]
     for kept in range(4, digits - 1):
         short = float(Context(kept, loosening).plus(exact))
+        # A file counted in passes has no counts inside a run of scores, but knows where it ends.
+        if isinstance(spared, float) and ranking.runs is not None:
+            own, next_one = np.array([short, spared], ranking.pos.scores.dtype)
+            if own <= next_one if ranking.higher else own >= next_one:
+                continue
         if curve.at(short).cells == cutoff.confusion.cells:
             return wording.condition(short, ranking.higher)
     return cutoff.condition

@@ -69,6 +69,8 @@ class Ranking:
         self.weighted = pos.weight is not None
         self._running: dict[Measure, tuple[Array | None, Array | None]] = {}
         self._negatives_before: Array | None = None  # Each positive, if the rows came sorted.
+        #: Where an entry stands for a run of scores, its own score and the run's strictest, ascending.
+        self.runs: tuple[Array, Array] | None = None
 
     @classmethod
     def of_rows(
@@ -242,7 +244,16 @@ class Ranking:
             called += list(scores[:through][-1:])
             spared += list(scores[through:][:1])
         loosest, strictest = (min, max) if self.higher else (max, min)
-        return loosest(called, default=None), strictest(spared, default=None)
+        first = self.strictest_in(np.array([strictest(spared)]))[0] if spared else None
+        return loosest(called, default=None), first
+
+    def strictest_in(self, entries: Array) -> Array:
+        """Return the strictest score that each of these entries stands for, which is usually its own."""
+        if self.runs is None or not self.runs[0].size:
+            return entries
+        own, strictest = self.runs
+        place = own.searchsorted(entries).clip(0, own.size - 1)
+        return np.where(own[place] == entries, strictest[place], entries)
 
     def _reach(self, ascending: Array, tally: Tally) -> tuple[Array, Array]:
         return self._from_strict_end(*locate(ascending, tally.scores), tally)

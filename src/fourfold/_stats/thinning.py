@@ -173,7 +173,7 @@ def first_spared(ranking: Ranking, marks: Marks) -> Array:
     """Return the first score that each mark does not call, or else the last of all."""
     lowest, highest = ranking.extremes()
     first = _entries(ranking, marks, 0, lowest if ranking.higher else highest)
-    return np.asarray(first.max(axis=0) if ranking.higher else first.min(axis=0))
+    return ranking.strictest_in(first.max(axis=0) if ranking.higher else first.min(axis=0))
 
 
 def _entries(ranking: Ranking, marks: Marks, offset: int, missing: np.generic) -> Array:

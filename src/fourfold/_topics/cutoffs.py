@@ -269,7 +269,7 @@ def _tie(result: Result, threshold: float) -> object:
     if result.wording.levels:
         return threshold
     written = result.wording.censored.get(threshold, numbers.exact(threshold))
-    if len(written) <= 8 or result.curve is None or result.decision.is_coarse:
+    if len(written) <= 8 or result.curve is None:
         return written
     return brief_condition(result.curve.cutoff(threshold)).partition(" ")[2]
 

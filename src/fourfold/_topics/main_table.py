@@ -120,7 +120,7 @@ def _midpoints(words: Words) -> Iterator[Text]:
 def _midpoint(result: Result) -> str | None:
     """Write the number halfway from a cut-off to the next score, if both are known numbers."""
     cutoff = result.decision.cutoff
-    if cutoff is None or result.decision.is_coarse or result.wording.levels:
+    if cutoff is None or result.wording.levels:
         return None
     for end in cutoff.between:
         if not isinstance(end, int | float) or math.isinf(end) or result.wording.words(end):
