@@ -95,6 +95,11 @@ def compare_many(
 
     Returns:
         `Comparisons`: the overall test, and each pair.
+
+    >>> labels = [1, 1, 1, 1, 0, 0, 0, 0]
+    >>> scores = {"a": [8, 7, 6, 3, 5, 4, 2, 1], "b": [5, 2, 8, 3, 6, 4, 7, 1]}
+    >>> compare_many(labels, scores).values
+    {'a': 0.875, 'b': 0.5}
     """
     keys = list(
         scores
@@ -266,6 +271,11 @@ def compare_independent(
 
     Returns:
         A `Comparison` of `a` minus `b`.
+
+    >>> here = Curve.from_counts([1, 2, 3], [5, 15, 30], [30, 15, 5])
+    >>> there = Curve.from_counts([1, 2, 3], [10, 20, 20], [20, 20, 10])
+    >>> compare_independent(here, there)
+    Comparison(auc, a - b = 0.185, P = 0.005)
     """
     if not (isinstance(a, Curve) and isinstance(b, Curve)):
         raise InputError("model.curves_needed")
@@ -275,7 +285,13 @@ def compare_independent(
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Disagreement:
-    """Within one class: the cases that only `a` or only `b` got right, and McNemar's P."""
+    """The cases of one class on which two sets of predictions disagree.
+
+    Attributes:
+        only_a: The cases that only `a` got right.
+        only_b: The cases that only `b` got right.
+        p: McNemar's two-sided P value.
+    """
 
     only_a: int
     only_b: int
@@ -284,7 +300,12 @@ class Disagreement:
 
 @dataclass(frozen=True, kw_only=True)
 class McNemar(Displayed):
-    """Whether two sets of predictions differ in sensitivity (`positives`) and specificity (`negatives`)."""
+    """Whether two sets of predictions for the same cases differ.
+
+    Attributes:
+        positives: Their `Disagreement` among the positives, which tests the sensitivities.
+        negatives: That among the negatives, which tests the specificities.
+    """
 
     positives: Disagreement
     negatives: Disagreement
@@ -333,6 +354,9 @@ def mcnemar(
 
     Returns:
         A `McNemar`, with the disagreements and the P value in each class.
+
+    >>> mcnemar([1, 1, 1, 0], [1, 1, 1, 0], [0, 0, 1, 0]).positives
+    Disagreement(only_a=2, only_b=0, p=0.5)
     """
     if weights is not None and cluster is None:
         raise InputError("model.exact_weighted")

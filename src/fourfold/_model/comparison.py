@@ -25,6 +25,19 @@ class Comparison(Displayed):
     """The difference `a` minus `b` in a metric, and the two-sided test that it is zero.
 
     Where there is no test, `p` is NaN and `difference.reason` says why.
+
+    Attributes:
+        a: The name of the first score, call or group.
+        b: The name of the second.
+        metric: The name of the metric.
+        paired: Whether both are of the same cases.
+        values: The metric of `a`, and that of `b`.
+        difference: An `Estimate` of `a` minus `b`.
+        statistic: The statistic of the test, if it has one.
+        p: The P value, before any adjustment.
+        p_adjusted: Holm's P value among the comparisons made with this one; `p` if it stands alone.
+        n: The cases used: those that have both scores or, unpaired, both samples together.
+        df: The degrees of freedom of Student's t; infinite where the test is not one.
     """
 
     a: str
@@ -35,9 +48,7 @@ class Comparison(Displayed):
     difference: Estimate
     statistic: float
     p: float
-    #: Holm's P value among the comparisons made with this one; `p` if it stands alone.
     p_adjusted: float
-    #: The cases used: those that have both scores or, unpaired, both samples together.
     n: int
     df: float = math.inf
 
@@ -47,7 +58,16 @@ class Comparison(Displayed):
         return self.p_adjusted < 1 - self.difference.level
 
     def reversed(self) -> "Comparison":
-        """Return `b` minus `a`."""
+        """Turn the comparison round.
+
+        Returns:
+            The `Comparison` of `b` minus `a`, which has the same P value.
+
+        >>> from fourfold import compare
+        >>> labels = [1, 1, 1, 1, 0, 0, 0, 0]
+        >>> compare(labels, [8, 7, 6, 3, 5, 4, 2, 1], [5, 2, 8, 3, 6, 4, 7, 1]).reversed()
+        Comparison(auc, b - a = -0.375, P = 0.100)
+        """
         gap = self.difference
         return replace(
             self,
@@ -76,7 +96,15 @@ class OverallTest:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Comparisons(OverallTest, Displayed):
-    """One test that several scores are equally good, and each pair of them."""
+    """One test that several scores are equally good, and each pair of them.
+
+    Attributes:
+        statistic: The chi-squared statistic of the test that all are equal.
+        df: Its degrees of freedom.
+        p: Its P value.
+        values: Each score's metric, by name.
+        pairs: A `Comparison` for each pair.
+    """
 
     values: dict[str, float]
     pairs: tuple[Comparison, ...]

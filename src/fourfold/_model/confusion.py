@@ -31,6 +31,14 @@ class Confusion(Displayed):
 
     With sampling weights the four cells are total weights, while `n_pos` and `n_neg` count cases.
 
+    Attributes:
+        tp: The positives that were called positive.
+        fp: The negatives that were called positive.
+        fn: The positives that were called negative.
+        tn: The negatives that were called negative.
+        n_dropped: The rows left out for a missing value or a label in neither class.
+        threshold: For a table from `Curve.at`, the threshold that these counts hold for.
+
     >>> table = Confusion(tp=44, fp=13, fn=7, tn=45)
     >>> print(table)
                      Called positive  Called negative  Total
@@ -46,7 +54,6 @@ class Confusion(Displayed):
     fn: float
     tn: float
     n_dropped: int = field(default=0, repr=False, compare=False)
-    #: For a table from `Curve.at`, the threshold that these counts hold for.
     threshold: Any = field(default=None, repr=False, compare=False)
     # With a design, the cells may be weights, or parts of cases after a correction.
     _design: TableDesign | None = field(default=None, repr=False, compare=False)
@@ -87,11 +94,31 @@ class Confusion(Displayed):
         return max(self.prevalence, 1 - self.prevalence)
 
     def value(self, metric: str) -> float:
-        """Return a metric by name, such as ``"fbeta:beta=2"``."""
+        """Return a metric by name.
+
+        Args:
+            metric: Its name, with any parameters, such as ``"fbeta:beta=2"``.
+
+        Returns:
+            The value, or NaN where it is undefined.
+
+        >>> round(Confusion(tp=44, fp=13, fn=7, tn=45).value("recall"), 3)
+        0.863
+        """
         return float(names.find(metric, names.OF_TABLES)(*self.cells))
 
     def fbeta(self, beta: float) -> float:
-        """Return the F score in which recall counts `beta` times as much as precision."""
+        """Return the F score, a weighted harmonic mean of precision and recall.
+
+        Args:
+            beta: How many times as much recall counts as precision.
+
+        Returns:
+            The score, from 0 to 1.
+
+        >>> round(Confusion(tp=44, fp=13, fn=7, tn=45).fbeta(2), 3)
+        0.843
+        """
         return float(names.configured(METRICS["fbeta"], beta=beta)(*self.cells))
 
     def interval(
@@ -114,6 +141,12 @@ class Confusion(Displayed):
             level: The confidence level of the interval.
             resamples: How many resamples the bootstrap draws.
             seed: The seed of those resamples.
+
+        Returns:
+            An `Estimate`.
+
+        >>> print(Confusion(tp=44, fp=13, fn=7, tn=45).interval("lr_positive"))
+        3.849 (2.443 to 6.410, score)
         """
         settings = Settings.checked(level, resamples, seed)
         return self._intervals.estimate(names.find(metric, names.OF_TABLES), method, settings)
@@ -123,6 +156,12 @@ class Confusion(Displayed):
 
         Sensitivity and specificity stay as they are, and so does their uncertainty: the intervals
         of PPV and NPV come from this table's likelihood ratios.
+
+        Args:
+            prevalence: The share of positives, between 0 and 1.
+
+        Returns:
+            A `Confusion` with the same total, whose cells need not be whole.
 
         >>> round(Confusion(tp=90, fn=10, fp=5, tn=95).at_prevalence(0.01).ppv, 3)
         0.154

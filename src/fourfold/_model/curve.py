@@ -31,14 +31,30 @@ Missing = Literal["refuse", "drop"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Binormal:
-    """The smooth ROC curve probit(TPR) = a + b probit(FPR). NaN where too few points fix it."""
+    """The smooth ROC curve probit(TPR) = a + b probit(FPR). NaN where too few points fix it.
+
+    Attributes:
+        a: The intercept of that line.
+        b: Its slope.
+        auc: The area under the smooth curve.
+    """
 
     a: float
     b: float
     auc: float
 
     def sensitivity(self, fpr: Any) -> Array:
-        """Return the curve's height at these false positive rates."""
+        """Return the curve's height at these false positive rates.
+
+        Args:
+            fpr: A false positive rate, or an array of them.
+
+        Returns:
+            The sensitivity at each.
+
+        >>> Binormal(a=1, b=1, auc=0.76).sensitivity([0.1, 0.5]).round(3).tolist()
+        [0.389, 0.841]
+        """
         from scipy.special import ndtr, ndtri
 
         return np.asarray(ndtr(self.a + self.b * ndtri(fpr)))
@@ -92,6 +108,9 @@ class Curve(Displayed):
             negatives: How many negatives had it.
             direction: Whether ``"higher"`` or ``"lower"`` scores point to the positive class.
             missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
+
+        Returns:
+            The `Curve` that `roc` would make of those cases, one a row.
 
         >>> round(Curve.from_counts([1, 2, 3, 4, 5], [3, 2, 2, 11, 33], [33, 6, 6, 11, 2]).auc, 3)
         0.893
@@ -176,7 +195,18 @@ class Curve(Displayed):
         return self.value("break_even")
 
     def value(self, metric: str) -> float:
-        """Return a metric of the whole curve by name, such as ``"partial_auc:specificity=0.8"``."""
+        """Return a metric of the whole curve by name.
+
+        Args:
+            metric: Its name, with any parameters, such as ``"partial_auc:specificity=0.8"``.
+
+        Returns:
+            The value, without an interval.
+
+        >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+        >>> round(curve.value("gini"), 3)
+        0.778
+        """
         return self._intervals.value(names.find(metric, names.OF_CURVES))
 
     def partial_auc(
@@ -186,7 +216,21 @@ class Curve(Displayed):
         sensitivity: tuple[float, float] | None = None,
         standardized: bool = False,
     ) -> float:
-        """Return the area over a range of specificity or of sensitivity; standardized, McClish's."""
+        """Return the area under a part of the ROC curve.
+
+        Args:
+            specificity: The two ends of a range of specificity.
+            sensitivity: Those of a range of sensitivity. Give one range or the other.
+            standardized: Whether to rescale the area as McClish does, so that chance is 0.5 and a
+                perfect curve 1.
+
+        Returns:
+            The area over that range.
+
+        >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+        >>> round(curve.partial_auc(specificity=(0.8, 1)), 3)
+        0.133
+        """
         given = {
             "specificity": specificity,
             "sensitivity": sensitivity,
@@ -197,7 +241,15 @@ class Curve(Displayed):
         )
 
     def binormal(self) -> Binormal:
-        """Return the smooth binormal curve, fitted by least squares as pROC fits it."""
+        """Return the smooth binormal curve, fitted by least squares as pROC fits it.
+
+        Returns:
+            A `Binormal`, with its two parameters and its area.
+
+        >>> curve = Curve.from_counts([1, 2, 3, 4, 5], [3, 2, 2, 11, 33], [33, 6, 6, 11, 2])
+        >>> round(curve.binormal().auc, 3)
+        0.911
+        """
         a, b = binormal.fit(self._ranking.steps(self._ranking.every_score()))
         return Binormal(a=a, b=b, auc=binormal.area(a, b))
 
@@ -222,6 +274,9 @@ class Curve(Displayed):
             resamples: How many resamples the bootstrap draws.
             seed: The seed of those resamples.
 
+        Returns:
+            An `Estimate`.
+
         >>> print(roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.6, 0.4]).interval("auc"))
         1.000 (0.439 to 1.000, newcombe)
         """
@@ -235,7 +290,21 @@ class Curve(Displayed):
         method: str | None = None,
         level: float = 0.95,
     ) -> str:
-        """Return the AUC's interval in words, such as ``"moderate to high"``."""
+        """Put the AUC's interval in words.
+
+        Args:
+            scale: ``"standard"``, whose grades part at 0.7 and 0.9, or ``"fine"``, at 0.7, 0.85 and
+                0.95.
+            method: The method of the interval, as for `interval`.
+            level: The confidence level of the interval.
+
+        Returns:
+            The grade, or the range of grades, that the interval covers.
+
+        >>> curve = Curve.from_counts([1, 2, 3, 4, 5], [3, 2, 2, 11, 33], [33, 6, 6, 11, 2])
+        >>> curve.grade()
+        'moderate to high'
+        """
         return str(
             grades.grade(
                 self.interval("auc", method, level), checks.one_of("scale", scale, grades.SCALES)
@@ -259,6 +328,13 @@ class Curve(Displayed):
             level: The confidence level of the interval.
             resamples: How many resamples the bootstrap draws.
             seed: The seed of those resamples.
+
+        Returns:
+            A frame of `fpr`, and of `tpr` with its `low` and `high`.
+
+        >>> curve = Curve.from_counts([1, 2, 3, 4, 5], [3, 2, 2, 11, 33], [33, 6, 6, 11, 2])
+        >>> curve.band(points=11).shape
+        (11, 4)
         """
         fpr = np.linspace(0, 1, checks.whole("points", points, 2, 10_000))
         method = checks.one_of(
@@ -272,6 +348,16 @@ class Curve(Displayed):
 
         A curve counted in bounded memory uses the nearest stricter threshold that it kept, and
         gives it as the table's `threshold`.
+
+        Args:
+            threshold: A number, or a level of a rating. A score equal to it is called positive.
+
+        Returns:
+            A `Confusion`.
+
+        >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+        >>> curve.at(4.5)
+        Confusion(tp=2, fp=0, fn=1, tn=3)
         """
         ranking = self._ranking
         mark = ranking.mark(self.wording.ranked(threshold, ranking.pos.scores.dtype))
@@ -281,7 +367,18 @@ class Curve(Displayed):
         return at_mark(ranking, mark, self._dropped, threshold)
 
     def table(self, *metrics: str) -> "pl.DataFrame":
-        """Return the four counts and these metrics at each distinct score, strictest first."""
+        """Return the four counts and these metrics at each distinct score, strictest first.
+
+        Args:
+            *metrics: The names of metrics of a confusion matrix, such as ``"recall"``.
+
+        Returns:
+            A frame of `threshold`, `tp`, `fp`, `fn` and `tn`, and a column for each metric.
+
+        >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+        >>> curve.table("ppv").row(3, named=True)
+        {'threshold': 3, 'tp': 3, 'fp': 1, 'fn': 0, 'tn': 2, 'ppv': 0.75}
+        """
         wanted = {name: names.find(name, names.OF_TABLES) for name in metrics}
         marks = self._ranking.every_score()
         cells, scores = self._ranking.steps(marks).cells(), marks.thresholds
@@ -302,6 +399,9 @@ class Curve(Displayed):
             confidence: The chance with which a target for sensitivity or specificity must hold in
                 the population, rather than just in this sample.
 
+        Returns:
+            A `Cutoff`: the threshold, and the table that it gives on these cases.
+
         >>> roc([1, 0, 1, 0, 1, 0], [6, 5, 4, 3, 2, 1]).cutoff("youden").ties
         (6, 4, 2)
         """
@@ -310,15 +410,36 @@ class Curve(Displayed):
     def gains(self, bands: Any = 10) -> "pl.DataFrame":
         """Return the gains table, riskiest band first.
 
-        `bands` is a number of bands of equal share, ``"width:10"`` for bands of equal width, or
-        a list of edges. `flagged`, `sensitivity`, `fpr` and `ks` are cumulative.
+        Args:
+            bands: A number of bands of equal share, ``"width:10"`` for bands of equal width, or a
+                list of edges.
+
+        Returns:
+            A frame with a row for each band: its scores, cases, `rate` and `lift`. `flagged`,
+            `sensitivity`, `fpr` and `ks` are cumulative.
+
+        >>> curve = roc([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
+        >>> curve.gains(3)["lift"].to_list()
+        [2.0, 1.0, 0.0]
         """
         asked = gains.parse_bands(bands)
         gains.check_edges(self._ranking, self.wording, asked)
         return frame_of(gains.gains_columns(self._ranking, self.wording, asked))
 
     def calibration(self, bins: int = 10, *, level: float = 0.95) -> probability.Calibration:
-        """Judge the scores as probabilities: Brier score, log loss, intercept, slope and curve."""
+        """Judge the scores as probabilities: Brier score, log loss, intercept, slope and curve.
+
+        Args:
+            bins: How many bands of equal share the calibration curve has.
+            level: The confidence level of the intervals.
+
+        Returns:
+            A `Calibration`.
+
+        >>> curve = roc([1, 1, 0, 1, 0, 0], [0.9, 0.8, 0.6, 0.4, 0.3, 0.1])
+        >>> round(curve.calibration().brier.value, 3)
+        0.145
+        """
         probability.require_probabilities(self._ranking, self.wording)
         bins, settings = (
             checks.whole("bins", bins, 1, gains.MOST_BANDS),
@@ -341,6 +462,10 @@ class Curve(Displayed):
 
         Returns:
             A frame of `threshold`, the model's `net_benefit`, and that of `treat_all`.
+
+        >>> curve = roc([1, 1, 0, 1, 0, 0], [0.9, 0.8, 0.6, 0.4, 0.3, 0.1])
+        >>> curve.net_benefit([0.5])["net_benefit"].round(3).to_list()
+        [0.167]
         """
         probability.require_probabilities(self._ranking, self.wording)
         if prevalence is not None:

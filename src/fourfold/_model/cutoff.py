@@ -50,20 +50,29 @@ class _Search(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Cutoff(Displayed):
-    """A threshold, the rule that chose it, and the table that it gives on the same data."""
+    """A threshold, the rule that chose it, and the table that it gives on the same data.
+
+    Attributes:
+        rule: The rule, as it was given.
+        threshold: The score, or the level of a rating, from which cases are called positive.
+        condition: The test that a case must pass to be called positive, such as ``>= 15.05``.
+        confusion: The table at that threshold.
+        ties: Every equally good threshold, strictest first.
+        between: The last score called positive and the first that is not (None past the end). Any
+            threshold from the one up to the other calls the same cases; SPSS and pROC print their
+            midpoint.
+        confidence: The chance with which the target holds in the population, if one was asked for.
+        nobody_is_better: Whether calling nobody positive, which no threshold does, would beat this
+            optimum.
+    """
 
     rule: str
     threshold: Any
-    #: The test that a case must pass to be called positive, such as ``>= 15.05``.
     condition: str
     confusion: Confusion
-    #: Every equally good threshold, strictest first.
     ties: tuple[Any, ...]
-    #: The last score called positive and the first that is not (None past the end). Any threshold
-    #: from the one up to the other calls the same cases; SPSS and pROC print their midpoint.
     between: tuple[Any, Any]
     confidence: float | None = None
-    #: Whether calling nobody positive, which no threshold does, would beat this optimum.
     nobody_is_better: bool = False
     #: The threshold as scores are ranked: a rating's level by its place, counted from 1.
     rank: float = field(repr=False, compare=False)

@@ -24,6 +24,15 @@ class Estimate:
 
     With `float` or a format spec, it acts as its value.
 
+    Attributes:
+        value: The figure itself.
+        low: The low end of its interval.
+        high: The high end of its interval.
+        level: The confidence level of the interval.
+        method: How the interval was made.
+        p: For an AUC, the P value against 0.5.
+        reason: Why the value or the interval is NaN, if it is.
+
     >>> found = Estimate(value=0.75, low=0.3, high=0.95, level=0.95, method="wilson")
     >>> float(found), f"{found:.0%}", found
     (0.75, '75%', Estimate(0.750 (0.300 to 0.950, wilson)))

@@ -14,14 +14,19 @@ from fourfold._stats.grouped import group_aucs
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GroupedAuc:
-    """The mean AUC within groups. Only a group with both classes has one; with none, it is NaN."""
+    """The mean AUC within groups. Only a group with both classes has one; with none, it is NaN.
 
-    #: Each group weighs as much as its rows do.
+    Attributes:
+        value: The mean in which each group weighs as much as its rows do.
+        unweighted: The mean in which each group weighs the same.
+        n_groups: The number of groups.
+        n_counted: The groups that had both classes.
+        n_dropped: The rows left out for a missing value or a label in neither class.
+    """
+
     value: float
-    #: Each group weighs the same.
     unweighted: float
     n_groups: int
-    #: The groups that had both classes.
     n_counted: int
     n_dropped: int
 

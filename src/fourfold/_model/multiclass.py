@@ -31,7 +31,14 @@ MOST_SHOWN = 30  # A matrix of more classes than this cannot be read as a table.
 
 
 class Mistake(NamedTuple):
-    """Cases of one class that were called another, and their share of the actual class."""
+    """Cases of one class that were called another.
+
+    Attributes:
+        actual: The class that they belong to.
+        predicted: The class that they were called.
+        cases: Their number or, with weights, their total weight.
+        share: Their share of the actual class.
+    """
 
     actual: Any
     predicted: Any
@@ -90,6 +97,15 @@ class Multiclass(Displayed):
         """Return the classes that a metric's average leaves out: absent, or without a value.
 
         Precision, for one, has no value in a class that is never predicted.
+
+        Args:
+            metric: The name of the metric.
+
+        Returns:
+            Those classes, in order.
+
+        >>> multiclass(["cat", "dog", "fox"], ["cat", "dog", "dog"]).left_out("precision")
+        ('fox',)
         """
         found = class_metrics.find(metric).metric
         if not isinstance(found, Metric):
@@ -149,11 +165,31 @@ class Multiclass(Displayed):
 
         Classes that were listed, or are ordered categories, lie one step apart in that order.
         Otherwise they must be numbers, and lie as far apart as those do.
+
+        Args:
+            weights: ``"linear"`` for the distance, or ``"quadratic"`` for its square.
+
+        Returns:
+            Kappa, which is 1 for perfect agreement and 0 for that of chance.
+
+        >>> round(multiclass([1, 2, 3, 3], [1, 3, 3, 2]).weighted_kappa("quadratic"), 3)
+        0.636
         """
         return self.value(checks.one_of("weights", weights, ("linear", "quadratic")) + "_kappa")
 
     def top_k_accuracy(self, k: int) -> float:
-        """Return the share of cases whose class is among their k best scores. Ties share the credit."""
+        """Return the share of cases whose class is among their k best scores. Ties share the credit.
+
+        Args:
+            k: How many of the best scores count.
+
+        Returns:
+            The share, from 0 to 1.
+
+        >>> found = multiclass([0, 1, 2, 2], scores=[[6, 3, 1], [5, 4, 1], [1, 5, 4], [1, 1, 8]])
+        >>> found.top_k_accuracy(1), found.top_k_accuracy(2)
+        (0.5, 1.0)
+        """
         return self._intervals.value(
             ClassMetric(METRICS["accuracy"], "top", checks.whole("k", k, 1))
         )
@@ -161,20 +197,54 @@ class Multiclass(Displayed):
     def average(self, metric: str, average: Average = "macro") -> float:
         """Return any metric of each class against the rest, averaged.
 
-        ``"macro"`` counts classes alike, ``"weighted"`` counts them by their cases, and
-        ``"micro"`` pools their counts first.
+        Args:
+            metric: The name of a metric of a confusion matrix or of a curve.
+            average: ``"macro"`` counts classes alike, ``"weighted"`` counts them by their cases,
+                and ``"micro"`` pools their counts first.
+
+        Returns:
+            The average, without the classes that `left_out` names.
+
+        >>> found = multiclass(["cat", "dog", "dog", "fox"], ["cat", "dog", "fox", "fox"])
+        >>> found.average("recall", "weighted")
+        0.75
         """
         return self._intervals.value(_figure(metric, average))
 
     def auc(self, scheme: Literal["ovr", "ovo"] = "ovr", average: Average = "macro") -> float:
-        """Return the mean AUC of one class against the rest, or against one other (Hand and Till)."""
+        """Average the AUCs of the classes' scores.
+
+        Args:
+            scheme: ``"ovr"`` sets each class against the rest, and ``"ovo"`` against each other
+                class, as Hand and Till do.
+            average: As for `average`, except that ``"ovo"`` has no ``"micro"``.
+
+        Returns:
+            The mean AUC.
+
+        >>> found = multiclass([0, 1, 2, 2], scores=[[6, 3, 1], [5, 4, 1], [1, 5, 4], [1, 1, 8]])
+        >>> round(found.auc("ovo"), 3)
+        0.917
+        """
         if checks.one_of("scheme", scheme, ("ovr", "ovo")) == "ovr":
             return self.average("auc", average)
         weighted = checks.one_of("average", average, AVERAGES[:2]) == "weighted"
         return self.value("weighted_ovo_auc" if weighted else "ovo_auc")
 
     def value(self, metric: str) -> float:
-        """Return a figure by name, such as ``"weighted_f1"``, ``"ovo_auc"`` or ``"top_3_accuracy"``."""
+        """Return a figure of all the classes by name.
+
+        Args:
+            metric: Its name, such as ``"weighted_f1"``, ``"ovo_auc"`` or ``"top_3_accuracy"``. A
+                metric of one class means its macro average.
+
+        Returns:
+            The value, without an interval.
+
+        >>> found = multiclass(["cat", "dog", "dog", "fox"], ["cat", "dog", "fox", "fox"])
+        >>> round(found.value("weighted_f1"), 3)
+        0.75
+        """
         if names.plain_name(metric) in LOSSES:
             return self._loss(names.plain_name(metric), Settings()).value
         return self._intervals.value(class_metrics.find(metric))
@@ -201,6 +271,13 @@ class Multiclass(Displayed):
             resamples: How many resamples the bootstrap draws.
             seed: The seed of those resamples.
             average: ``"macro"``, ``"weighted"`` or ``"micro"``, for a metric named without one.
+
+        Returns:
+            An `Estimate`.
+
+        >>> found = multiclass(["cat", "dog", "dog", "fox"], ["cat", "dog", "fox", "fox"])
+        >>> print(found.interval("accuracy"))
+        0.750 (0.301 to 0.954, wilson)
         """
         settings = Settings.checked(level, resamples, seed)
         if names.plain_name(metric) in LOSSES and method in (None, "log") and average is None:
@@ -213,11 +290,33 @@ class Multiclass(Displayed):
         return index
 
     def confusion(self, label: object) -> Confusion:
-        """Return the table of one class against the rest."""
+        """Return the table of one class against the rest.
+
+        Args:
+            label: The class to take as positive.
+
+        Returns:
+            A `Confusion`.
+
+        >>> found = multiclass(["cat", "dog", "dog", "fox"], ["cat", "dog", "fox", "fox"])
+        >>> found.confusion("fox")
+        Confusion(tp=1, fp=1, fn=0, tn=2)
+        """
         return table_of(self._intervals.design.of_class(self._index(label)), self.n_dropped)
 
     def curve(self, label: object) -> Curve:
-        """Return the curve of one class's score, for that class against the rest."""
+        """Return the curve of one class's score, for that class against the rest.
+
+        Args:
+            label: The class to take as positive.
+
+        Returns:
+            A `Curve`.
+
+        >>> found = multiclass([0, 1, 2, 2], scores=[[6, 3, 1], [5, 4, 1], [1, 5, 4], [1, 1, 8]])
+        >>> found.curve(1)
+        Curve(n_pos=1, n_neg=3, direction='higher', auc=0.667)
+        """
         index, rows = self._index(label), self._intervals.scored("curve")
         if index not in rows.judged:
             key = "classes.no_rest" if self._intervals.occurs[index] else "classes.no_curve"
@@ -232,7 +331,19 @@ class Multiclass(Displayed):
         return {self.classes[index]: self.curve(self.classes[index]) for index in judged}
 
     def table(self, *metrics: str) -> "pl.DataFrame":
-        """Return a row for each class: its four counts, and these metrics of a table or a curve."""
+        """Return a row for each class against the rest.
+
+        Args:
+            *metrics: The names of metrics of a confusion matrix or of a curve. By default
+                precision, recall and F1.
+
+        Returns:
+            A frame of `class`, `tp`, `fp`, `fn` and `tn`, and a column for each metric.
+
+        >>> found = multiclass(["cat", "dog", "dog", "fox"], ["cat", "dog", "fox", "fox"])
+        >>> found.table("recall").row(1, named=True)
+        {'class': 'dog', 'tp': 1, 'fp': 0, 'fn': 1, 'tn': 2, 'recall': 0.5}
+        """
         cells, columns = self._intervals.cells, {}
         for name in metrics or ("precision", "recall", "f1"):
             metric = names.find(name, names.OF_EITHER)
@@ -248,7 +359,18 @@ class Multiclass(Displayed):
         return frame_of({"class": labels, **dict(zip(CELLS, cells, strict=True)), **columns})
 
     def mistakes(self, most: int = 10) -> list[Mistake]:
-        """Return the most frequent confusions, largest first; equal ones in the matrix's order."""
+        """Return the most frequent confusions, largest first; equal ones in the matrix's order.
+
+        Args:
+            most: How many to list at most.
+
+        Returns:
+            A `Mistake` for each.
+
+        >>> found = multiclass(["cat", "dog", "dog", "fox"], ["cat", "dog", "fox", "fox"])
+        >>> found.mistakes()
+        [Mistake(actual='dog', predicted='fox', cases=1, share=0.5)]
+        """
         actual, called = self.matrix.nonzero()
         amounts, totals = self.matrix[actual, called] * (actual != called), self.matrix.sum(axis=1)
         order = (-amounts).argsort(kind="stable")[: checks.whole("most", most)]

@@ -42,18 +42,28 @@ class ChiSquared(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Calibration(Displayed):
-    """How close probabilities come to what happened. Perfect ones have intercept 0 and slope 1."""
+    """How close probabilities come to what happened. Perfect ones have intercept 0 and slope 1.
+
+    Attributes:
+        brier: The mean squared error of the probabilities.
+        log_loss: The mean of -log(the probability that a case's own class was given).
+        intercept: The calibration intercept. Above 0, the risks are too low on the whole.
+        slope: The calibration slope. Under 1, the probabilities are too extreme.
+        n_certain: Cases given exactly 0 or 1. They have no logit, so the intercept and slope leave
+            them out.
+        mean_probability: The mean of the probabilities.
+        observed: The share of positives.
+        observed_expected: That share over the mean probability.
+    """
 
     brier: Estimate
     log_loss: Estimate
     intercept: Estimate
     slope: Estimate
-    #: Cases given exactly 0 or 1. They have no logit, so the intercept and slope leave them out.
     n_certain: int
     #: The columns of `table`, as lists.
     columns: dict[str, list[float]] = field(repr=False)
     mean_probability: float
-    #: The share of positives, and its ratio to the mean probability.
     observed: Estimate
     observed_expected: Estimate
     #: The number of independent cases that all of them are worth, and that each band's are.
@@ -81,6 +91,14 @@ class Calibration(Displayed):
 
         Args:
             fitted: Whether the model was fitted to these cases, which takes two degrees of freedom.
+
+        Returns:
+            The chi-squared `statistic`, its `df` and `p`. A small P value shows a poor fit.
+
+        >>> from fourfold import Curve
+        >>> curve = Curve.from_counts([0.1, 0.5, 0.8], [5, 20, 45], [45, 30, 5])
+        >>> round(curve.calibration().hosmer_lemeshow().p, 3)
+        0.163
         """
         statistic = calibration.hosmer_lemeshow(*self._bands)
         df = len(self.band_trials) - (2 if fitted else 0)
@@ -101,7 +119,17 @@ class Calibration(Displayed):
         return f"Calibration({', '.join(written)})"
 
     def table(self) -> "pl.DataFrame":
-        """Return the calibration curve, lowest band first: cases, predicted, observed, low, high."""
+        """Return the calibration curve, lowest band first.
+
+        Returns:
+            A frame of each band's `cases`, its mean `predicted` probability, and the `observed`
+            rate with its `low` and `high`.
+
+        >>> from fourfold import Curve
+        >>> curve = Curve.from_counts([0.1, 0.5, 0.8], [5, 20, 45], [45, 30, 5])
+        >>> curve.calibration().table()["observed"].to_list()
+        [0.1, 0.4, 0.9]
+        """
         import polars as pl
 
         return pl.DataFrame(self.columns)

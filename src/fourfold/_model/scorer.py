@@ -98,10 +98,21 @@ class Scorer:
         return value if self._higher_is_better else -value
 
     def lightgbm(self, first: Any, second: Any, weights: Any = None) -> tuple[str, float, bool]:
-        """Return the metric's name, its value, and whether higher is better, as LightGBM asks.
+        """Judge a round of boosting, as LightGBM asks a metric to.
 
-        It serves as the `feval` of ``lightgbm.train``, which passes predictions and a dataset, and
-        as the `eval_metric` of ``LGBMClassifier.fit``, which passes labels, predictions and weights.
+        It serves as the `feval` of ``lightgbm.train``, and as the `eval_metric` of
+        ``LGBMClassifier.fit``.
+
+        Args:
+            first: The predictions from ``train``, or the labels from ``fit``.
+            second: The dataset from ``train``, or the predictions from ``fit``.
+            weights: The rows' weights, from ``fit``.
+
+        Returns:
+            The metric's name, its value, and whether higher is better.
+
+        >>> scorer("auc").lightgbm([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.1])
+        ('auc', 0.75, True)
         """
         labels, predictions = first, second
         if hasattr(second, "get_label"):

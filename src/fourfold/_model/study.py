@@ -11,7 +11,12 @@ from fourfold._stats.distributions import critical
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SampleSize:
-    """The cases needed in each class."""
+    """The cases needed in each class.
+
+    Attributes:
+        n_pos: The positives needed.
+        n_neg: The negatives needed.
+    """
 
     n_pos: int
     n_neg: int

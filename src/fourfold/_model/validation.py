@@ -75,7 +75,19 @@ class Validation(Displayed):
         return self._table._less(self.optimism)
 
     def estimate(self, metric: str) -> Estimate:
-        """Return a corrected metric by name, such as ``"fbeta:beta=2"``."""
+        """Return a corrected metric by name.
+
+        Args:
+            metric: Its name, with any parameters, such as ``"fbeta:beta=2"``.
+
+        Returns:
+            An `Estimate`, whose interval takes in the uncorrected one's.
+
+        >>> from fourfold import roc
+        >>> cutoff = roc([1, 0, 1, 1, 0, 0], [6, 5, 4, 3, 2, 1]).cutoff("youden")
+        >>> cutoff.validate().estimate("specificity").method
+        'corrected wilson'
+        """
         corrected, observed = (
             table.interval(metric, None, *self._settings) for table in (self.confusion, self._table)
         )

@@ -31,8 +31,16 @@ def confusion_matrix(
 ) -> Array:
     """Count the cases of each actual label (rows) and predicted label (columns).
 
-    `labels` picks and orders them; by default all that occur, sorted. `normalize` turns counts
-    into shares of each row, of each column or of the whole.
+    Args:
+        y_true: Each case's label.
+        y_pred: Each case's predicted label.
+        labels: The labels to count, in order. By default all that occur, sorted.
+        sample_weight: What each row weighs.
+        normalize: Turns counts into shares of each row (``"true"``), of each column (``"pred"``) or
+            of the whole (``"all"``).
+
+    Returns:
+        A square array.
 
     >>> confusion_matrix(["a", "b", "b"], ["a", "a", "b"]).tolist()
     [[1, 0], [1, 1]]
@@ -59,9 +67,16 @@ def _comparable(a: Any, b: Any) -> bool:
 def accuracy_score(
     y_true: Any, y_pred: Any, *, normalize: bool = True, sample_weight: Any = None
 ) -> float:
-    """Return the share of cases called right or, without `normalize`, their number.
+    """Return the share of cases called right. A multilabel case is right only if all its labels are.
 
-    A multilabel case is right only if all its labels are.
+    Args:
+        y_true: Each case's label, or a table with a 0/1 column for each label.
+        y_pred: The predictions, in the same form.
+        normalize: Whether to return the share rather than the number of cases.
+        sample_weight: What each row weighs.
+
+    Returns:
+        That share or number.
 
     >>> accuracy_score([0, 1, 2, 2], [0, 1, 1, 2])
     0.75
@@ -78,7 +93,20 @@ def accuracy_score(
 def balanced_accuracy_score(
     y_true: Any, y_pred: Any, *, sample_weight: Any = None, adjusted: bool = False
 ) -> float:
-    """Return the mean recall of the labels in `y_true`. `adjusted` rescales it so that chance is 0."""
+    """Return the mean recall of the labels in `y_true`.
+
+    Args:
+        y_true: Each case's label.
+        y_pred: Each case's predicted label.
+        sample_weight: What each row weighs.
+        adjusted: Whether to rescale it so that chance is 0.
+
+    Returns:
+        The mean, which is at most 1.
+
+    >>> balanced_accuracy_score([0, 0, 0, 0, 1], [0, 0, 0, 1, 1])
+    0.875
+    """
     _arguments.flag("adjusted", adjusted)
     recalls = METRICS["sensitivity"](*_counts.single(y_true, y_pred, sample_weight).cells())
     _warn_if_alone(recalls.size)
@@ -90,7 +118,19 @@ def balanced_accuracy_score(
 
 
 def matthews_corrcoef(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
-    """Return Matthews' correlation of two or more classes; 0 where either side never varies."""
+    """Return Matthews' correlation of two or more classes.
+
+    Args:
+        y_true: Each case's label.
+        y_pred: Each case's predicted label.
+        sample_weight: What each row weighs.
+
+    Returns:
+        The correlation, from -1 to 1; 0 where either side never varies.
+
+    >>> round(matthews_corrcoef([0, 0, 1, 1], [0, 1, 1, 1]), 3)
+    0.577
+    """
     rows = _counts.single(y_true, y_pred, sample_weight)
     _warn_if_alone(len(rows.labels))
     value = class_tables.MCC.of_cells(rows.cells())
@@ -106,10 +146,22 @@ def cohen_kappa_score(
     sample_weight: Any = None,
     replace_undefined_by: float = np.nan,
 ) -> float:
-    """Return Cohen's kappa of two raters, over the cases that both put among `labels`.
+    """Return Cohen's kappa of two raters.
 
-    With `weights`, a disagreement costs its distance in the order of the labels, or its square.
-    Where no disagreement is possible, it warns and returns `replace_undefined_by`.
+    Args:
+        y1: The first rater's labels.
+        y2: The second rater's labels.
+        labels: The labels to count, in order. A case that either rater put elsewhere is left out.
+        weights: Makes a disagreement cost its distance in the order of the labels (``"linear"``),
+            or the square of that (``"quadratic"``).
+        sample_weight: What each row weighs.
+        replace_undefined_by: What to return, with a warning, where no disagreement is possible.
+
+    Returns:
+        Kappa, which is 1 for perfect agreement and 0 for that of chance.
+
+    >>> cohen_kappa_score([0, 0, 1, 1], [0, 1, 1, 1])
+    0.5
     """
     _arguments.choice("weights", weights, (*_POWERS, None))
     if replace_undefined_by == replace_undefined_by:

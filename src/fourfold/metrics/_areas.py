@@ -94,6 +94,12 @@ def roc_auc_score(
         max_fpr: Gives McClish's standardized area up to this false positive rate.
         multi_class: For many classes, one against the rest (``"ovr"``) or against one (``"ovo"``).
         labels: For many classes, the sorted labels of the columns, if some never occur.
+
+    Returns:
+        The area, or an array of them if `average` is None.
+
+    >>> roc_auc_score([0, 0, 1, 1], [0.1, 0.6, 0.5, 0.9])
+    0.75
     """
     _arguments.choice("average", average, _AVERAGES)
     _arguments.choice("multi_class", multi_class, ("raise", "ovr", "ovo"))
@@ -148,10 +154,21 @@ def average_precision_score(
     pos_label: Any = 1,
     sample_weight: Any = None,
 ) -> Any:
-    """Return the area under the steps of the precision-recall curve; 0, with a warning, without positives.
+    """Return the area under the steps of the precision-recall curve.
 
-    With two classes, `y_score` is the score of `pos_label`. With more, or with a table of 0/1
-    labels, it has a column for each label, and `average` is as in `roc_auc_score`.
+    Args:
+        y_true: Each case's label, or a table with a 0/1 column for each label.
+        y_score: For two classes, the score of `pos_label`. Otherwise a column for each label, in
+            sorted order.
+        average: How the labels' areas become one; None for an array of them.
+        pos_label: The positive label of two.
+        sample_weight: What each row weighs.
+
+    Returns:
+        The area, or an array of them. Without positives it is 0, with a warning.
+
+    >>> round(average_precision_score([0, 0, 1, 1], [0.1, 0.6, 0.5, 0.9]), 3)
+    0.833
     """
     _arguments.choice("average", average, _AVERAGES)
     truth, scores, weights = _read(y_true, y_score, sample_weight)

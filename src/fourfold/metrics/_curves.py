@@ -96,10 +96,17 @@ def roc_curve(
     sample_weight: Any = None,
     drop_intermediate: bool = True,
 ) -> Points:
-    """Return the false and true positive rates at each threshold, and the thresholds from infinity down.
+    """Return the points of the ROC curve.
 
-    Labels other than 0 and 1, or -1 and 1, need `pos_label`. `drop_intermediate` leaves out a
-    point that is reached and left by the same step.
+    Args:
+        y_true: Each case's label.
+        y_score: The score of the positive label.
+        pos_label: The positive label. Only 0 and 1, or -1 and 1, need none.
+        sample_weight: What each row weighs.
+        drop_intermediate: Whether to leave out a point that is reached and left by the same step.
+
+    Returns:
+        The false positive rates, the true positive rates, and the thresholds from infinity down.
 
     >>> roc_curve([0, 1, 1], [0.2, 0.4, 0.9], drop_intermediate=False)
     (array([0., 0., 0., 1.]), array([0. , 0.5, 1. , 1. ]), array([inf, 0.9, 0.4, 0.2]))
@@ -122,10 +129,21 @@ def precision_recall_curve(
     sample_weight: Any = None,
     drop_intermediate: bool = False,
 ) -> Points:
-    """Return precision and recall at each threshold, and the thresholds from the lowest up.
+    """Return the points of the precision-recall curve.
 
-    A last point, of precision 1 and recall 0, has no threshold. `drop_intermediate` leaves out a
-    point whose recall is that of both its neighbours.
+    Args:
+        y_true: Each case's label.
+        y_score: The score of the positive label.
+        pos_label: The positive label. Only 0 and 1, or -1 and 1, need none.
+        sample_weight: What each row weighs.
+        drop_intermediate: Whether to leave out a point whose recall is that of both its neighbours.
+
+    Returns:
+        The precisions, the recalls, and the thresholds from the lowest up. A last point, of
+        precision 1 and recall 0, has no threshold.
+
+    >>> precision_recall_curve([0, 1], [0.2, 0.9])
+    (array([0.5, 1. , 1. ]), array([1., 1., 0.]), array([0.2, 0.9]))
     """
     steps, thresholds = _every_score((y_true, y_score, sample_weight), pos_label, drop_intermediate)
     kept = _turns(steps.tp, lag=2) if drop_intermediate else None
@@ -143,10 +161,22 @@ def det_curve(
     sample_weight: Any = None,
     drop_intermediate: bool = False,
 ) -> Points:
-    """Return the false positive and false negative rates at each threshold, from the lowest up.
+    """Return the points of the detection error trade-off.
 
-    It runs from the highest threshold that misses no positive to the lowest that flags no
-    negative. `drop_intermediate` leaves out a point whose miss rate is that of both its neighbours.
+    Args:
+        y_true: Each case's label.
+        y_score: The score of the positive label.
+        pos_label: The positive label. Only 0 and 1, or -1 and 1, need none.
+        sample_weight: What each row weighs.
+        drop_intermediate: Whether to leave out a point whose miss rate is that of both its
+            neighbours.
+
+    Returns:
+        The false positive rates, the false negative rates, and the thresholds: from the highest
+        that misses no positive up to the lowest that flags no negative.
+
+    >>> det_curve([0, 0, 1, 1], [0.1, 0.6, 0.5, 0.9])
+    (array([0.5, 0.5, 0. ]), array([0. , 0.5, 0.5]), array([0.5, 0.6, 0.9]))
     """
     given = y_true, y_score, sample_weight
     steps, thresholds = _every_score(given, pos_label, drop_intermediate, need_two=True)
@@ -164,7 +194,14 @@ def det_curve(
 
 
 def auc(x: Any, y: Any) -> float:
-    """Return the area under straight lines through points whose `x` only rises or only falls.
+    """Return the area under straight lines through some points.
+
+    Args:
+        x: The points' places across, which must only rise or only fall.
+        y: Their heights.
+
+    Returns:
+        The area, by the trapezoid rule.
 
     >>> auc([0, 0.5, 1], [0, 1, 1])
     0.75

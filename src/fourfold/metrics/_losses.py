@@ -86,6 +86,9 @@ def log_loss(
         labels: The labels of the columns, if some never occur.
         y_pred: The former name of `y_proba`.
 
+    Returns:
+        The mean loss or, without `normalize`, the sum.
+
     >>> round(log_loss(["ill", "well"], [[0.8, 0.2], [0.4, 0.6]]), 3)
     0.367
     """
@@ -134,6 +137,9 @@ def brier_score_loss(
         scale_by_half: Whether to halve the sum over the classes, so that it runs from 0 to 1. By
             default that is done for two classes only.
 
+    Returns:
+        The loss, which is 0 for certainties that all came true.
+
     >>> round(brier_score_loss([0, 1], [0.2, 0.6]), 3)
     0.1
     """
@@ -171,6 +177,9 @@ def top_k_accuracy_score(
         normalize: Whether to return the share rather than the number of cases.
         sample_weight: What each row weighs.
         labels: The sorted labels of the columns, if some never occur.
+
+    Returns:
+        That share or, without `normalize`, the number of those cases.
 
     >>> top_k_accuracy_score([0, 1, 2, 2], [[5, 3, 2], [5, 3, 2], [5, 3, 2], [1, 2, 7]])
     0.75

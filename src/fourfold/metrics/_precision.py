@@ -137,6 +137,12 @@ def precision_recall_fscore_support(
         sample_weight: What each row weighs.
         zero_division: The stand-in for 0 / 0: 0, 1, NaN (left out of means), or ``"warn"`` for 0
             and a warning.
+
+    Returns:
+        Precision, recall, the F score and the support. With an `average`, the support is None.
+
+    >>> precision_recall_fscore_support([0, 1, 1, 1], [1, 1, 1, 0], average="micro")
+    (0.5, 0.5, 0.5, None)
     """
     _arguments.within("beta", beta, 0, math.inf)
     if average == "warn":
@@ -157,34 +163,118 @@ def fbeta_score(
     sample_weight: Any = None,
     zero_division: ZeroDivision = "warn",
 ) -> Any:
-    """Return the F score for `beta`. The options are those of `precision_recall_fscore_support`."""
+    """Return a weighted harmonic mean of precision and recall.
+
+    Args:
+        y_true: Each case's label, or a table with a 0/1 column for each label.
+        y_pred: The predictions, in the same form.
+        beta: How many times as much recall counts as precision.
+        labels: The labels to judge, in order.
+        pos_label: The label that ``"binary"`` judges.
+        average: How the labels' values become one, as in `precision_recall_fscore_support`.
+        sample_weight: What each row weighs.
+        zero_division: The stand-in for 0 / 0: 0, 1, NaN, or ``"warn"`` for 0 and a warning.
+
+    Returns:
+        The value, or an array with one for each label if `average` is None.
+
+    >>> round(fbeta_score([0, 1, 1, 1], [1, 1, 0, 0], beta=2), 3)
+    0.357
+    """
     _arguments.within("beta", beta, 0, math.inf)
     scorer = Scorer(zero_division, float(beta), ["f-score"])
     given = y_true, y_pred, sample_weight
     return _figures(["f-score"], scorer, given, labels, pos_label, average)[0]
 
 
-def _score_function(name: str, figure: str, written: str) -> Any:
-    """Make one of the three functions that differ only in their figure."""
+def precision_score(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    labels: Any = None,
+    pos_label: Any = 1,
+    average: Average = "binary",
+    sample_weight: Any = None,
+    zero_division: ZeroDivision = "warn",
+) -> Any:
+    """Return the share of positive calls that are right: TP / (TP + FP).
 
-    def score(
-        y_true: Any,
-        y_pred: Any,
-        *,
-        labels: Any = None,
-        pos_label: Any = 1,
-        average: Average = "binary",
-        sample_weight: Any = None,
-        zero_division: ZeroDivision = "warn",
-    ) -> Any:
-        given = y_true, y_pred, sample_weight
-        return _figures([figure], Scorer(zero_division), given, labels, pos_label, average)[0]
+    Args:
+        y_true: Each case's label, or a table with a 0/1 column for each label.
+        y_pred: The predictions, in the same form.
+        labels: The labels to judge, in order.
+        pos_label: The label that ``"binary"`` judges.
+        average: How the labels' values become one, as in `precision_recall_fscore_support`.
+        sample_weight: What each row weighs.
+        zero_division: The stand-in for 0 / 0: 0, 1, NaN, or ``"warn"`` for 0 and a warning.
 
-    score.__name__ = score.__qualname__ = name  # Pickles and scorers go by the name.
-    score.__doc__ = f"Return {written}. The options are those of `precision_recall_fscore_support`."
-    return score
+    Returns:
+        The value, or an array with one for each label if `average` is None.
+
+    >>> precision_score([0, 1, 1, 1], [1, 1, 0, 0])
+    0.5
+    """
+    given = y_true, y_pred, sample_weight
+    return _figures(["precision"], Scorer(zero_division), given, labels, pos_label, average)[0]
 
 
-precision_score = _score_function("precision_score", "precision", METRICS["ppv"].written)
-recall_score = _score_function("recall_score", "recall", METRICS["sensitivity"].written)
-f1_score = _score_function("f1_score", "f-score", METRICS["f1"].written)
+def recall_score(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    labels: Any = None,
+    pos_label: Any = 1,
+    average: Average = "binary",
+    sample_weight: Any = None,
+    zero_division: ZeroDivision = "warn",
+) -> Any:
+    """Return the share of positives that are found: TP / (TP + FN).
+
+    Args:
+        y_true: Each case's label, or a table with a 0/1 column for each label.
+        y_pred: The predictions, in the same form.
+        labels: The labels to judge, in order.
+        pos_label: The label that ``"binary"`` judges.
+        average: How the labels' values become one, as in `precision_recall_fscore_support`.
+        sample_weight: What each row weighs.
+        zero_division: The stand-in for 0 / 0: 0, 1, NaN, or ``"warn"`` for 0 and a warning.
+
+    Returns:
+        The value, or an array with one for each label if `average` is None.
+
+    >>> recall_score([0, 1, 1], [1, 1, 0])
+    0.5
+    """
+    given = y_true, y_pred, sample_weight
+    return _figures(["recall"], Scorer(zero_division), given, labels, pos_label, average)[0]
+
+
+def f1_score(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    labels: Any = None,
+    pos_label: Any = 1,
+    average: Average = "binary",
+    sample_weight: Any = None,
+    zero_division: ZeroDivision = "warn",
+) -> Any:
+    """Return the harmonic mean of precision and recall.
+
+    Args:
+        y_true: Each case's label, or a table with a 0/1 column for each label.
+        y_pred: The predictions, in the same form.
+        labels: The labels to judge, in order.
+        pos_label: The label that ``"binary"`` judges.
+        average: How the labels' values become one, as in `precision_recall_fscore_support`.
+        sample_weight: What each row weighs.
+        zero_division: The stand-in for 0 / 0: 0, 1, NaN, or ``"warn"`` for 0 and a warning.
+
+    Returns:
+        The value, or an array with one for each label if `average` is None.
+
+    >>> f1_score([0, 1, 1, 1], [1, 1, 0, 0])
+    0.4
+    """
+    given = y_true, y_pred, sample_weight
+    return _figures(["f-score"], Scorer(zero_division), given, labels, pos_label, average)[0]

@@ -26,8 +26,21 @@ def classification_report(
 ) -> Any:
     """Return a table of each label's precision, recall, F1 and support, and their averages.
 
-    `target_names` replaces the labels' names. With `output_dict` the table is a dictionary of
-    unrounded numbers; otherwise it is text with `digits` decimals.
+    Args:
+        y_true: Each case's label, or a table with a 0/1 column for each label.
+        y_pred: The predictions, in the same form.
+        labels: The labels to list, in order.
+        target_names: What to call them.
+        sample_weight: What each row weighs.
+        digits: How many decimals the text has.
+        output_dict: Whether to return a dictionary of unrounded numbers rather than text.
+        zero_division: The stand-in for 0 / 0, as in `precision_recall_fscore_support`.
+
+    Returns:
+        The table, as text or as a dictionary with an entry for each line.
+
+    >>> classification_report(["a", "b", "b"], ["a", "a", "b"], output_dict=True)["b"]["recall"]
+    0.5
     """
     scorer, digits = Scorer(zero_division), checks.whole("digits", digits)
     _arguments.flag("output_dict", output_dict)
