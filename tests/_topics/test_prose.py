@@ -66,7 +66,7 @@ APPLIES = {
         "samples",
         "folds",
     },
-    "rows that have both": {"gappy", "combined", "samples"},
+    "cases that had both": {"gappy", "combined", "samples"},
     "paired bootstrap": {"gappy", "extreme"},
     "McClish": {"gappy"},
     "nothing was imputed": {"gappy", "combined", "samples"},
@@ -87,8 +87,8 @@ APPLIES = {
     "Brier": {"grey", "probability", "clusters", "samples", "folds"},
     "Hand 2001": {"class_scores"},
     "linearised (delta": {"classes", "odd_classes", "class_scores", "models"},
-    "Mean average precision has": {"class_scores"},
-    "Averaged ratios": set(),
+    "used for mean average precision": {"class_scores"},
+    "averaged ratios": set(),
     "merged steps": set(),
     "bounded memory": set(),
 }
@@ -108,7 +108,7 @@ def test_the_correction_is_described_wherever_it_was_made(kind):
 def test_the_methods_name_the_auc_interval_that_was_used():
     assert "Biometrics 1988;44:837-845" in methods(report("one"))
     assert "Newcombe" not in methods(report("one"))
-    assert "or Newcombe's score method (Newcombe 2006) where" in methods(report("small_groups"))
+    assert "or by Newcombe's score method (Newcombe 2006) where" in methods(report("small_groups"))
 
 
 def test_merged_steps_are_named_on_large_data():

@@ -130,20 +130,24 @@ class Manuscript:
         for note in table.footnotes:
             self.paragraph(note, "Table Note")
 
-    def figure(self, png: bytes, caption: str) -> None:
+    def figure(self, png: bytes, title: str, legend: str) -> None:
         """Add a picture at its own size, or at the page's width if that is less, over its caption."""
         paragraph = self.paragraph("", "Caption")
         paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
         picture = paragraph.add_run().add_picture(io.BytesIO(png))
         scale = min(_ROOM / picture.width, Cm(22) / picture.height, 1)
         picture.width, picture.height = round(picture.width * scale), round(picture.height * scale)
-        picture._inline.docPr.set("descr", caption)
-        under = self._caption("Figure", caption).paragraph_format
-        under.keep_with_next, under.space_before, under.alignment = (
-            False,
-            Pt(2),
-            WD_ALIGN_PARAGRAPH.CENTER,
-        )
+        picture._inline.docPr.set("descr", title or legend)
+        caption = self._caption("Figure", title or legend)
+        if title and legend:
+            self._add_text(caption, self.locale.say("paper.full_stop"))
+            explanation = caption.add_run(legend)
+            explanation.bold = False
+            explanation._r.rPr.get_or_add_rFonts().set(qn("w:eastAsia"), _SONG)
+        under = caption.paragraph_format
+        under.keep_with_next = False
+        under.space_before = Pt(2)
+        under.alignment = WD_ALIGN_PARAGRAPH.CENTER
 
     def _caption(self, kind: str, text: str) -> Any:
         """Add a caption whose number Word keeps in order when it is pasted into a paper."""

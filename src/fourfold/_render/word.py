@@ -46,12 +46,6 @@ def _joined(methods: Sequence[str], locale: Locale) -> list[str]:
     return paragraphs
 
 
-def _caption(chart: Chart, locale: Locale) -> str:
-    if chart.title and chart.caption:
-        return locale.say("paper.caption", title=chart.title, caption=chart.caption)
-    return chart.title or chart.caption
-
-
 def _add(file: Manuscript, sections: Sequence[Section]) -> None:
     nested = (block for section in sections for block in section.blocks)
     blocks = [
@@ -61,7 +55,7 @@ def _add(file: Manuscript, sections: Sequence[Section]) -> None:
         if isinstance(block, Table):
             file.table(restyled(block.head(MOST_ROWS, file.locale), file.locale))
         elif isinstance(block, Chart):
-            file.figure(figure.saved(block, file.locale, "png"), _caption(block, file.locale))
+            file.figure(figure.saved(block, file.locale, "png"), block.title, block.caption)
         elif isinstance(block, Paragraph | Heading):
             file.paragraph(block.text)
     if (hidden := len(blocks) - MOST_BLOCKS) > 0:

@@ -88,7 +88,7 @@ class Gains(Topic):
         for sample in self.findings.every_sample:
             for result in sample.grouped[: MOST_GROUPS * len(self.roles.scores)]:
                 if result.score in shown and result in self.tables:
-                    yield replace(self._table(sample, result, words), is_folded=True, footnotes=[])
+                    yield replace(self._table(sample, result, words), is_folded=True)
 
     def _blocks(self, words: Words) -> Iterator[Block]:
         shown = self.findings.overall
@@ -106,15 +106,18 @@ class Gains(Topic):
             for result in sample.overall
             if result.score == score and result in self.tables
         ]
-        yield from (replace(table, footnotes=[]) for table in found[:-1])
-        yield from found[-1:]
+        key = [Text("samples.gains_key")]
+        if any(str(row[0]).endswith(_MARK) for table in found for row in table.rows):
+            key.append(Text("samples.reversal_key", mark=_MARK.strip()))
+        yield from found[:-1]
+        yield from (replace(last, footnotes=[words.sentences(key)]) for last in found[-1:])
 
     def listings(self, words: Words) -> Iterator[Section]:
         tables = list(self._of_wholes(self.roles.score_names, words))
         yield Section("gains", words.say("office.gains"), tables)
         yield Section("gains_charts", words.say("samples.gains_charts"), list(self._native(words)))
         in_groups = [
-            replace(self._table(sample, result, words), footnotes=[])
+            self._table(sample, result, words)
             for sample in self.findings.every_sample
             for result in sample.grouped
             if result in self.tables
@@ -199,7 +202,6 @@ class Gains(Topic):
             header,
             [*zip(*cells, strict=True), total],
             say("report.gains", score=words.join(names)),
-            footnotes=[say("samples.gains_key", mark=_MARK.strip())],
             has_total=True,
         )
 
