@@ -110,7 +110,9 @@ def test_any_figure_has_a_gap_and_a_ratio():
     assert report.check(
         "flagged.gap.low[month]>0.1", "flagged.gap.low[sex]<=0", "brier.gap<1", "auc.gap<1"
     )
-    assert "a ratio of" in " ".join(str(report).split())
+    ratio = figure(report, "flagged", term="ratio")
+    stated = "a ratio of {value:.2f} ({low:.2f} to {high:.2f})".format(**ratio)
+    assert stated in " ".join(str(report).split())
     with pytest.raises(ff.InputError, match="needs groups"):
         evaluate(scores="p", require="recall.gap<0.1")
 

@@ -10,6 +10,7 @@ from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._io.kept import KeptFile
 from fourfold._model.confusion import CELLS
+from fourfold._model.estimate import Estimate
 from fourfold._model.results import group_name
 from fourfold._text import Text
 
@@ -51,6 +52,8 @@ class Baseline:
     name: str | Text
     path: Path | None
     values: dict[Key, float]
+    #: The figures of whole samples that have an interval.
+    estimates: dict[Key, Estimate]
     #: The scores and calls that it judged, and the labels of its positive class.
     scores: tuple[str | None, ...]
     positive: tuple[str, ...]
@@ -74,14 +77,20 @@ def read(given: Any) -> Baseline:
         if data["format"] > FORMAT:
             raise InputError("samples.later_format", name=name, format=data["format"])
         has_corrections = data["format"] > 1
+        values, estimates = {}, {}
+        for key, figure in _figures(data):
+            value = figure["value"] if isinstance(figure, Mapping) else figure
+            if value is None or (key.corrected and not has_corrections):
+                continue
+            values[key] = float(value)
+            if isinstance(figure, Mapping) and figure["low"] is not None and not key.group:
+                numbers = {x: float(figure[x]) for x in ("value", "low", "high", "level")}
+                estimates[key] = Estimate(method=figure["method"], reason=None, **numbers)
         return Baseline(
             name=name,
             path=path,
-            values={
-                key: float(value)
-                for key, value in _figures(data)
-                if value is not None and (has_corrections or not key.corrected)
-            },
+            values=values,
+            estimates=estimates,
             scores=tuple(dict.fromkeys(result["score"] for result in data["results"])),
             positive=tuple(data.get("positive", ())),
             has_corrections=has_corrections,
@@ -107,6 +116,7 @@ def _key(entry: Entry) -> Key:
 
 
 def _figures(data: Entry) -> Iterator[tuple[Key, Any]]:
+    """Yield each figure: a number, or an estimate with its interval."""
     if "results" in data.get("chosen_on", ()):
         yield from _figures(data["chosen_on"])
     for result in data["results"]:
@@ -133,9 +143,9 @@ def _of_result(entry: Entry, key: Key) -> Iterator[tuple[Key, Any]]:
     for name in entry.keys() & _BARE:
         yield key._replace(metric=name), entry[name]
     for name, estimate in entry.get("metrics", {}).items():
-        yield key._replace(metric=name), estimate["value"]
+        yield key._replace(metric=name), estimate
     for name, estimate in entry.get("expected", {}).items():
-        yield key._replace(metric=name, corrected=True), estimate["value"]
+        yield key._replace(metric=name, corrected=True), estimate
     for band in entry.get("gains", ()):
         for name in _OF_BANDS:
             yield key._replace(metric=name, term=f"band {band['band']}"), band[name]

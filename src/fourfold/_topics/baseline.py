@@ -2,26 +2,35 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from fourfold._blocks import Block, Paragraph
-from fourfold._findings.baseline import Key
+from fourfold._findings.baseline import Baseline, Key
 from fourfold._findings.findings import Findings
+from fourfold._model.estimate import Estimate
 from fourfold._model.results import group_name
 from fourfold._text import Text
 from fourfold._text.tables import Row, Table, number
 from fourfold._topics import leading
 from fourfold._topics.figures import Figure, figure_of
-from fourfold._topics.leading import Measure
+from fourfold._topics.leading import Judged, Measure
 from fourfold._topics.topic import Topic
-from fourfold._topics.words import MOST_TOLD, Words, in_prose
+from fourfold._topics.words import MOST_TOLD, Words, stated
 
 BASELINE = "baseline"
 
 
-def earlier(figure: Figure, findings: Findings) -> float | None:
-    """Return a figure's value in the baseline: NaN if that lacks it, and None if they cannot be compared.
+class _Match(NamedTuple):
+    """Where the baseline has a figure, and the sign that it takes if its pair stood the other way round."""
+
+    key: Key
+    sign: int = 1
+
+
+def _match(figure: Figure, findings: Findings) -> _Match | None:
+    """Say what a figure is called in the baseline, which may lack it; None if the two cannot be compared.
 
     Scores match by name, or as the only one in each. Where nothing needed correcting in the
     baseline, its plain figure is the one to set a corrected one against.
@@ -32,25 +41,29 @@ def earlier(figure: Figure, findings: Findings) -> float | None:
         return None  # The JSON holds a group's figures only as they were observed.
     scores = [judged.score for judged in leading.wholes(findings)]
     is_alone = scores == [figure.score] and len(baseline.scores) == 1
-    score, group = baseline.scores[0] if is_alone else figure.score, group_name(figure.group)
+    score = baseline.scores[0] if is_alone else figure.score
+    group = group_name(figure.group)
     key = Key(
         figure.metric, score, figure.versus, figure.sample, group, figure.term, figure.corrected
     )
     turned = key._replace(score=figure.versus, versus=score)
-    for sign, own in ((1, key), (-1, turned)):
+    for own, sign in ((key, 1), (turned, -1)):
         if own in baseline.values:
-            return sign * baseline.values[own]
+            return _Match(own, sign)
         if (other := own._replace(corrected=not figure.corrected)) in baseline.values:
             # Of a difference, the JSON holds only the version that was tested.
-            return sign * baseline.values[other] if figure.corrected else None
-    return math.nan
+            return _Match(other, sign) if figure.corrected else None
+    return _Match(key)
 
 
 def changes(figures: Iterable[Figure], findings: Findings) -> Iterator[Figure]:
     """Return each figure less its value in the baseline."""
+    baseline = findings.request.baseline
+    assert baseline is not None
     for figure in figures:
-        if figure.value is None or (before := earlier(figure, findings)) is None:
+        if figure.value is None or (match := _match(figure, findings)) is None:
             continue
+        before = match.sign * baseline.values.get(match.key, math.nan)
         now = figure.stricter.value if figure.stricter else figure.value
         yield figure._replace(
             value=now - before,
@@ -63,12 +76,13 @@ def changes(figures: Iterable[Figure], findings: Findings) -> Iterator[Figure]:
 
 class _Change(NamedTuple):
     measure: Measure
-    now: Figure
-    before: float
+    figure: Figure
+    now: Estimate
+    before: Estimate
 
     @property
     def value(self) -> float:
-        return (self.now.value or 0) - self.before
+        return self.now.value - self.before.value
 
 
 class SinceBaseline(Topic):
@@ -82,31 +96,35 @@ class SinceBaseline(Topic):
 
     @cached_property
     def found(self) -> list[_Change]:
-        """Return each model's figures in each sample: corrected, where both reports have them so."""
-        if self.request.baseline is None:
+        """Return each model's figures in each sample."""
+        if (baseline := self.request.baseline) is None:
             return []
         samples = [x for x in self.findings.every_sample if x.has_cases and not x.is_aside]
-        found = []
-        for sample in sorted(samples, key=lambda x: x.is_reference):
-            for judged in leading.wholes(sample):
-                for measure in leading.measures_of(judged):
-                    corrected = (
-                        measure.corrected(judged) if self.request.baseline.has_corrections else None
-                    )
-                    now = figure_of(
-                        measure.name,
-                        corrected or measure.of(judged),
-                        score=judged.score,
-                        sample=sample.sample,
-                        corrected=corrected is not None,
-                    )
-                    before = earlier(now, self.findings)
-                    found.append(_Change(measure, now, math.nan if before is None else before))
-        return found
+        return [
+            self._change(measure, judged, sample.sample, baseline)
+            for sample in sorted(samples, key=lambda x: x.is_reference)
+            for judged in leading.wholes(sample)
+            for measure in leading.measures_of(judged)
+        ]
+
+    def _change(
+        self, measure: Measure, judged: Judged, sample: str | None, baseline: Baseline
+    ) -> _Change:
+        """Set a figure beside the baseline's: corrected, where both reports have it so."""
+        corrected = measure.corrected(judged) if baseline.has_corrections else None
+        now = corrected or measure.of(judged)
+        figure = figure_of(
+            measure.name, now, score=judged.score, sample=sample, corrected=corrected is not None
+        )
+        before = Estimate(value=math.nan, level=now.level, method="none")
+        if (match := _match(figure, self.findings)) is not None:
+            bare = replace(before, value=baseline.values.get(match.key, math.nan))
+            before = baseline.estimates.get(match.key, bare)
+        return _Change(measure, figure, now, before)
 
     def figures(self) -> Iterator[Figure]:
         for change in self.found:
-            yield change.now._replace(
+            yield change.figure._replace(
                 value=change.value, low=None, high=None, p=None, method=None, versus=BASELINE
             )
 
@@ -118,8 +136,10 @@ class SinceBaseline(Topic):
             x.decision.expected for x in self.findings.reference.overall
         ):
             yield Text("samples.uncorrected", name=baseline.name)
-        matched = {x.now.score for x in self.found if not math.isnan(x.before)}
-        if lacking := dict.fromkeys(x.now.score for x in self.found if x.now.score not in matched):
+        matched = {x.figure.score for x in self.found if not math.isnan(x.before.value)}
+        if lacking := dict.fromkeys(
+            x.figure.score for x in self.found if x.figure.score not in matched
+        ):
             yield Text(
                 "samples.unmatched",
                 name=baseline.name,
@@ -138,18 +158,19 @@ class SinceBaseline(Topic):
         """State the change in each model's first figure, in the sample that leads."""
         first: dict[str | None, _Change] = {}
         for change in self.found:
-            first.setdefault(change.now.score, change)
+            first.setdefault(change.figure.score, change)
         told = [x for x in first.values() if not math.isnan(x.value)]
         told.sort(key=lambda change: change.value)
         yield words.paragraph(
             Text(
                 "samples.changed",
                 score=words.join(
-                    list(filter(None, (x.now.score, x.now.sample))) or [Text("samples.the_model")]
+                    list(filter(None, (x.figure.score, x.figure.sample)))
+                    or [Text("samples.the_model")]
                 ),
                 metric=words.in_sentence(x.measure.title),
-                before=in_prose(x.before, x.measure.style),
-                now=in_prose(x.now.value or 0, x.measure.style),
+                before=stated(x.before, x.measure.style),
+                now=stated(x.now, x.measure.style),
             )
             for x in told[:MOST_TOLD]
         )
@@ -157,20 +178,20 @@ class SinceBaseline(Topic):
     def main(self, words: Words) -> Iterator[Block]:
         if (baseline := self.request.baseline) is None:
             return
-        say, has_several = words.say, len({change.now.score for change in self.found}) > 1
+        say, has_several = words.say, len({change.figure.score for change in self.found}) > 1
         rows: list[Row] = []
         for change in (x for x in self.found if words.shows(x.measure.name)):
             name, style = words.locale.word(change.measure.title), change.measure.style
             rows.append([
-                words.locale.word(change.now.sample or ""),
-                words.locale.word(change.now.score) if has_several else "",
-                f"{name} †" if change.now.corrected else name,
-                *(number(x, style) for x in (change.before, change.now.value or 0, change.value)),
+                words.locale.word(change.figure.sample or ""),
+                words.locale.word(change.figure.score) if has_several else "",
+                f"{name} †" if change.figure.corrected else name,
+                *(number(x, style) for x in (change.before.value, change.now.value, change.value)),
             ])  # fmt: skip
         header = [words.locale.word(self.roles.split), say("report.score"), say("office.metric")]
         header += [say(f"samples.{key}") for key in ("then", "now", "change")]
         footnotes = (
-            [say("samples.corrected_key")] if any(x.now.corrected for x in self.found) else []
+            [say("samples.corrected_key")] if any(x.figure.corrected for x in self.found) else []
         )
         title = say("samples.baseline_title", name=baseline.name)
         yield Table(header, rows, title, 3, footnotes).without_blank_columns()

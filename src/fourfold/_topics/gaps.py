@@ -15,13 +15,13 @@ from fourfold._model.results import Result, group_name
 from fourfold._stats import gaps
 from fourfold._stats.clusters import CLUSTERED
 from fourfold._stats.metrics import Metric
-from fourfold._text import Text, names, numbers
-from fourfold._text.tables import IntervalCell, Row, Table, interval_cell, width
+from fourfold._text import Text, names
+from fourfold._text.tables import Row, Table, width
 from fourfold._topics import leading
 from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.leading import Judged, Measure
 from fourfold._topics.topic import Topic
-from fourfold._topics.words import MOST_TOLD, Words
+from fourfold._topics.words import MOST_TOLD, Words, stated, with_interval
 
 Kind = Literal["gap", "ratio"]
 FOUR_FIFTHS = 0.8  # By convention, a lower ratio of the shares flagged deserves a look.
@@ -95,18 +95,25 @@ class _Spread:
     def ratio(self) -> Figure:
         return self._between("ratio")
 
+    def estimate(self, figure: Figure) -> Estimate:
+        """Return its gap or its ratio as an estimate."""
+        value, low, high = np.array([figure.value, figure.low, figure.high], float).tolist()
+        return Estimate(
+            value=value, low=low, high=high, level=self._level, method=str(figure.method)
+        )
+
     @cached_property
-    def extremes(self) -> list[tuple[float, Judged]]:
+    def extremes(self) -> list[tuple[Estimate, Judged]]:
         """Return the lowest and the highest value, each with its group; none unless two groups have one."""
-        values = [(self.measure.of(judged).value, judged) for judged in self.groups]
-        defined = sorted((x for x in values if not math.isnan(x[0])), key=lambda x: x[0])
+        each = [(self.measure.of(judged), judged) for judged in self.groups]
+        defined = sorted((x for x in each if not math.isnan(x[0].value)), key=lambda x: x[0].value)
         return [defined[0], defined[-1]] if len(defined) > 1 else []
 
     @property
     def is_wide(self) -> bool:
         """Say whether the groups are shown to differ, and the lowest has under four fifths of the highest."""
-        ratio, high = self.ratio.value, self.ratio.high
-        return ratio is not None and high is not None and ratio < FOUR_FIFTHS and high < 1
+        ratio = self.estimate(self.ratio)
+        return ratio.value < FOUR_FIFTHS and ratio.high < 1
 
 
 class Gaps(Topic):
@@ -160,11 +167,11 @@ class Gaps(Topic):
                         "samples.gap_wide",
                         score=lowest.score,
                         metric=words.in_sentence(spread.measure.title),
-                        low=numbers.percent(low),
-                        high=numbers.percent(high),
+                        low=stated(low, "percent"),
+                        high=stated(high, "percent", again=True),
                         lowest=words.group(lowest.group),
                         highest=words.group(highest.group),
-                        ratio=numbers.ratio(spread.ratio.value or 0),
+                        ratio=stated(spread.estimate(spread.ratio), "ratio", again=True),
                     )
                 )
         yield words.paragraph(sentences[:MOST_TOLD])
@@ -216,16 +223,9 @@ def _row(spread: _Spread, words: Words, room: float = math.inf) -> Row:
     return [
         words.locale.word(spread.measure.title),
         *ends,
-        _cell(spread.gap, spread.measure.style),
-        _cell(spread.ratio, "ratio"),
+        with_interval(spread.estimate(spread.gap), spread.measure.style),
+        with_interval(spread.estimate(spread.ratio), "ratio"),
     ]
-
-
-def _cell(figure: Figure, style: str) -> IntervalCell:
-    value, low, high = (
-        math.nan if x is None else x for x in (figure.value, figure.low, figure.high)
-    )
-    return interval_cell(value, low, high, style)
 
 
 def _of_calls(judged: Judged) -> list[Measure]:
