@@ -6,6 +6,7 @@ import numpy as np
 import oracle
 import pandas as pd
 import pytest
+import report_kinds
 from hypothesis import given
 from oracle import normal_sample, samples
 from scipy import stats
@@ -166,3 +167,12 @@ def test_a_class_of_one_has_no_test():
     found = ff.compare([1, 0, 0], [3, 2, 1], [1, 2, 3])
     assert math.isnan(found.p)
     assert "only one case" in str(found)
+
+
+@pytest.mark.parametrize("kind", ["calls", "grey", "folds", "models", "clusters"])
+def test_a_comparison_in_any_metric_prints(kind):
+    pairs = report_kinds.report(kind).comparisons
+    assert pairs
+    for pair in pairs:
+        assert pair.a in str(pair)
+        assert "<table" in pair._repr_html_()

@@ -10,7 +10,7 @@ import numpy as np
 
 from fourfold._model.curve import Curve
 from fourfold._model.estimate import Estimate, Settings, named
-from fourfold._model.names import OF_CURVES, find
+from fourfold._model.names import OF_CURVES, OF_EITHER, find
 from fourfold._model.validation import shifted
 from fourfold._stats import bootstrap, delong, hypotheses
 from fourfold._stats.areas import CurveMetric
@@ -129,14 +129,22 @@ def p_text(p: float | None) -> str:
     return f"P {written}" if written.startswith("<") else f"P = {written}"
 
 
+def _title_of(metric: str) -> str:
+    """Return a metric's name for a reader. One outside the registries, such as a loss, goes by its key."""
+    if metric.partition(":")[0] in OF_EITHER:
+        return find(metric, OF_EITHER).names["en"]
+    return metric
+
+
 def _pairs_table(pairs: Sequence[Comparison]) -> Table:
-    say, first, several = Locale().say, pairs[0].difference, len(pairs) > 1
+    say = Locale().say
+    several = len(pairs) > 1
     header = [
-        find(pairs[0].metric, OF_CURVES).names["en"],
+        _title_of(pairs[0].metric),
         say("model.first"),
         say("model.second"),
         say("words.difference"),
-        say("words.interval_from", level=numbers.level(first.level)),
+        say("words.interval_from", level=numbers.level(pairs[0].difference.level)),
         say("words.to"),
         "P",
     ]
