@@ -254,3 +254,14 @@ def test_a_threshold_calls_the_same_cases_in_either_precision(kind, direction):
             ):
                 assert reaches(scores.astype(float), threshold).sum() == flagged
                 assert reaches(scores, kind(threshold)).sum() == flagged
+
+
+def test_a_cutoff_applies_to_cases_that_all_fall_short_of_it():
+    cutoff = ff.roc([1, 1, 0, 0], [3, 2, 1, 0]).cutoff()
+    assert cutoff.on(ff.roc([1, 0], [1, 0])).confusion.cells == (0, 0, 1, 1)
+
+
+def test_a_cutoff_is_not_turned_round_by_the_curve_that_it_is_applied_to():
+    cutoff = ff.roc([1, 1, 0, 0], [3, 2, 1, 0]).cutoff()
+    with pytest.raises(ff.InputError, match=r">= 2 .* opposite direction"):
+        cutoff.on(ff.roc([1, 1, 0], [3, 2, 1], direction="lower"))

@@ -125,7 +125,7 @@ class Cutoff(Displayed):
         """Apply this threshold to other cases, such as a test set.
 
         Args:
-            curve: The same score in those cases.
+            curve: The same score in those cases, with the same direction.
 
         Returns:
             A fixed cut-off, with the table that it gives there.
@@ -134,7 +134,13 @@ class Cutoff(Displayed):
         >>> roc([1, 0, 0], [6, 5, 4]).cutoff().on(roc([1, 1, 0], [7, 5, 4])).confusion
         Confusion(tp=1, fp=0, fn=1, tn=1)
         """
-        return curve.cutoff(self.threshold if self._search.wording.levels else self.rank)
+        ranking, wording = curve._ranking, curve.wording
+        if ranking.higher != self._search.ranking.higher:
+            raise InputError("model.other_direction", condition=self.condition)
+        threshold = self.threshold if self._search.wording.levels else self.rank
+        score = wording.ranked(threshold, ranking.pos.scores.dtype)
+        wording.require_decided(score)
+        return fixed_at(ranking, wording, score, str(threshold))
 
     def _tables(self) -> list[Table]:
         matrix = matrix_table(self.confusion, Locale())
