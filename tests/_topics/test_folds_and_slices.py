@@ -192,3 +192,18 @@ def test_many_classes_have_losses_if_their_scores_are_probabilities():
             class_scores=FUR,
             metrics="brier",
         )
+
+
+def test_folds_that_all_differ_alike_have_no_variance_and_no_p():
+    right = {"a": (9, 8, 7), "b": (8, 7, 6), "c": (7, 7, 7)}
+    ill = np.arange(30) % 2 == 0
+    calls = {
+        name: ill == (np.arange(10) < np.array(hits)[:, None]).ravel()
+        for name, hits in right.items()
+    }
+    table = {"ill": ill, "fold": np.arange(30) // 10, **calls}
+    report = ff.evaluate(table, label="ill", predicted=list(right), fold="fold")
+    found = figure(report, "accuracy", score="a", versus="b", term="fold_mean")
+    assert found["value"] == pytest.approx(0.1)
+    assert np.isnan([found["low"], found["p"]]).all()
+    assert figure(report, "accuracy", score="c", term="fold_sd")["value"] == 0

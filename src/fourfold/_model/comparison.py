@@ -220,6 +220,8 @@ def by_variance(
 ) -> Comparison:  # fmt: skip
     """Compare two values by the variance of their difference."""
     gap = float(values[0] - values[1])
+    if variance < (1e-12 * gap) ** 2:  # What rounding leaves of differences that are all alike.
+        variance = 0.0
     if not variance > 0 or not basis.freedom:
         too_few = "one_cluster" if basis.prefix else "one_case"
         reason = "no_variance" if variance == 0 else too_few

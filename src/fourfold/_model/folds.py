@@ -22,9 +22,14 @@ from fourfold._stats.distributions import critical
 METHOD = "nadeau-bengio"
 
 
+def _variance(values: Array) -> float:
+    """Return the variance between folds. Rounding gives none to values that are all alike."""
+    return float((values - values[0]).round(14).var(ddof=1))
+
+
 def _variance_of_mean(values: Array, folds: int) -> float:
     """Return it for the folds that have a value. Each model was still trained on all the others."""
-    return (1 / values.size + 1 / (folds - 1)) * float(values.var(ddof=1))
+    return (1 / values.size + 1 / (folds - 1)) * _variance(values)
 
 
 def mean_and_sd(
@@ -32,16 +37,13 @@ def mean_and_sd(
 ) -> tuple[Estimate, float]:
     """Return the mean of the defined values with its interval, and their standard deviation."""
     defined = values[~np.isnan(values)]
-    if defined.size < 2 or not np.isfinite(defined).all():
-        return settings.without(
-            defined.mean() if defined.size else math.nan, "few_folds", METHOD
-        ), math.nan
-    mean = float(defined.mean())
-    reach = critical(settings.level, defined.size - 1) * math.sqrt(
-        _variance_of_mean(defined, values.size)
-    )
+    mean = float(defined.mean()) if defined.size else math.nan
+    if defined.size < 2 or not math.isfinite(mean):
+        return settings.without(mean, "few_folds", METHOD), math.nan
+    se = math.sqrt(_variance_of_mean(defined, values.size))
+    reach = critical(settings.level, defined.size - 1) * se
     bounds = max(mean - reach, limits[0]), min(mean + reach, limits[1])
-    return settings.estimate(mean, bounds, METHOD), float(defined.std(ddof=1))
+    return settings.estimate(mean, bounds, METHOD), math.sqrt(_variance(defined))
 
 
 def compare(
@@ -55,7 +57,7 @@ def compare(
         return comparison.untested(
             names, (math.nan, math.nan), metric, "few_folds", basis, settings
         )
-    variance = _variance_of_mean((a - b).round(14), shared.size)
+    variance = _variance_of_mean(a - b, shared.size)
     return comparison.by_variance(
         names, (a.mean(), b.mean()), variance, basis, settings, METHOD, metric
     )
