@@ -72,7 +72,7 @@ def test_reclassification_is_the_sum_of_its_parts():
         .to_dicts()
     )
     error = np.hypot(*((new - old)[side].std(ddof=1) / side.sum() ** 0.5 for side in (Y, ~Y)))
-    assert found["value"] / found["statistic"] == pytest.approx(error, rel=0.02)
+    assert found["value"] / found["statistic"] == pytest.approx(error)
     assert report("grey").check("idi.low[risk - other_risk, overall]>0")
 
 

@@ -7,7 +7,7 @@ from fourfold._model.estimate import Estimate, Settings, named
 from fourfold._model.multiclass import Multiclass
 from fourfold._stats import agreement, proportions
 from fourfold._stats.arrays import Array
-from fourfold._stats.designs.subjects import Amounts, variance_of
+from fourfold._stats.designs.subjects import Amounts
 from fourfold._stats.distributions import widened
 
 
@@ -35,7 +35,7 @@ def fleiss(codes: Array, amounts: Amounts, settings: Settings) -> Estimate:
     """Return Fleiss's kappa. Its interval is Wilson's on its range, for the trials that give its variance."""
     prefix = amounts.prefix
     kappa, influence = agreement.fleiss_kappa(codes, amounts.weight_of_each(len(codes)))
-    variance, freedom = variance_of(influence, *amounts)
+    variance, freedom = amounts.variance(influence)
     if not (variance > 1e-24 and freedom and -1 < kappa < 1):
         return named(prefix, settings.without(kappa, "no_variance", "linearised"))
     ends = proportions.wilson(

@@ -14,7 +14,7 @@ from fourfold._model.estimate import Settings
 from fourfold._model.paired_calls import PairedCalls
 from fourfold._stats.arrays import Array
 from fourfold._stats.designs.classes import MatrixDesign
-from fourfold._stats.designs.subjects import Amounts, variance_of
+from fourfold._stats.designs.subjects import Amounts
 
 
 class PairedClasses:
@@ -62,7 +62,7 @@ class PairedClasses:
             return comparison.untested(
                 self.names, values, figure.name, "zero_margin", basis, settings
             )
-        variance, freedom = variance_of(influence, *self.amounts)
+        variance, freedom = self.amounts.variance(influence)
         basis = basis._replace(freedom=freedom)
         return comparison.by_variance(
             self.names, values, variance, basis, settings, "linearised", figure.name

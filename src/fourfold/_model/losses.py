@@ -12,7 +12,7 @@ from fourfold._model.probability import loss_estimate
 from fourfold._stats import calibration
 from fourfold._stats.arrays import Array
 from fourfold._stats.class_scores import ScoredRows
-from fourfold._stats.designs.subjects import Amounts, variance_of
+from fourfold._stats.designs.subjects import Amounts
 
 # How far from 1 the probabilities of one row may add up, for each class: they are often saved with
 # three decimals.
@@ -26,7 +26,7 @@ def _mean(values: Array, amounts: Amounts) -> tuple[float, float, float]:
         mean = float(np.average(values, weights=weight))
     if not math.isfinite(mean):
         return mean, math.nan, math.inf
-    return mean, *variance_of((values - mean) / weight.sum(), *amounts)
+    return mean, *amounts.variance((values - mean) / weight.sum())
 
 
 def of_classes(rows: ScoredRows, settings: Settings) -> dict[str, Estimate]:
@@ -67,7 +67,7 @@ def compare(
         each.append(calibration.LOSSES[loss](np.where(truth, chances, 1 - chances), True))
     weight = amounts.weight_of_each(truth.size)
     values = [float(np.average(losses, weights=weight)) for losses in each]
-    cases = truth.size if amounts.counts is None else int(amounts.counts.sum())
+    cases = amounts.cases(truth.size)
     if not all(map(math.isfinite, values)):
         basis = Basis(cases, paired=True, prefix=amounts.prefix)
         return comparison.untested(names, values, loss, "certain_and_wrong", basis, settings)

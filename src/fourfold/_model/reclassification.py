@@ -16,9 +16,18 @@ from fourfold._model.estimate import Settings
 from fourfold._model.names import plain_name
 from fourfold._model.rules import number_in, plain_signs
 from fourfold._stats.arrays import Array
-from fourfold._stats.designs.subjects import Amounts, variance_of
+from fourfold._stats.designs.subjects import Amounts
 
 PARTS = ("events", "non_events")
+
+
+class _Gain(NamedTuple):
+    """How far some cases moved the right way on average, and how well that is known."""
+
+    mean: float
+    variance: float
+    freedom: float
+    cases: int
 
 
 class Reclassification(NamedTuple):
@@ -54,23 +63,26 @@ class Reclassification(NamedTuple):
         """Return the whole, under None, and its part in each class."""
         gains = self.moves(new, old) * np.where(truth, 1, -1)
         weight = amounts.weight_of_each(truth.size)
-        parts: dict[str | None, tuple[float, Array, Array]] = {}
+        influence = np.empty(truth.size)
+        parts: dict[str | None, _Gain] = {}
         for name, side in zip(PARTS, (truth, ~truth), strict=True):
             total = weight[side].sum() or math.nan
             mean = float(gains[side] @ weight[side] / total)
-            parts[name] = mean, side * (gains - mean) / total, side
-        (a, of_a, _), (b, of_b, _) = parts.values()
+            influence[side] = (gains[side] - mean) / total
+            own = amounts.of_rows(side)
+            variance, freedom = own.variance(influence[side])
+            parts[name] = _Gain(mean, variance, freedom, own.cases(int(side.sum())))
+        events, non_events = parts.values()
+        if amounts.cluster is None:
+            variance, freedom = events.variance + non_events.variance, math.inf
+        else:  # A cluster may hold both classes, so the parts are not independent.
+            variance, freedom = amounts.variance(influence)
+        whole = _Gain(events.mean + non_events.mean, variance, freedom, amounts.cases(truth.size))
         found = {}
-        for part, (value, influence, rows) in {
-            None: (a + b, of_a + of_b, np.ones_like(truth)),
-            **parts,
-        }.items():
-            own = Amounts(*(None if x is None else x[rows] for x in amounts))
-            variance, freedom = variance_of(influence[rows], *own)
-            cases = int(rows.sum() if own.counts is None else own.counts.sum())
-            basis = Basis(cases, True, freedom, amounts.prefix)
+        for part, gain in {None: whole, **parts}.items():
+            basis = Basis(gain.cases, paired=True, freedom=gain.freedom, prefix=amounts.prefix)
             found[part] = comparison.by_variance(
-                names, (value, 0), variance, basis, settings, "wald", self.name
+                names, (gain.mean, 0), gain.variance, basis, settings, "wald", self.name
             )
         return found
 

@@ -63,7 +63,7 @@ def _figures(truth: Array, columns: Array, amounts: Amounts, level: float) -> Ar
 def _of_one_curve(truth: Array, scores: Array, amounts: Amounts, level: float) -> list[float]:
     if (missing := np.isnan(scores)).any():
         truth, scores = truth[~missing], scores[~missing]
-        amounts = Amounts(*(None if x is None else x[~missing] for x in amounts))
+        amounts = amounts.of_rows(~missing)
     if truth.all() or not truth.any():
         cases = np.bincount(truth, amounts.counts, 2)
         return [cases[1], cases[0], *[math.nan] * 5]

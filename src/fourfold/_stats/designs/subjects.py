@@ -196,23 +196,6 @@ def _layout(pos_slots: Array, neg_slots: Array) -> Layout:
     )
 
 
-def variance_of(
-    influence: Array, counts: Array | None, weights: Array | None, cluster: Array | None
-) -> tuple[float, float]:
-    """Return an estimate's variance and its degrees of freedom, from how fast it changes with each row's weight."""
-    cases = np.ones(influence.size) if counts is None else counts.astype(float)
-    pull = influence if weights is None else influence * weights
-    if cluster is None:
-        return (
-            float(dot(cases, pull**2)) * cases.sum() / (cases.sum() - 1)
-            if cases.sum() > 1
-            else math.nan
-        ), math.inf
-    sizes = np.bincount(cluster, total_weights(cases, weights))
-    sums = np.bincount(cluster, cases * pull)
-    return clusters.unbiasing(sizes) * float(dot(sums, sums)), clusters.freedom_of(sizes)
-
-
 class Amounts(NamedTuple):
     """How much each row counts, and whose it is."""
 
@@ -229,3 +212,26 @@ class Amounts(NamedTuple):
         """Return each row's count times its weight, which is 1 where it has neither."""
         total = total_weights(self.counts, self.weights)
         return np.ones(rows) if total is None else total
+
+    def cases(self, rows: int) -> int:
+        """Return the number of cases in these rows, whatever their weights."""
+        return rows if self.counts is None else int(self.counts.sum())
+
+    def of_rows(self, chosen: Array) -> "Amounts":
+        """Keep the rows that are marked."""
+        return Amounts(*(None if column is None else column[chosen] for column in self))
+
+    def variance(self, influence: Array) -> tuple[float, float]:
+        """Return an estimate's variance and its degrees of freedom.
+
+        `influence` is how fast the estimate changes with each row's weight.
+        """
+        cases = np.ones(influence.size) if self.counts is None else self.counts.astype(float)
+        pull = influence if self.weights is None else influence * self.weights
+        if self.cluster is None:
+            n = cases.sum()
+            variance = float(dot(cases, pull**2)) * n / (n - 1) if n > 1 else math.nan
+            return variance, math.inf
+        sizes = np.bincount(self.cluster, total_weights(cases, self.weights))
+        sums = np.bincount(self.cluster, cases * pull)
+        return clusters.unbiasing(sizes) * float(dot(sums, sums)), clusters.freedom_of(sizes)
