@@ -8,7 +8,7 @@ from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 import fourfold as ff
-from fourfold._stats import agreement
+from fourfold._stats import agreement, description
 
 LEVELS = ["2", "3", "4A", "4B", "5"]
 RNG = np.random.default_rng(0)
@@ -128,3 +128,8 @@ def test_a_slip_in_a_column_of_numbers_does_not_make_it_one_of_words(shell):
 def test_calls_of_zero_and_one_get_kappa_and_no_limits():
     found = ff.evaluate({"a": [0, 1, 1, 0, 1], "b": [0, 1, 0, 0, 1]}, agree="a,b").to_frame()
     assert found["metric"].to_list() == ["agreement", "kappa"]
+
+
+def test_a_table_of_more_cells_than_cases_gets_fishers_p():
+    found = description.of_counts(np.array([[0, 1, 0], [1, 0, 1]]), seed=0)
+    assert (found.test, found.p) == ("fisher", 1.0)

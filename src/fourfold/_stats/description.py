@@ -63,4 +63,7 @@ def of_counts(table: Array, seed: int) -> Difference:
     if table.shape[1] == 2:
         return Difference("fisher", p=float(stats.fisher_exact(table).pvalue))
     method = stats.MonteCarloMethod(n_resamples=99_999, rng=np.random.default_rng(seed))
-    return Difference("fisher", p=float(stats.fisher_exact(table, method=method).pvalue))
+    # SciPy wraps this P value in an array when a table has few cases.
+    return Difference(
+        "fisher", p=np.asarray(stats.fisher_exact(table, method=method).pvalue).item()
+    )
