@@ -82,3 +82,12 @@ def test_a_rare_outcome_keeps_its_digits_and_gets_its_own_scale():
     assert f"{figure(report, 'brier')['value']:.3g}" in str(report)
     assert ff.plot.decision(report, Figure().subplots()).get_xlim()[1] < 0.02
     assert len(report.to_dict()["results"][0]["net_benefit"]) == 99
+
+
+def test_a_sample_without_positives_has_no_net_benefit_at_another_prevalence():
+    rows = BOOK.filter((BOOK["part"] != "oot") | (BOOK["bad"] == 0))
+    report = evaluate(rows, scores="p", probability="p", prevalence=0.05, **SPLIT)
+    (lacking,) = (result for result in report.results if result.sample == "oot")
+    columns = points.net_benefit(lacking.ranked, [0.1, 0.5], 0.05)
+    assert np.isnan([columns["net_benefit"], columns["treat_all"]]).all()
+    assert report.to_dict()

@@ -11,7 +11,7 @@ from fourfold._errors import InputError
 from fourfold._inputs.wording import Wording
 from fourfold._model.estimate import Estimate, Settings, estimates_table, named
 from fourfold._stats import bands, calibration, proportions, smoothing
-from fourfold._stats.arrays import Array, divide, increments, running
+from fourfold._stats.arrays import Array, Numbers, divide, increments, running
 from fourfold._stats.designs.curves import CurveDesign, design_of
 from fourfold._stats.distributions import chi_squared_p, critical, widened
 from fourfold._stats.logistic import chance
@@ -303,12 +303,19 @@ def benefit_columns(
     scores = (wording.ranked(risk, ranking.pos.scores.dtype) for risk in risks)
     tp, fp, _, _ = ranking.steps(ranking.mark(*scores)).cells()
     positives, negatives = ranking.totals()
-    total = positives + negatives
-    pos, neg = (1, 1) if prevalence is None else prevalence_scales(positives, negatives, prevalence)
+    if prevalence is None:
+        of_pos, of_neg = 1.0, 1.0
+    elif positives and negatives:
+        of_pos, of_neg = prevalence_scales(positives, negatives, prevalence)
+    else:  # A class that is absent cannot be scaled up to its share.
+        of_pos, of_neg = math.nan, math.nan
+
+    def benefit(found: Numbers, alarms: Numbers) -> list[float]:
+        total = positives + negatives
+        return list(calibration.net_benefit(of_pos * found, of_neg * alarms, total, risks).tolist())
+
     return {
         "threshold": risks.tolist(),
-        "net_benefit": calibration.net_benefit(pos * tp, neg * fp, total, risks).tolist(),
-        "treat_all": calibration.net_benefit(
-            pos * positives, neg * negatives, total, risks
-        ).tolist(),
+        "net_benefit": benefit(tp, fp),
+        "treat_all": benefit(positives, negatives),
     }
