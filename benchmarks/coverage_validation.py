@@ -190,7 +190,7 @@ def _fold_p_value(count, rng):
         x = rng.standard_normal((count, 8)) + 0.25 * y[:, None]
         fits = [np.linalg.lstsq(x[fold != k], y[fold != k] - 0.4)[0] for k in range(5)]
         aucs.append(np.array([ff.roc(y[fold == k], x[fold == k] @ fits[k]).auc for k in range(5)]))
-    return folds.compare("ab", aucs, "auc", count, SETTINGS).p
+    return folds.compare("ab", aucs, "auc", (0, 1), count, SETTINGS).p
 
 
 def alarms():

@@ -207,3 +207,11 @@ def test_folds_that_all_differ_alike_have_no_variance_and_no_p():
     assert found["value"] == pytest.approx(0.1)
     assert np.isnan([found["low"], found["p"]]).all()
     assert figure(report, "accuracy", score="c", term="fold_sd")["value"] == 0
+
+
+def test_the_interval_of_a_difference_across_folds_stays_within_the_metrics_range():
+    table = {"ill": [1, 0] * 6, "fold": np.arange(12) // 4, "a": [1, 0] * 4 + [0, 1] * 2}
+    table["b"] = [0, 1] * 2 + [1, 0] * 4
+    report = ff.evaluate(table, label="ill", scores=["a", "b"], fold="fold")
+    found = figure(report, "auc", score="a", versus="b", term="fold_mean")
+    assert (found["value"], found["low"], found["high"]) == (0, -1, 1)

@@ -10,6 +10,7 @@ Source: Nadeau and Bengio (2003), Mach Learn 52:239-281.
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -47,17 +48,26 @@ def mean_and_sd(
 
 
 def compare(
-    names: Sequence[str], values: Sequence[Array], metric: str, cases: int, settings: Settings
+    names: Sequence[str],
+    values: Sequence[Array],
+    metric: str,
+    limits: tuple[float, float],
+    cases: int,
+    settings: Settings,
 ) -> Comparison:
-    """Compare two models by the corrected t test, on the folds in which both have a value."""
+    """Compare two models by the corrected t test, on the folds in which both have a value.
+
+    The interval is cut to the differences that a metric within these `limits` can show.
+    """
     shared = np.isfinite(values).all(axis=0)
     a, b = (own[shared] for own in values)
     basis = Basis(cases, paired=True, freedom=a.size - 1)
     if a.size < 2:
-        return comparison.untested(
-            names, (math.nan, math.nan), metric, "few_folds", basis, settings
-        )
+        undefined = math.nan, math.nan
+        return comparison.untested(names, undefined, metric, "few_folds", basis, settings)
+    means = a.mean(), b.mean()
     variance = _variance_of_mean(a - b, shared.size)
-    return comparison.by_variance(
-        names, (a.mean(), b.mean()), variance, basis, settings, METHOD, metric
-    )
+    found = comparison.by_variance(names, means, variance, basis, settings, METHOD, metric)
+    widest = limits[1] - limits[0]
+    low, high = np.clip([found.difference.low, found.difference.high], -widest, widest).tolist()
+    return replace(found, difference=replace(found.difference, low=low, high=high))

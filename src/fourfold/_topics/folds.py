@@ -89,7 +89,8 @@ class Folds(Topic):
         for a, b in self.request.pairs([str(score) for score in self.across]):
             for name in (name for name in self.across[a] if name in self.across[b]):
                 values = self.across[a][name].values, self.across[b][name].values
-                pair = folds.compare((a, b), values, name, cases, self.measures.settings)
+                limits = self.across[a][name].measure.range
+                pair = folds.compare((a, b), values, name, limits, cases, self.measures.settings)
                 by_metric.setdefault(name, []).append(pair)
         return [Family(metric=name, pairs=comparison.with_holm(x)) for name, x in by_metric.items()]
 
