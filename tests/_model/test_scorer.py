@@ -201,3 +201,11 @@ def test_lightgbms_classifier_passes_labels_first():
     )
     found = model.evals_result_["valid_0"]["sensitivity@fpr<=0.1"]
     assert found[-1] == pytest.approx(scorer(model, -X, 1 - Y, WEIGHTS))
+
+
+@pytest.mark.parametrize("metric", ["precision", "weighted_ppv"])
+def test_a_model_gains_nothing_by_never_predicting_a_class(metric):
+    labels = np.arange(300) % 3
+    model = DummyClassifier(strategy="constant", constant=0).fit(X, labels)
+    assert math.isnan(ff.scorer(metric)(model, X, labels))
+    assert ff.scorer("macro_f1")(model, X, labels) == pytest.approx(0.5 / 3)

@@ -185,6 +185,9 @@ class Scorer:
             model = multiclass(labels, scores=scores, classes=classes, weights=weights)
         else:
             model = multiclass(labels, output.calls(), classes=classes, weights=weights)
+        is_mean = figure.how in ("macro", "weighted")
+        if is_mean and model.left_out(self.metric) != model.absent:
+            return math.nan  # Otherwise a model would gain by never predicting a hard class.
         return model._intervals.value(figure._replace(metric=_signed(figure.metric)))
 
     def _loss(self, output: _Output, labels: Any, weights: Array | None) -> float:
@@ -241,6 +244,8 @@ def scorer(metric: str, cutoff: str | float | None = None, *, positive: object =
     Args:
         metric: Any metric of a curve, of a table or of many classes, or ``"brier"`` or ``"log_loss"``.
             One for which less is better is negated. KS counts only a gap in the right direction.
+            A mean over classes is NaN if a class that occurs has no value, as one that is never
+            predicted has no precision.
         cutoff: For a metric of a table, a threshold or the rule that chooses one on the scored rows,
             such as ``"specificity>=0.9"``. Without it, the model's own predictions are judged.
         positive: The label of the positive class. Among many, it is judged against the rest.
