@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet
 
-.PHONY: app demo test lint bench coverage
+.PHONY: app demo test lint docs bench coverage
 
 demo: $(VENV)/.installed
 	$(BIN)/fourfold demo
@@ -20,6 +20,9 @@ lint: $(VENV)/.group-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.installed
+	$(BIN)/python docs/make_reference.py
 
 bench: $(VENV)/.group-peers
 	$(BIN)/python -m benchmarks $(ONLY)

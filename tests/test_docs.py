@@ -1,8 +1,8 @@
 """The manual's examples run and print what they show, and its reference pages are complete."""
 
 import doctest
-import inspect
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -60,10 +60,19 @@ def test_examples(shell, page):
     assert not failures, "".join(failures)
 
 
+def anchors(page):
+    """Return the anchors that a forge gives to a page's headings."""
+    headings = re.findall(r"^#+ (.*)", read(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @every_page
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", read(page))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for link in re.findall(r"""(?:\]\(|src=")(?!https?:)([^)"]+)""", read(page)):
+        path, _, anchor = link.partition("#")
+        target = page.parent / (path or page.name)
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
 
 
 def test_the_readme_lists_every_page():
@@ -74,7 +83,7 @@ def test_the_readme_lists_every_page():
     ] == []
 
 
-def test_every_option_and_public_name_is_in_the_manual():
+def test_every_option_is_in_the_manual():
     flags = {
         flag
         for command in app.commands.values()
@@ -83,17 +92,15 @@ def test_every_option_and_public_name_is_in_the_manual():
         if flag[0] == "-"
     }
     assert [flag for flag in flags if f"`{flag}" not in read(DOCS / "command-line.md")] == []
-    members = [
-        name
-        for kind in (ff.Curve, ff.Cutoff, ff.Report)
-        for name, _ in inspect.getmembers(kind)
-        if name[0] != "_"
-    ]
-    assert [
-        name
-        for name in (*ff.__all__, *members)
-        if not re.search(rf"[`.]{name}\b", read(DOCS / "python.md"))
-    ] == []
+
+
+def test_the_python_reference_is_the_docstrings():
+    reference = runpy.run_path(str(DOCS / "make_reference.py"))
+    listed = [name for names in reference["SECTIONS"].values() for name in names]
+    assert sorted(listed) == ff.__all__, (
+        "Give each public name a section in docs/make_reference.py."
+    )
+    assert read(DOCS / "python.md") == reference["page"](), "Run `make docs`."
 
 
 def test_every_json_key_is_in_the_manual(shell):
