@@ -173,3 +173,18 @@ def test_a_threshold_on_shares_is_not_misread(shell, cells):
 def test_a_percentage_is_no_threshold_for_plain_numbers():
     with pytest.raises(ff.InputError, match="such as 30"):
         ff.roc([1, 0], [62, 28]).cutoff("30%")
+
+
+def test_two_models_beside_class_scores_are_refused_by_both_options():
+    with pytest.raises(ff.InputError, match=r"Beside class_scores=, only one .* predicted="):
+        ff.evaluate(patients(), **KINDS["class scores"], predicted=["guess", "pet_again"])
+
+
+def test_four_counts_refuse_a_loss_of_probabilities():
+    with pytest.raises(ff.InputError, match="brier"):
+        ff.evaluate(ff.Confusion(tp=5, fp=1, fn=2, tn=9), metrics="brier")
+
+
+def test_agreement_alone_refuses_to_be_told_about_totals():
+    with pytest.raises(ff.InputError, match="totals="):
+        ff.evaluate(patients(), agree="pet,guess", totals="drop")

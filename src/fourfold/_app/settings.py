@@ -16,7 +16,7 @@ from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._inputs.labels import listed
 from fourfold._report.options import OPTIONS
-from fourfold._report.parsing import items_in, pairs_in
+from fourfold._report.values import items_in, pairs_in
 
 Settings = dict[str, Any]
 

@@ -80,6 +80,11 @@ class Request:
             (name, self.versus) for name in names if name != self.versus and self.versus in names
         ]
 
+    @property
+    def probability_pairs(self) -> list[tuple[str, str]]:
+        """Return the pairs to compare among the probabilities, which combinations are too."""
+        return self.pairs([x.name for x in self.roles.scores if x.is_probability or x.terms])
+
     def __getstate__(self) -> dict[str, Any]:
         """Leave another table's rows out of a pickle: they are private, and may be a Spark frame."""
         return self.__dict__ | {"choose_on": None}

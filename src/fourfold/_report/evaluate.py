@@ -6,18 +6,16 @@ from dataclasses import replace
 from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
-from fourfold._errors import InputError
 from fourfold._findings import calls, classes
 from fourfold._findings.findings import Findings, findings_of
 from fourfold._findings.request import Request
 from fourfold._model.confusion import Confusion
-from fourfold._report import arrays, parsing, tasks, terms
+from fourfold._report import arrays, clashes, parsing, tasks, terms
 from fourfold._report.options import OPTIONS, Options, with_settings
 from fourfold._report.report import Report
 from fourfold._report.tasks import Task
 from fourfold._text import Text
 from fourfold._topics import each_sample
-from fourfold._topics.reclassification import check_reclassification
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
@@ -69,25 +67,22 @@ def evaluate(data: Any, scores: Any = None, **keywords: Any) -> Report:  # noqa:
     data, keywords = arrays.as_table(data, keywords | {"scores": scores})
     request = parsing.parse(Options(**with_settings(keywords)))
     request = terms.with_required_metrics(request)
-    check_reclassification(request)
+    clashes.check_probabilities(request)
     if isinstance(data, Confusion):
-        request.refuse(_unaccepted(request, tasks.COUNTS), Text("options.why_counts"))
-        _check_figures(request)
+        request.refuse(clashes.unaccepted(request, tasks.COUNTS), Text("options.why_counts"))
+        clashes.check_figures(request)
         return _report(tasks.COUNTS, [(calls.judge_counts(data, request), None)])
     return _of_table(data, request)
 
 
 def _of_table(data: Any, request: Request) -> Report:
-    from fourfold._findings import (  # They load Polars, which four counts do not need.
-        reading,
-        scores,
-    )
+    # These load Polars, which four counts do not need.
+    from fourfold._findings import reading, scores
 
-    _check_task(request)
-    parsing.check_columns(request)
+    clashes.check_before_reading(request)
     roles = request.roles
     if roles.scores:
-        _check_figures(request)
+        clashes.check_figures(request)
     samples = reading.read(data, request)
     if roles.scores:
         return _report(tasks.SCORES, scores.judge(samples, request))
@@ -95,9 +90,9 @@ def _of_table(data: Any, request: Request) -> Report:
         return _report(tasks.AGREEMENT, [(findings_of(x, request), x) for x in samples])
     if count := len(samples[0].codebook.labels.many):
         why = Text("options.why_classes", count=count)
-        request.refuse(_unaccepted(request, tasks.CLASSES), why)
+        request.refuse(clashes.unaccepted(request, tasks.CLASSES), why)
         return _report(tasks.CLASSES, [(classes.judge(x, request), x) for x in samples])
-    _check_figures(request)
+    clashes.check_figures(request)
     if roles.calls:
         return _report(tasks.SEVERAL_CALLS, scores.judge(samples, request))
     return _report(tasks.CALLS, [(calls.judge(x, request), x) for x in samples])
@@ -113,40 +108,3 @@ def _report(task: Task, judged: Sequence[tuple[Findings, "Dataset | None"]]) -> 
     topics = [each_sample.made(kind, findings, datasets) for kind in task.topics]
     tables = [x.in_memory() if x is not None and x.has_rows else None for x in datasets]
     return Report(findings, topics, tables)
-
-
-def _unaccepted(request: Request, *candidates: Task) -> list[str]:
-    """Return the options given that none of these tasks accepts."""
-    accepted = set().union(*(task.options for task in candidates))
-    return [name for name in OPTIONS if name in request.given and name not in accepted]
-
-
-def _check_task(request: Request) -> None:
-    """Refuse what does not go with the option that decides the task.
-
-    Only the table can tell whether predictions have two classes or many.
-    """
-    deciding = {
-        "class_scores": [tasks.CLASSES],
-        "scores": [tasks.SCORES],
-        "combine": [tasks.SCORES],
-        "cases": [tasks.SCORES],
-        "predicted": [tasks.SEVERAL_CALLS if request.roles.calls else tasks.CALLS, tasks.CLASSES],
-        "agree": [tasks.AGREEMENT],
-    }
-    for name, candidates in deciding.items():
-        if name in request.given:
-            request.refuse_beside(name, _unaccepted(request, *candidates))
-            return
-
-
-def _check_figures(request: Request) -> None:
-    """Refuse a metric or an interval method that a report of two classes has no use for."""
-    measures = request.measures
-    if not request.roles.scores:
-        for metric in measures.asked_of_curves:
-            raise InputError("options.curve_metric", name=metric.name)
-    curves = measures.of_curves if request.roles.scores else []
-    request.check_intervals(
-        [*map(measures.methods_of, measures.of_tables), *map(measures.methods_of, curves)]
-    )

@@ -7,7 +7,7 @@ from typing import Any
 from fourfold._errors import InputError
 from fourfold._findings.request import Request
 from fourfold._inputs import checks
-from fourfold._inputs.keys import name_key
+from fourfold._report.values import meant_by
 from fourfold._text.titles import Titled
 
 _ONE = ("label", "predicted", "counts", "weights", "cluster", "events", "total", "split", "fold")
@@ -61,14 +61,12 @@ def _checked(request: Request, pairs: Sequence[tuple[Any, Any]]) -> dict[str, st
     for column, text in pairs:
         if text is None or not str(text).strip():
             raise InputError("options.name_form", given=f"{column}=")
-        alike = [x for x in known if x == str(column)]
-        alike = alike or [x for x in known if name_key(x) == name_key(column)]
-        if not alike:
+        if (meant := meant_by(column, known)) is None:
             nearest = checks.suggestion(column, known)
             raise InputError("options.name_unused", name=column, known=known, nearest=nearest)
-        if alike[0] in titles:
+        if meant in titles:
             raise InputError("options.two_names", name=column)
-        titles[alike[0]] = str(text).strip()
+        titles[meant] = str(text).strip()
     shown = [titles.get(name, name) for name in dict.fromkeys(judged)]
     for title in shown:
         if shown.count(title) > 1:

@@ -1,7 +1,6 @@
 """Screening every column of a file, and what its reader must be told beside the figures."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -15,9 +14,10 @@ from fourfold._inputs import labels
 from fourfold._inputs.matrices import Matrix
 from fourfold._model.screening import screened
 from fourfold._render.terminal import Line, table_lines
-from fourfold._report import cases
+from fourfold._report import cases, clashes
 from fourfold._report.options import Options
 from fourfold._report.parsing import parse
+from fourfold._report.values import pairs_in
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, interval_cell, number, wrap
 from fourfold._topics.data import records
@@ -37,10 +37,9 @@ class Screening:
     """
 
     def __init__(self, data: Any, ignore: Sequence[str] = (), **keywords: Any) -> None:
-        ratings = [re.split("[=＝]", text)[0] for text in keywords.get("order", ())]
+        ratings = [name for name, _ in pairs_in("order", keywords.get("order", ()))]
         request = parse(Options(scores=ratings, **keywords))
-        if not request.roles.frequency_columns:
-            request.refuse(["totals"], Text("options.why_no_counts"))
+        clashes.check_totals(request)
         dataset, names, read = load_wide(data, request.roles, request.file, ignore)
         check_use(request, dataset.codebook)
         self._account, self._classes = account_of(dataset), dataset.codebook.labels.two

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from fourfold._blocks import Block, Paragraph
-from fourfold._errors import InputError
-from fourfold._findings.request import Request
 from fourfold._model.comparison import Comparison, p_text
 from fourfold._model.reclassification import PARTS, Reclassification
 from fourfold._model.results import Group
@@ -30,20 +28,6 @@ class Moved(NamedTuple):
     parts: dict[str | None, Comparison]
 
 
-def _pairs(request: Request) -> list[tuple[str, str]]:
-    return request.pairs([x.name for x in request.roles.scores if x.is_probability or x.terms])
-
-
-def check_reclassification(request: Request) -> None:
-    """Refuse these measures without two probabilities, or where they would reward a fit to the same rows."""
-    for measure in request.reclassification:
-        if not _pairs(request) or request.independent:
-            raise InputError("study.needs_probabilities", name=measure.name)
-        for score in request.roles.scores:
-            if score.terms and request.choose_on is None and request.roles.split is None:
-                raise InputError("study.rewards_fit", name=measure.name, score=score.name)
-
-
 class Reclassified(Topic):
     """Each pair of probabilities, in each measure that was asked for."""
 
@@ -57,7 +41,9 @@ class Reclassified(Topic):
             return
         fitted = {result.score for result in self.findings.overall if result.fitted}
         for part, every in zip(dataset.slices, dataset.in_memory().rows, strict=True):
-            for names in (pair for pair in _pairs(self.request) if not fitted & set(pair)):
+            for names in (
+                pair for pair in self.request.probability_pairs if not fitted & set(pair)
+            ):
                 rows = every.having(names)
                 new, old = (rows.scores[name].values for name in names)
                 for measure in self.request.reclassification:

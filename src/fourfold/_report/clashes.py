@@ -1,0 +1,140 @@
+"""Refusing options that are each well formed, but that do not go together."""
+
+from fourfold._errors import InputError
+from fourfold._findings.request import Request
+from fourfold._inputs import checks
+from fourfold._inputs.keys import name_key
+from fourfold._report import tasks
+from fourfold._report.options import OPTIONS
+from fourfold._report.tasks import Task
+from fourfold._text import Text
+
+_NEEDS = (
+    ("cases", "controls"),
+    ("controls", "cases"),
+    ("choose_sheet", "choose_on"),
+    ("choose_sample", "split"),
+)
+_CLASHES = {
+    "events": ("label", "counts", "positive", "negative"),
+    "cases": ("label", "scores", "positive", "negative", "counts", "weights", "events"),
+    "classes": ("positive", "negative"),
+    "describe": ("weights", "cluster", "cases"),
+    "predicted": ("cases", "events", "independent"),
+    "combine": ("cases", "independent"),
+    "series": ("independent",),
+    "parallel": ("independent",),
+    "agree": ("cases", "events"),
+    "split": ("choose_on",),
+    "fold": ("combine", "independent"),
+}
+
+
+def check_before_reading(request: Request) -> None:
+    """Refuse a request that no table could meet."""
+    _check_task(request)
+    _check_needs(request)
+    _check_pairs(request)
+    _check_roles(request)
+    check_totals(request)
+
+
+def unaccepted(request: Request, *candidates: Task) -> list[str]:
+    """Return the options given that none of these tasks accepts."""
+    accepted = set().union(*(task.options for task in candidates))
+    return [name for name in OPTIONS if name in request.given and name not in accepted]
+
+
+def _check_task(request: Request) -> None:
+    """Refuse what does not go with the option that decides the task.
+
+    Only the table can tell whether predictions have two classes or many.
+    """
+    deciding = {
+        "class_scores": [tasks.CLASSES],
+        "scores": [tasks.SCORES],
+        "combine": [tasks.SCORES],
+        "cases": [tasks.SCORES],
+        "predicted": [tasks.SEVERAL_CALLS if request.roles.calls else tasks.CALLS, tasks.CLASSES],
+        "agree": [tasks.AGREEMENT],
+    }
+    for name, candidates in deciding.items():
+        if name in request.given:
+            request.refuse_beside(name, unaccepted(request, *candidates))
+            return
+
+
+def _check_needs(request: Request) -> None:
+    """Refuse a set of columns that describes no report."""
+    roles, given = request.roles, request.given
+    for a, b in _NEEDS:
+        if a in given and b not in given:
+            raise InputError("options.needs", a=checks.option(a), b=checks.option(b))
+    if not (roles.scores or roles.predicted or roles.calls or roles.class_scores):
+        if request.agree:
+            return
+        raise InputError("options.nothing")
+    if (roles.events is None) != (roles.total is None):
+        raise InputError("options.events_total")
+    if roles.events is None and roles.label is None:
+        raise InputError("options.no_label")
+
+
+def check_totals(request: Request) -> None:
+    """Refuse to be told about rows of totals in a table that has no counts to add up."""
+    if not request.roles.frequency_columns:
+        request.refuse(["totals"], Text("options.why_no_counts"))
+
+
+def _check_pairs(request: Request) -> None:
+    """Refuse two options that exclude each other, and a comparison with nothing to compare."""
+    roles = request.roles
+    for name, others in _CLASHES.items():
+        request.refuse_beside(name, others)
+    if request.independent and len(roles.scores) == 1:
+        raise InputError("options.independent")
+    if roles.cluster is not None and "exact" in request.measures.methods:
+        raise InputError("model.exact_clustered")
+    if roles.calls and roles.class_scores:
+        raise InputError("options.one_model")
+    if len(roles.scores) + len(request.call_names) < 2:
+        request.refuse(["versus"], Text("study.why_alone"))
+
+
+def _check_roles(request: Request) -> None:
+    """Refuse a column that is given two roles which it cannot both have."""
+    roles = request.roles
+    if roles.cluster in (*roles.label_columns, *roles.ranked_columns):
+        raise InputError("options.cluster_role", name=roles.cluster)
+    for name in (*roles.number_columns, *request.term_columns):
+        if name in roles.label_columns:
+            raise InputError("options.two_roles", name=name)
+    parting = [*filter(None, [roles.split, roles.fold]), *roles.by, *roles.slices]
+    keys = list(map(name_key, parting))
+    for name in parting:
+        if keys.count(name_key(name)) > 1:
+            raise InputError("samples.two_ways", name=name)
+
+
+def check_probabilities(request: Request) -> None:
+    """Refuse a measure of probabilities without them, or where it would reward a fit to the same rows."""
+    roles = request.roles
+    if request.losses and not (roles.class_scores or any(x.is_probability for x in roles.scores)):
+        raise InputError("samples.loss_needs_probability", name=request.losses[0])
+    for measure in request.reclassification:
+        if not request.probability_pairs or request.independent:
+            raise InputError("study.needs_probabilities", name=measure.name)
+        for score in roles.scores:
+            if score.terms and request.choose_on is None and roles.split is None:
+                raise InputError("study.rewards_fit", name=measure.name, score=score.name)
+
+
+def check_figures(request: Request) -> None:
+    """Refuse a metric or an interval method that a report of two classes has no use for."""
+    measures = request.measures
+    if measures.asked_of_curves and not request.roles.scores:
+        raise InputError("options.curve_metric", name=measures.asked_of_curves[0].name)
+    curves = measures.of_curves if request.roles.scores else []
+    request.check_intervals(
+        [*map(measures.methods_of, measures.of_tables), *map(measures.methods_of, curves)]
+    )

@@ -1,0 +1,160 @@
+"""The options that say something of one score, which they name: its direction, order, rule and bands."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from fourfold._dataset.roles import Score, Term
+from fourfold._errors import InputError
+from fourfold._inputs import checks
+from fourfold._inputs.keys import label_key, name_key
+from fourfold._inputs.labels import listed
+from fourfold._model import gains, rules
+from fourfold._report.options import Options
+from fourfold._report.values import items_in, pairs_in, texts_in
+
+#: A value with the score that it is for, or with None if it is for all the others.
+ForScore = tuple[str | None, Any]
+
+
+class ScoreOptions:
+    """Reads what was said of each score.
+
+    Attributes:
+        names: The columns of scores, and then the combinations.
+        orders: The levels of each rating, be it a score or one of the further `variables`.
+    """
+
+    def __init__(
+        self, options: Options, variables: Sequence[str], recipes: Mapping[str, tuple[Term, ...]]
+    ) -> None:
+        self._options, self._recipes = options, recipes
+        self.names = (*texts_in(options.scores), *recipes)
+        self._by_key = {name_key(name): name for name in reversed(self.names)}
+        if options.cases is not None and options.controls is not None and not self.names:
+            # The two columns make one score, and either of them names it.
+            both = f"{options.cases} / {options.controls}"
+            self.names = (both,)
+            self._by_key = {
+                name_key(name): both for name in (options.cases, options.controls, both)
+            }
+        self.orders = self._orders(variables)
+
+    def scores(self) -> tuple[Score, ...]:
+        """Return each score with all that was said of it."""
+        lower = self._scores_in("lower")
+        probabilities = self._scores_in("probability")
+        rule_of, bands = self._rules(probabilities), self._bands()
+        scores = []
+        for name in self.names:
+            if name in self._recipes and (name in lower or name in self.orders):
+                raise InputError("study.recipe_direction", name=name)
+            rule, second_rule = rules.grey_zone(rule_of[name]) or (rule_of[name], None)
+            _check_rule(rule, is_rating=name in self.orders)
+            scores.append(
+                Score(
+                    name=name,
+                    higher=name not in lower,
+                    order=self.orders.get(name),
+                    is_probability=name in probabilities,
+                    rule=rule,
+                    second_rule=second_rule,
+                    bands=bands.get(name, bands.get(None)),
+                    terms=self._recipes.get(name, ()),
+                )
+            )
+        return tuple(scores)
+
+    def _find(self, name: object) -> str | None:
+        """Return the score that goes by a name, if any does."""
+        return str(name) if str(name) in self.names else self._by_key.get(name_key(name))
+
+    def _score(self, option: str, name: object) -> str:
+        """Return the score that an option names, or refuse the name."""
+        if (known := self._find(name)) is None:
+            nearest = checks.suggestion(name, self.names)
+            raise InputError(
+                "options.not_a_score", option=checks.option(option), name=name, nearest=nearest
+            )
+        return known
+
+    def _scores_in(self, option: str) -> set[str]:
+        return {self._score(option, name) for name in listed(getattr(self._options, option))}
+
+    def _split(self, given: object) -> ForScore:
+        """Split ``COL=REST`` where COL is a score. Both halves may hold an equals sign."""
+        if isinstance(given, str):
+            for sign in reversed(list(re.finditer("[=＝]", given))):
+                if (known := self._find(given[: sign.start()])) is not None:
+                    return known, given[sign.end() :]
+        return None, given
+
+    def _by_score(self, option: str, given: object) -> list[ForScore]:
+        """Read a mapping from scores to values, or values of which some begin with ``COL=``."""
+        if isinstance(given, Mapping):
+            return [(self._score(option, name), value) for name, value in given.items()]
+        return list(map(self._split, listed(given)))
+
+    def _orders(self, variables: Sequence[str]) -> dict[str, tuple[Any, ...]]:
+        given = self._options.order
+        if isinstance(given, Mapping):
+            pairs = list(given.items())
+        else:
+            split = map(self._split, listed(given))
+            pairs = [(name, rest) if name else pairs_in("order", [rest])[0] for name, rest in split]
+        orders: dict[str, tuple[Any, ...]] = {}
+        for name, words in pairs:
+            levels = items_in(words)
+            if len(levels) < 2 or len(set(map(label_key, levels)) - {""}) < len(levels):
+                raise InputError("options.order", name=name)
+            columns = [column for column in variables if name_key(column) == name_key(name)]
+            if not columns or self._find(name) is not None:
+                columns.append(self._score("order", name))
+            orders |= dict.fromkeys(columns, levels)
+        return orders
+
+    def _bands(self) -> dict[str | None, gains.Bands]:
+        """Return the bands of each score that has its own and, under None, those of the rest."""
+        given = self._options.bands
+        is_texts = isinstance(given, str | list | tuple) and all(map(self._is_bands, listed(given)))
+        if given is None or is_texts or isinstance(given, Mapping):
+            pairs = self._by_score("bands", given)
+        else:  # One number of bands, or one list of edges.
+            pairs = [(None, given)]
+        if len(dict(pairs)) < len(pairs):
+            raise InputError("samples.two_bands")
+        return {name: gains.parse_bands(bands) for name, bands in pairs}
+
+    def _is_bands(self, item: object) -> bool:
+        """Say whether an item describes bands by itself, rather than being one edge of a list."""
+        if not isinstance(item, str):
+            return False
+        if isinstance(self._options.bands, list) and any(item in x for x in self.orders.values()):
+            return False
+        return item.isdigit() or bool(re.search("[=＝:：,，]", item))
+
+    def _rules(self, probabilities: set[str]) -> dict[str, Any]:
+        """Return each score's cut-off rule, still unparsed: a rating's words are rules too."""
+        pairs = self._by_score("cutoff", self._options.cutoff)
+        own = dict(pairs)
+        if len(own) < len(pairs):
+            raise InputError("options.two_rules")
+        shared = own.pop(None, "youden")
+        others = [name for name in self.names if name not in own]
+        is_number = not isinstance(shared, str) or re.fullmatch(r"[-+.\de%]+", name_key(shared))
+        if (
+            is_number
+            and len(self.names) > 1
+            and not set(others) <= {*probabilities, *self._recipes}
+        ):
+            raise InputError("options.shared_threshold", example=f"{others[0]}={shared}")
+        return {name: own.get(name, shared) for name in self.names}
+
+
+def _check_rule(rule: object, is_rating: bool) -> None:
+    """Refuse a mistyped rule before a long read. Ratings and limits must wait for the table."""
+    try:
+        rules.parse(rule)
+    except InputError as error:
+        if error.text.key != "model.rule" and not is_rating:
+            raise
