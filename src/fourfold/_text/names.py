@@ -8,7 +8,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from itertools import count, groupby
-from os.path import commonprefix
 
 from fourfold._text.tables import width
 
@@ -164,7 +163,7 @@ def _told_apart(short: dict[str, str], space: _Space) -> dict[str, str]:
     mended = dict(short)
     taken = set(alike)
     for names in (names for names in alike.values() if len(names) > 1):
-        start = len(commonprefix(names))  # noqa: RUF071 (These are not paths.)
+        start = _shared_length(names)
         for name in (name for name in names if short[name] != name):
             text = space.clip("…" + name[start:]) if 0 < start < len(name) else short[name]
             numbers = count(1)
@@ -173,3 +172,11 @@ def _told_apart(short: dict[str, str], space: _Space) -> dict[str, str]:
             mended[name] = text
             taken.add(text)
     return mended
+
+
+def _shared_length(names: Sequence[str]) -> int:
+    """Count the characters that all the names start with."""
+    for place, characters in enumerate(zip(*names, strict=False)):
+        if len(set(characters)) > 1:
+            return place
+    return min(map(len, names))
