@@ -54,3 +54,8 @@ def test_a_long_path_keeps_its_file_name():
     said = str(Text("tables.no_file", name="folder/" * 40 + "data.xlsx"))
     assert 'folder/data.xlsx"' in said
     assert len(said) < 200
+
+
+def test_advice_quotes_a_name_so_that_a_shell_expands_nothing():
+    text = Text("notes.under_half_higher", score="cost$usd", auc="0.2")
+    assert "--lower 'cost$usd'" in Locale(shell=True).say(text)

@@ -14,6 +14,7 @@ In the app, the entry ``instead_topic_name`` of ``catalogue/app.toml`` takes the
 """
 
 import re
+import shlex
 import string
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ _LONGEST_QUOTE = 80
 _KEYWORDS = {"score": "scores", "class-score": "class_scores", "metric": "metrics"}
 # A flag is passed, but a field is chosen. These are the verbs that stand before an option.
 _APP_VERBS = {"pass {--": "choose {--", "Pass {--": "Choose {--", "加上 {--": "选择 {--"}
+_SPACE_BY_A_FIELD = re.compile(r" (?=\{)|(?<=\}) ")
+_MARK_IN_CHINESE = re.compile("(?<=[一-鿿])\0(?=[一-鿿])|\0(?=「)|(?<=[」）])\0")
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
@@ -50,6 +53,14 @@ def printable(text: str) -> str:
     'a\\x1b[2J'
     """
     return re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
+
+
+def shell_word(word: str) -> str:
+    """Quote a word so that a shell runs nothing in it. Double quotes work on Windows too."""
+    word = printable(word)
+    if re.fullmatch(r"[\w.,:=+/-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r"""["$`!]|\\$""", word) else f'"{word}"'
 
 
 def flag_of(keyword: str) -> str:
@@ -73,10 +84,10 @@ class NamedOption(NamedTuple):
 
 def _named_option(field_name: str, values: Mapping[str, Any]) -> NamedOption:
     """Read a template's field such as ``--na=$value``."""
-    written = field_name.removeprefix("--").partition("=")[::2]
-    flag, value = (str(values[part[1:]]) if part[:1] == "$" else part for part in written)
+    name, _, written = field_name.removeprefix("--").partition("=")
+    flag, value = (str(values[x[1:]]) if x.startswith("$") else x for x in (name, written))
     keyword = _KEYWORDS.get(flag.replace("_", "-"), flag.replace("-", "_"))
-    return NamedOption(keyword, value, is_example=written[1] == "$example")
+    return NamedOption(keyword, value, is_example=written == "$example")
 
 
 class Text:
@@ -120,10 +131,10 @@ class Locale:
         if self.lang == "en":
             return _Filler(self).vformat(template, (), values)
         # Chinese sets a Latin word or a number off with spaces, but not a value that is Chinese too.
-        spaced = _Filler(self).vformat(re.sub(r" (?=\{)|(?<=\}) ", "\0", template), (), values)
-        return re.sub("(?<=[一-鿿])\0(?=[一-鿿])|\0(?=「)|(?<=[」）])\0", "", spaced).replace(
-            "\0", " "
-        )
+        # So the spaces beside the fields are marked first, and judged once those are filled in.
+        marked = _SPACE_BY_A_FIELD.sub("\0", template)
+        filled = _Filler(self).vformat(marked, (), values)
+        return _MARK_IN_CHINESE.sub("", filled).replace("\0", " ")
 
     def _template(self, key: str) -> str:
         name, _, entry = key.partition(".")
@@ -187,9 +198,8 @@ class _Filler(string.Formatter):
         keyword, value = option.keyword, option.value
         if not self.locale.shell:
             return f"{keyword}={value!r}" if value else f"{keyword}=", field_name
-        if re.search(r"[^\w.,:=+/-]", value):
-            value = f'"{value}"'
-        return f"{flag_of(keyword)} {value}".rstrip(), field_name
+        flag = flag_of(keyword)
+        return f"{flag} {shell_word(value)}" if value else flag, field_name
 
     def _as_field(self, option: NamedOption) -> Text:
         title = self.locale.field_title(option.keyword)
@@ -203,7 +213,8 @@ class _Filler(string.Formatter):
             shown = [self.format_field(item, format_spec) for item in value[:_LONGEST_LIST]]
             return self.locale.join([*shown, "…"] if len(value) > _LONGEST_LIST else shown)
         if "|" in format_spec:
-            return f"{value:,} {format_spec.split('|')[bool(value != 1)]}"
+            one, many = format_spec.split("|")
+            return f"{value:,} {one if value == 1 else many}"
         if format_spec == "q":
             word = self.locale.word(value)
             half = _LONGEST_QUOTE // 2  # The end stays, since that is where a path has its file.

@@ -81,7 +81,7 @@ def exact(value: float) -> str:
     >>> exact(15.05), exact(4.0), exact(2**60 + 1)
     ('15.05', '4', '1152921504606846977')
     """
-    return DASH if value != value else str(value).removesuffix(".0")
+    return DASH if math.isnan(value) else str(value).removesuffix(".0")
 
 
 def p_value(p: float) -> str:
