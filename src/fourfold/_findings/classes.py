@@ -25,9 +25,8 @@ def judge(dataset: "Dataset", request: Request) -> Findings:
     """Judge the classes of a table."""
     labels, measures = dataset.codebook.labels, request.measures
     count, groups = len(labels.many), len(dataset.slices) - 1
-    if not request.roles.class_scores:
-        for metric in measures.asked_of_curves:
-            raise InputError("classes.no_class_scores", name=metric.name)
+    if measures.asked_of_curves and not request.roles.class_scores:
+        raise InputError("classes.no_class_scores", name=measures.asked_of_curves[0].name)
     of_all, of_each = _of_all(request, labels.is_graded and count > 2), _of_each(request)
     request.check_intervals([*map(measures.methods_of, of_each), *(m.methods for m in of_all)])
     if count * groups > MOST_CLASS_GROUPS:
@@ -66,5 +65,5 @@ def _of_all(request: Request, is_graded: bool) -> tuple[ClassMetric, ...]:
     wanted += _AVERAGED
     if scored := len(request.roles.class_scores):
         wanted += [*_OF_SCORES, *(f"top_{k}" for k in (2, 5) if k < scored)]
-    wanted += [f"{how}_{m.name}" for m in request.measures.asked for how in ("macro", "weighted")]
+    wanted += request.averages
     return tuple(map(class_metrics.find, dict.fromkeys(wanted)))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
 
 OTHER_TABLE = "chosen_on"
+MOST_DRAWN = 6  # The scores that get charts and tables of their own, where there are pictures.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +54,12 @@ class Findings:
         return next((x for x in self.samples if x.is_reference), self)
 
     @property
+    def reference_name(self) -> str:
+        """Return that sample as the table of figures names it."""
+        name, column = str(self.reference.sample), self.request.roles.split
+        return name if column is None else f"{column}={name}"
+
+    @property
     def is_aside(self) -> bool:
         """Say whether these are the findings of the other table, which a report only adds to its own."""
         return self.sample is not None and self.request.roles.split is None
@@ -90,6 +97,12 @@ class Findings:
     def best_first(self) -> list[Result]:
         """Return the whole table's results from the highest AUC down, after any correction."""
         return sorted(self.overall, key=lambda r: 0 if r.curve is None else -r.standing)
+
+    @cached_property
+    def best_few(self) -> list[Result]:
+        """Return the results that get details of their own, in the order in which they were asked for."""
+        best = self.best_first[:MOST_DRAWN]
+        return [result for result in self.overall if result in best]
 
 
 def findings_of(dataset: "Dataset", request: Request, **results: Any) -> Findings:

@@ -64,6 +64,11 @@ class Request:
         return (*self.roles.calls, *(call.name for call in self.joint))
 
     @property
+    def averages(self) -> list[str]:
+        """Return the averages over many classes of the metrics that were asked for."""
+        return [f"{how}_{x.name}" for x in self.measures.asked for how in ("macro", "weighted")]
+
+    @property
     def compared_at_cutoffs(self) -> list[str]:
         """Return the metrics that were asked for by which scores can be compared at their cut-offs."""
         return [
@@ -84,6 +89,10 @@ class Request:
     def probability_pairs(self) -> list[tuple[str, str]]:
         """Return the pairs to compare among the probabilities, which combinations are too."""
         return self.pairs([x.name for x in self.roles.scores if x.is_probability or x.terms])
+
+    def paired(self, names: Sequence[str]) -> list[tuple[str, str]]:
+        """Return those pairs, unless the scores are of different subjects."""
+        return [] if self.independent else self.pairs(names)
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave another table's rows out of a pickle: they are private, and may be a Spark frame."""

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from fourfold._blocks import Beside, Block, Chart, Paragraph, Section
+from fourfold._findings.findings import MOST_DRAWN
 from fourfold._model import points
 from fourfold._model.comparison import p_text
 from fourfold._model.probability import FIGURES, STYLES, Calibration, ChiSquared
@@ -17,7 +18,7 @@ from fourfold._text.tables import Row, Table, interval_cell, number
 from fourfold._topics.data import Data, estimate_data, estimates_data, plain, records
 from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.topic import Topic, lacking_notes
-from fourfold._topics.words import MOST_DRAWN, MOST_TOLD, Words, stated, with_interval
+from fourfold._topics.words import MOST_TOLD, Words, stated, with_interval
 
 _IN_THE_LARGE = ("mean_probability", "observed_expected")
 FEWEST_EXPECTED = 1  # With fewer cases of a class expected in a band, chi-squared is a poor guide.

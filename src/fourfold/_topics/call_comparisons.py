@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from fourfold._blocks import Block, Paragraph
 from fourfold._findings.request import PAIRED
@@ -13,32 +13,33 @@ from fourfold._model.names import OF_TABLES, find
 from fourfold._model.paired_calls import PairedCalls
 from fourfold._model.results import Result, called, group_name
 from fourfold._model.table_intervals import PREDICTIVE
-from fourfold._text import Locale, Text
+from fourfold._text import Text
 from fourfold._text.tables import Row, Table, number
 from fourfold._topics import families, leading
-from fourfold._topics.data import Data
-from fourfold._topics.figures import Figure
-from fourfold._topics.paired_figures import pairs_table
-from fourfold._topics.topic import Topic
-from fourfold._topics.words import Words, about, stated
+from fourfold._topics.words import Words, about
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
 
-MOST_TOLD = 4
+MOST_DIFFERENCES = 4  # In the headline.
 
 
-class CallComparisons(Topic):
+class _Crossed(NamedTuple):
+    """How many cases of each class both calls flag, only the first, only the second, and neither."""
+
+    names: Sequence[str]
+    positives: list[float]
+    negatives: list[float]
+
+
+class CallComparisons(families.Comparing):
     """Each call against each other call or score, and scores at their cut-offs if that was asked for."""
 
     key = "paired"
     needs = "rows"
 
     def read(self, dataset: "Dataset") -> None:
-        self.families: list[Family] = []
-        #: Each pair that has a cut-off or a model from these rows, before its correction.
-        self.uncorrected: dict[tuple[str, str, str, str], Comparison] = {}
-        self.crossed: list[tuple[Sequence[str], list[float]]] = []
+        self.crossed: list[_Crossed] = []
         wanted = self._wanted()
         self.lacks_rows = bool(wanted) and not dataset.has_rows
         if not wanted or self.lacks_rows:
@@ -51,10 +52,8 @@ class CallComparisons(Topic):
         for part, every in zip(table.slices, table.rows, strict=True):
             if self.roles.is_fold(part.group):
                 continue
-            where, pairs = (
-                group_name(part.group),
-                {name: list[Comparison]() for name in self._metrics},
-            )
+            where = group_name(part.group)
+            pairs: dict[str, list[Comparison]] = {name: [] for name in self._metrics}
             for names, metrics in wanted.items():
                 rows, both = every.having(names), [results[name, where] for name in names]
                 a, b = (
@@ -63,7 +62,8 @@ class CallComparisons(Topic):
                 )
                 paired = PairedCalls(names, rows.actual, a, b, rows.amounts)
                 if part.group is None:
-                    self.crossed.append((names, paired.weight.tolist()))
+                    cells = paired.weight.tolist()
+                    self.crossed.append(_Crossed(names, cells[:4], cells[4:]))
                 for metric in metrics:
                     pairs[metric].append(
                         self._corrected(paired.compare(metric, settings), both, where)
@@ -108,25 +108,6 @@ class CallComparisons(Topic):
         first, second = (result.decision.flattery(pair.metric) for result in both)
         return comparison.corrected(pair, second - first)
 
-    def figures(self) -> Iterator[Figure]:
-        for family in self.families:
-            for pair in family.pairs:
-                before = self.uncorrected.get(
-                    (family.metric, group_name(family.group), pair.a, pair.b)
-                )
-                for version in filter(None, (before, pair)):
-                    figure = families.difference_figure(family.metric, version)
-                    is_corrected = before is not None and version is pair
-                    yield figure._replace(
-                        score=pair.a, versus=pair.b, group=family.group, corrected=is_corrected
-                    )
-
-    def compared(self) -> list[Family]:
-        return self.families
-
-    def add_data(self, data: Data, locale: Locale) -> None:
-        families.add_families(self.families, data, locale)
-
     def notes(self) -> Iterator[Text]:
         if self.lacks_rows:
             yield Text("samples.needs_rows", what=Text("samples.paired_calls"))
@@ -157,19 +138,10 @@ class CallComparisons(Topic):
             x for f in self.families if f.group is None and f.metric in PAIRED[:2] for x in f.pairs
         ]
         shown = sorted((pair for pair in pairs if pair.differs), key=lambda pair: pair.p_adjusted)
-        sentences = []
-        for pair in (x if x.difference.value > 0 else x.reversed() for x in shown[:MOST_TOLD]):
-            gap, metric = stated(pair.difference, "percent"), words.in_sentence(about(pair.metric))
-            sentences.append(
-                Text(
-                    "study.call_higher",
-                    a=pair.a,
-                    b=pair.b,
-                    metric=metric,
-                    difference=gap,
-                    p=families.tested(pair, pair.p_adjusted, words),
-                )
-            )
+        sentences = [
+            families.verdict(pair, leading.measure(pair.metric), words)
+            for pair in shown[:MOST_DIFFERENCES]
+        ]
         if pairs and not shown:
             metrics = dict.fromkeys(words.in_sentence(about(pair.metric)) for pair in pairs)
             sentences.append(Text("study.calls_level", metrics=list(metrics)))
@@ -181,13 +153,9 @@ class CallComparisons(Topic):
     def supplement(self, words: Words) -> Iterator[Block]:
         say = words.say
         rows: list[Row] = [
-            [
-                say("study.pair", a=a, b=b),
-                name,
-                *(number(x, "count") for x in cells[start : start + 4]),
-            ]
-            for (a, b), cells in self.crossed
-            for name, start in zip(words.class_names(), (0, 4), strict=True)
+            [say("study.pair", a=a, b=b), name, *(number(x, "count") for x in cells)]
+            for (a, b), *classes in self.crossed
+            for name, cells in zip(words.class_names(), classes, strict=True)
         ]
         header = [
             say("office.comparison"),
@@ -199,7 +167,7 @@ class CallComparisons(Topic):
         yield replace(table, title=table.title + say("report.by_group"))
 
     def _table(self, shown: Sequence[Family], words: Words) -> Table:
-        table = pairs_table(
+        table = families.figures_table(
             shown, list(map(leading.measure, self._metrics)), self.title(words), words
         )
         return replace(

@@ -12,10 +12,10 @@ from fourfold._model.class_results import ClassResults
 from fourfold._model.estimate import plain_method
 from fourfold._model.multiclass import matrix_table
 from fourfold._model.probability import STYLES
-from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.calibration import LOSSES
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, number
+from fourfold._topics.curves import interval_keywords
 from fourfold._topics.data import Data, estimates_data
 from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.topic import OfModel, lacking_notes
@@ -145,8 +145,7 @@ class AllClasses(OfModel):
         """Set the classes' ROC curves beside the matrix, if there are any."""
         if not self.whole.model.curves:
             return replace(matrix, title="", caption=words.say("office.figure_matrix"))
-        method = self.measures.method_for(CURVE_METRICS["auc"])
-        roc = Panel("roc", self.whole.model, {"method": method, **self.measures.settings._asdict()})
+        roc = Panel("roc", self.whole.model, interval_keywords(self.measures))
         return replace(
             matrix,
             panels=[*matrix.panels, roc],

@@ -8,20 +8,19 @@ from typing import TYPE_CHECKING
 
 from fourfold._blocks import Block, Paragraph, Section
 from fourfold._dataset.roles import Score
+from fourfold._findings.findings import MOST_DRAWN
 from fourfold._model import comparison
 from fourfold._model.comparison import Comparison
 from fourfold._model.families import Family, of_independent
 from fourfold._model.results import Group, group_name
 from fourfold._progress import announce
 from fourfold._stats.areas import CURVE_METRICS, CurveMetric
-from fourfold._text import Locale, Text
+from fourfold._text import Text
 from fourfold._text.tables import Table
 from fourfold._text.titles import untitled
 from fourfold._topics import families
-from fourfold._topics.data import Data
 from fourfold._topics.figures import Figure
-from fourfold._topics.topic import Topic
-from fourfold._topics.words import MOST_DRAWN, Words, about, stated
+from fourfold._topics.words import Words, about, stated
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
@@ -29,7 +28,7 @@ if TYPE_CHECKING:
 _MOST_NAMED = 5
 
 
-class ScoreComparisons(Topic):
+class ScoreComparisons(families.Comparing):
     """Each pair of scores."""
 
     key = "comparisons"
@@ -38,9 +37,6 @@ class ScoreComparisons(Topic):
     def read(self, dataset: "Dataset") -> None:
         self.groups = [part.group for part in dataset.slices]
         self.metrics = {m.name: m for m in (CURVE_METRICS["auc"], *self.measures.asked_of_curves)}
-        self.families: list[Family] = []
-        #: For each pair with a fitted combination, by metric and group, the pair before its correction.
-        self.uncorrected: dict[tuple[str, str, str, str], Comparison] = {}
         self.nested: set[tuple[str, str]] = set()
         self.pairs = self.request.pairs(self.roles.score_names)
         if not self.pairs:
@@ -56,33 +52,37 @@ class ScoreComparisons(Topic):
             self.families += filter(None, map(self._as_asked, kept))
 
     def _as_asked(self, family: Family) -> Family | None:
-        """Keep the pairs that were asked for, and allow for a fit to these rows in either of a pair."""
-        results = {str(result.score): result for result in self.findings.overall}
-        is_fitted = any(result.fitted for result in results.values())
+        """Keep the pairs that were asked for, each in its order and allowing for any fit to these rows."""
+        is_fitted = any(result.fitted for result in self.findings.overall)
         if self.request.versus is None and not is_fitted:
             return family
-        found, pairs = {(x.a, x.b): x for pair in family.pairs for x in (pair, pair.reversed())}, []
-        for a, b in (names for names in self.pairs if names in found):
-            pair, first, second = found[a, b], results[a], results[b]
-            if first.fitted or second.fitted:
-                fixed = comparison.corrected(
-                    pair, second.optimism(family.metric) - first.optimism(family.metric)
-                )
-                tests = [
-                    r.fitted.against[x]
-                    for r, x in ((first, b), (second, a))
-                    if r.fitted and x in r.fitted.against
-                ]
-                if tests:  # DeLong's test is not valid between nested models, and theirs is of the whole table.
-                    self.nested.add((a, b))
-                    statistic, _, p = tests[0] if family.group is None else (math.nan,) * 3
-                    pair, fixed = (replace(x, statistic=statistic, p=p) for x in (pair, fixed))
-                self.uncorrected[family.metric, group_name(family.group), a, b], pair = pair, fixed
-            pairs.append(pair)
+        found = {(x.a, x.b): x for pair in family.pairs for x in (pair, pair.reversed())}
+        pairs = [self._less_optimism(found[x], family.group) for x in self.pairs if x in found]
+        if not pairs:
+            return None
         overall = None if is_fitted else family.overall
-        return (
-            replace(family, pairs=comparison.with_holm(pairs), overall=overall) if pairs else None
-        )
+        return replace(family, pairs=comparison.with_holm(pairs), overall=overall)
+
+    def _less_optimism(self, pair: Comparison, group: Group | None) -> Comparison:
+        """Correct a difference if either of the pair was fitted to these rows."""
+        results = {result.score: result for result in self.findings.overall}
+        first, second = results[pair.a], results[pair.b]
+        if not (first.fitted or second.fitted):
+            return pair
+        shift = second.optimism(pair.metric) - first.optimism(pair.metric)
+        corrected = comparison.corrected(pair, shift)
+        for larger, smaller in ((first, pair.b), (second, pair.a)):
+            if larger.fitted and smaller in larger.fitted.against:
+                # DeLong's test is not valid between nested models, and theirs is of the whole table.
+                self.nested.add((pair.a, pair.b))
+                statistic, _, p = larger.fitted.against[smaller]
+                if group is not None:
+                    statistic = p = math.nan
+                pair = replace(pair, statistic=statistic, p=p)
+                corrected = replace(corrected, statistic=statistic, p=p)
+                break
+        self.uncorrected[pair.metric, group_name(group), pair.a, pair.b] = pair
+        return corrected
 
     def _independent(self, metric: CurveMetric) -> Iterator[Family | None]:
         results, count = self.findings.results, len(self.roles.scores)
@@ -131,18 +131,13 @@ class ScoreComparisons(Topic):
             family = found.get(group_name(group), Family(metric=metric, pairs=()))
             pairs = {(pair.a, pair.b): pair for pair in family.pairs}
             for a, b in self.pairs:
-                figure = families.difference_figure(metric, pairs.get((a, b)))
-                figure = figure._replace(score=a, versus=b, group=group)
-                if metric == "ks" and (inverted := self._inverted(group, a, b)):
-                    nothing = self.measures.settings.without(math.nan, "given", "none")
-                    figure = figure._replace(
-                        stricter=nothing, remark=Text("gate.inverted", scores=inverted)
-                    )
-                if (before := self.uncorrected.get((metric, group_name(group), a, b))) is not None:
-                    yield families.difference_figure(metric, before)._replace(
-                        score=a, versus=b, group=group
-                    )
-                yield figure._replace(corrected=before is not None)
+                inverted = self._inverted(group, a, b) if metric == "ks" else []
+                for figure in self.figures_of_pair(metric, group, a, b, pairs.get((a, b))):
+                    if inverted:
+                        nothing = self.measures.settings.without(math.nan, "given", "none")
+                        remark = Text("gate.inverted", scores=inverted)
+                        figure = figure._replace(stricter=nothing, remark=remark)
+                    yield figure
             yield from families.overall_figure(family)
 
     def _inverted(self, group: Group | None, *scores: str) -> list[str]:
@@ -150,12 +145,6 @@ class ScoreComparisons(Topic):
         own = (r for r in self.findings.results if r.group == group and r.score in scores)
         inverted = (r for r in own if r.directed_ks.value < r.value(CURVE_METRICS["ks"]) - 1e-12)
         return [untitled(str(result.score)) for result in inverted]
-
-    def compared(self) -> list[Family]:
-        return self.families
-
-    def add_data(self, data: Data, locale: Locale) -> None:
-        families.add_families(self.families, data, locale)
 
     def notes(self) -> Iterator[Text]:
         yield from families.untested_notes(self.families)

@@ -7,6 +7,8 @@ from fourfold._blocks import Block, NativeChart, Paragraph, Section, Trace
 from fourfold._model import points
 from fourfold._model.curve import Curve
 from fourfold._model.estimate import Estimate
+from fourfold._model.measures import Measures
+from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.clusters import CLUSTERED
 from fourfold._text import Text, numbers
 from fourfold._topics.words import Words
@@ -22,6 +24,11 @@ def auc_method(estimates: Iterable[Estimate]) -> Text:
     return Text(
         f"methods.auc_{used.pop().removeprefix(CLUSTERED) if len(used) == 1 else 'newcombe-delong'}"
     )
+
+
+def interval_keywords(measures: Measures) -> dict[str, Any]:
+    """Return the keywords with which a plot gives an AUC the report's own interval."""
+    return {"method": measures.method_for(CURVE_METRICS["auc"]), **measures.settings._asdict()}
 
 
 def roc_sheet(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fourfold._blocks import Block, Chart, Panel, Paragraph, Section
+from fourfold._findings.findings import MOST_DRAWN
 from fourfold._model import grades, names, points
 from fourfold._model.comparison import p_text
 from fourfold._model.curve import Curve
@@ -22,7 +23,7 @@ from fourfold._topics.data import Data, estimate_data, estimates_data, plain
 from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.main_table import fitted_note, main_table
 from fourfold._topics.topic import Topic, lacking_notes
-from fourfold._topics.words import MOST_DRAWN, MOST_TOLD, Words, about, stated
+from fourfold._topics.words import MOST_TOLD, Words, about, stated
 
 _AUC = CURVE_METRICS["auc"]
 

@@ -55,8 +55,7 @@ class Stability(Topic):
     def _reference_name(self) -> str:
         if not self.findings.samples:
             return group_name(self.findings.grouped[0].group)
-        name = str(self.findings.reference.sample)
-        return name if self.roles.split is None else f"{self.roles.split}={name}"
+        return self.findings.reference_name
 
     def _reference(self, words: Words) -> str:
         if self.findings.samples:

@@ -13,7 +13,7 @@ from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 from fourfold._stats.metrics import Metric
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, number
-from fourfold._topics.curves import auc_method, roc_sheet
+from fourfold._topics.curves import auc_method, interval_keywords, roc_sheet
 from fourfold._topics.data import Data, estimates_data
 from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.topic import OfModel
@@ -114,8 +114,7 @@ class EachClass(OfModel):
         model = self.whole.model
         if not model.curves:
             return
-        method = self.measures.method_for(CURVE_METRICS["auc"])
-        intervals = {"method": method, **self.measures.settings._asdict()}
+        intervals = interval_keywords(self.measures)
         yield words.plot("roc", model, "class_roc", **intervals)
         yield words.plot("pr", model, "class_pr")
         yield words.chart("forest", [Panel("forest", model, intervals)], "rows")

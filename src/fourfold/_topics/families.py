@@ -3,14 +3,60 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from fourfold._findings.findings import Findings
+from fourfold._model import comparison
 from fourfold._model.comparison import Comparison, p_text
 from fourfold._model.families import Family
+from fourfold._model.results import Group, group_name
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, number
 from fourfold._topics.data import Data, estimate_data, plain
 from fourfold._topics.figures import Figure, figure_of
-from fourfold._topics.words import Words, about, in_prose, with_interval
+from fourfold._topics.leading import Measure
+from fourfold._topics.topic import Topic
+from fourfold._topics.words import Words, about, in_prose, stated, with_interval
+
+if TYPE_CHECKING:
+    from fourfold._dataset.dataset import Dataset
+
+
+class Comparing(Topic):
+    """A topic that compares scores or models, pair by pair."""
+
+    def __init__(self, findings: Findings, dataset: "Dataset | None") -> None:
+        self.families: list[Family] = []
+        #: By metric, group and the two names, each pair as it was before a correction for optimism.
+        self.uncorrected: dict[tuple[str, str, str, str], Comparison] = {}
+        super().__init__(findings, dataset)
+
+    def compared(self) -> list[Family]:
+        return self.families
+
+    def add_data(self, data: Data, locale: Locale) -> None:
+        add_families(self.families, data, locale)
+
+    def figures(self) -> Iterator[Figure]:
+        for family in self.families:
+            for pair in family.pairs:
+                yield from self.figures_of_pair(family.metric, family.group, pair.a, pair.b, pair)
+
+    def figures_of_pair(
+        self, metric: str, group: Group | None, a: str, b: str, pair: Comparison | None
+    ) -> Iterator[Figure]:
+        """Give a difference, after its uncorrected version if it has one."""
+        before = self.uncorrected.get((metric, group_name(group), a, b))
+        if before is not None:
+            yield difference_figure(metric, before)._replace(score=a, versus=b, group=group)
+        figure = difference_figure(metric, pair)
+        yield figure._replace(score=a, versus=b, group=group, corrected=before is not None)
+
+
+def with_holm(pairs: Sequence[Comparison | None]) -> list[Comparison | None]:
+    """Adjust those of some comparisons that could be made."""
+    adjusted = iter(comparison.with_holm([pair for pair in pairs if pair is not None]))
+    return [None if pair is None else next(adjusted) for pair in pairs]
 
 
 def add_families(families: Sequence[Family], data: Data, locale: Locale) -> None:
@@ -156,3 +202,40 @@ def overall_test(family: Family, words: Words) -> Iterator[str]:
         yield words.say(
             "office.overall", metric=metric, statistic=statistic, df=test.df, p=p_text(test.p)
         )
+
+
+def verdict(pair: Comparison, measure: Measure, words: Words) -> Text:
+    """Say whether one of a pair is shown to be higher in a figure."""
+    if pair.difference.value < 0:
+        pair = pair.reversed()
+    return Text(
+        "samples.pair_higher" if pair.differs else "samples.pair_level",
+        a=pair.a,
+        b=pair.b,
+        metric=words.in_sentence(measure.title),
+        difference=stated(pair.difference, measure.style),
+        p=tested(pair, pair.p_adjusted, words),
+    )
+
+
+def figures_table(
+    shown: Sequence[Family], measures: Sequence[Measure], title: str, words: Words
+) -> Table:
+    """List pairs of models, figure by figure."""
+    say, by_name = words.say, {measure.name: measure for measure in measures}
+    is_adjusted = any(len(family.pairs) > 1 for family in shown)
+    rows: list[Row] = [
+        [
+            "" if family.group is None else words.group(family.group),
+            words.locale.word(by_name[family.metric].title),
+            say("words.minus", a=pair.a, b=pair.b),
+            with_interval(pair.difference, by_name[family.metric].style, signed=True),
+            number(pair.p, "p"),
+            number(pair.p_adjusted, "p") if is_adjusted else "",
+        ]
+        for family in shown
+        for pair in family.pairs
+    ]
+    header = [words.group_header, say("office.metric"), say("office.comparison")]
+    header += [words.with_level(say("words.difference")), "P", say("words.p_holm")]
+    return Table(header, rows, title, 3).without_blank_columns()

@@ -9,6 +9,7 @@ import numpy as np
 
 from fourfold._blocks import Block, Chart, Panel, Paragraph, Section
 from fourfold._errors import InputError
+from fourfold._findings.findings import MOST_DRAWN
 from fourfold._model import comparison, folds
 from fourfold._model.estimate import Estimate
 from fourfold._model.families import Family
@@ -19,9 +20,8 @@ from fourfold._text.tables import Row, Table, number
 from fourfold._topics import families, leading
 from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.leading import Judged, Measure
-from fourfold._topics.paired_figures import MOST_TOLD, pairs_table, verdict
 from fourfold._topics.topic import Topic
-from fourfold._topics.words import MOST_DRAWN, Words, stated
+from fourfold._topics.words import MOST_TOLD, Words, stated
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
@@ -57,20 +57,22 @@ class Folds(Topic):
     @cached_property
     def judged(self) -> dict[str | None, list[Judged | None]]:
         """Return each model's results, fold by fold."""
+        if not self.groups:
+            return {}
         found = {(x.score, str(x.group)): x for x in leading.every_judged(self.findings)}
         return {
             whole.score: [found.get((whole.score, str(group))) for group in self.groups]
             for whole in leading.wholes(self.findings)
-            if self.groups
         }
 
     @cached_property
     def across(self) -> dict[str | None, dict[str, _Across]]:
         """Return each model's figures by name."""
+        if not self.groups:
+            return {}
         return {
             whole.score: {x.name: self._across(x, whole.score) for x in leading.measures_of(whole)}
             for whole in leading.wholes(self.findings)
-            if self.groups
         }
 
     def _across(self, measure: Measure, score: str | None) -> _Across:
@@ -122,8 +124,10 @@ class Folds(Topic):
 
     def _best(self, most: int) -> list[str | None]:
         """Return the best few models, by the mean of their first figure."""
+        if not self.across:
+            return []
         scores = self.roles.score_names or self.across
-        means = {x: next(iter(self.across[x].values())).mean.value for x in scores if self.across}
+        means = {x: next(iter(self.across[x].values())).mean.value for x in scores}
         return sorted(means, key=lambda score: -np.nan_to_num(means[score]))[:most]
 
     def headline(self, words: Words) -> Iterator[Paragraph]:
@@ -145,7 +149,7 @@ class Folds(Topic):
             against = self.request.versus or told[0]
             pairs = [x for x in first.pairs if against in (x.a, x.b) and not math.isnan(x.p)]
             measure = self.across[told[0]][first.metric].measure
-            sentences += [verdict(pair, measure, words) for pair in pairs[:MOST_TOLD]]
+            sentences += [families.verdict(pair, measure, words) for pair in pairs[:MOST_TOLD]]
         yield words.paragraph(sentences)
 
     def main(self, words: Words) -> Iterator[Block]:
@@ -195,7 +199,7 @@ class Folds(Topic):
     def _comparisons(self, words: Words) -> Table:
         measures = [x.measure for figures in self.across.values() for x in figures.values()]
         shown = [family for family in self.families if _is_shown(family.metric, words)]
-        return pairs_table(shown, measures, words.say("samples.folds_compared"), words)
+        return families.figures_table(shown, measures, words.say("samples.folds_compared"), words)
 
 
 def _is_shown(metric: str, words: Words) -> bool:

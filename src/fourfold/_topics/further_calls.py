@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from fourfold._blocks import Block, Chart, Panel, Paragraph, Section
+from fourfold._findings.findings import MOST_DRAWN
 from fourfold._model.results import Result
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Table
@@ -18,7 +19,7 @@ from fourfold._topics.columns import (
 )
 from fourfold._topics.data import Data, estimates_data, result_data
 from fourfold._topics.decisions import Decisions, table_data
-from fourfold._topics.words import MOST_DRAWN, Words, stated
+from fourfold._topics.words import Words, stated
 
 
 class FurtherCalls(Decisions):

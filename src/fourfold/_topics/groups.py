@@ -26,7 +26,7 @@ from fourfold._topics.columns import (
 from fourfold._topics.data import Data
 from fourfold._topics.figures import Figure
 from fourfold._topics.topic import Topic
-from fourfold._topics.words import MOST_DRAWN, Words, about, stated
+from fourfold._topics.words import Words, about, stated
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
@@ -57,7 +57,9 @@ class GroupResults(Topic):
 
     def figures(self) -> Iterator[Figure]:
         """Give every pair of groups, unless there are too many. One that could not be compared is undefined."""
-        for score, results in self.findings.groups_of.items() if self.roles.scores else ():
+        if not self.roles.scores:
+            return
+        for score, results in self.findings.groups_of.items():
             family = self.families.get(score, Family(metric="auc", pairs=()))
             pairs = {(pair.a, pair.b): pair for pair in family.pairs}
             for a, b in combinations(self._paired(results), 2):
@@ -137,7 +139,7 @@ class GroupResults(Topic):
             return
         shown = self.findings.overall
         if not words.medium.is_paper:
-            shown = [r for r in shown if r in self.findings.best_first[:MOST_DRAWN]]
+            shown = self.findings.best_few
             if self.roles.scores:
                 results = [
                     *shown,

@@ -17,7 +17,7 @@ from fourfold._topics.words import Words, stated, with_interval
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
 
-MOST_TOLD = 4
+MOST_MEASURES = 4  # In the headline.
 
 
 class Moved(NamedTuple):
@@ -67,7 +67,7 @@ class Reclassified(Topic):
             yield Text("methods.continuous_nri")
 
     def headline(self, words: Words) -> Iterator[Paragraph]:
-        told = [(x.measure, x.parts[None]) for x in self.found if x.group is None][:MOST_TOLD]
+        told = [(x.measure, x.parts[None]) for x in self.found if x.group is None][:MOST_MEASURES]
         yield words.paragraph(
             Text(
                 "study.moved",

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fourfold._blocks import Beside, Block, Chart, Panel, Paragraph, Section
-from fourfold._findings.findings import Findings
+from fourfold._findings.findings import MOST_DRAWN, Findings
 from fourfold._model import comparison
 from fourfold._model.compare import compare_curves
 from fourfold._model.comparison import Comparison
@@ -17,11 +17,12 @@ from fourfold._text import Text
 from fourfold._text.tables import Cell, IntervalCell, Row, Table, number
 from fourfold._topics import families, leading
 from fourfold._topics.columns import prevalence_note
+from fourfold._topics.curves import interval_keywords
 from fourfold._topics.figures import Figure
 from fourfold._topics.leading import Judged, Measure
 from fourfold._topics.rows import class_sizes
 from fourfold._topics.topic import Topic
-from fourfold._topics.words import MOST_DRAWN, Words, stated, with_interval
+from fourfold._topics.words import Words, stated, with_interval
 
 _AUC = CURVE_METRICS["auc"]
 
@@ -57,8 +58,8 @@ class Samples(Topic):
         found = []
         for place, chosen in enumerate(self.findings.reference.overall):
             own = [self._change(x, x.overall[place], chosen) for x in self._others]
-            adjusted = iter(comparison.with_holm([x.pair for x in own if x.pair]))
-            found += [x._replace(pair=next(adjusted)) if x.pair else x for x in own]
+            adjusted = families.with_holm([x.pair for x in own])
+            found += [x._replace(pair=pair) for x, pair in zip(own, adjusted, strict=True)]
         return found
 
     def _change(self, sample: Findings, result: Result, chosen: Result) -> _Change:
@@ -78,17 +79,16 @@ class Samples(Topic):
 
     def figures(self) -> Iterator[Figure]:
         name = self.findings.reference.sample
-        versus = name if self.roles.split is None else f"{self.roles.split}={name}"
         fitted = {result.score for result in self.findings.reference.overall if result.fitted}
         for score, sample, observed, pair, _ in self.changes:
-            versions = [observed, pair] if score in fitted else [observed]
-            for is_corrected, version in enumerate(versions):
+            versions = {False: observed, True: pair} if score in fitted else {False: observed}
+            for is_corrected, version in versions.items():
                 yield families.difference_figure("auc", version)._replace(
                     score=score,
                     sample=sample.sample,
-                    versus=versus,
+                    versus=self.findings.reference_name,
                     other_sample=name,
-                    corrected=bool(is_corrected),
+                    corrected=is_corrected,
                 )
 
     def notes(self) -> Iterator[Text]:
@@ -199,7 +199,7 @@ class Samples(Topic):
 
     def _charts(self, words: Words) -> Iterator[Chart]:
         """Draw each of the best scores with a curve for each sample."""
-        keywords = {"method": self.measures.method_for(_AUC), **self.measures.settings._asdict()}
+        keywords = interval_keywords(self.measures) | {"band": False}
         panels = []
         for best in words.detailed:
             curves = {
@@ -208,7 +208,7 @@ class Samples(Topic):
                 for result in sample.overall
                 if result.score == best.score and result.curve is not None
             }
-            panels.append(Panel("roc", curves, keywords | {"band": False}, [words.name(best)]))
+            panels.append(Panel("roc", curves, keywords, [words.name(best)]))
         if panels:
             yield words.chart("roc", panels, key="samples.roc")
 
@@ -261,23 +261,8 @@ def _side_by_side(score: str | None, columns: dict[str, Judged], words: Words) -
     rows: list[Row] = [[say("classes.cases"), *(_size(judged, words) for judged in each)]]
     results = [judged for judged in each if isinstance(judged, Result)]
     if results:
-        rows.append(
-            [
-                say("report.positives"),
-                *(number(x.n_pos, "count") if leading.cases_in(x) else "" for x in results),
-            ]
-        )
-        rows.append(
-            [
-                say("report.gains_rate"),
-                *(
-                    number(x.decision.confusion.prevalence, "percent")
-                    if leading.cases_in(x)
-                    else ""
-                    for x in results
-                ),
-            ]
-        )
+        rows.append(_of_labelled(say("report.positives"), results, "n_pos", "count"))
+        rows.append(_of_labelled(say("report.gains_rate"), results, "prevalence", "percent"))
     has_cutoff = bool(results) and results[0].ranked is not None
     asked = {metric.name for metric in words.findings.request.measures.asked}
     for measure in (x for x in leading.measures_of(each[0]) if words.shows(x.name)):
@@ -297,6 +282,15 @@ def _side_by_side(score: str | None, columns: dict[str, Judged], words: Words) -
         [say(prevalence_note(words))] if any(x.decision.is_restated for x in results) else []
     )
     return Table(["", *columns], rows, words.with_level(title), footnotes=footnotes)
+
+
+def _of_labelled(title: str, results: list[Result], figure: str, style: str) -> Row:
+    """Give a row a figure of each confusion matrix, blank in a sample that has no cases."""
+    cells = (
+        number(getattr(x.decision.confusion, figure), style) if leading.cases_in(x) else ""
+        for x in results
+    )
+    return [title, *cells]
 
 
 def _size(judged: Judged, words: Words) -> Cell | str:

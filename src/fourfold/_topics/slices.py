@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from fourfold._blocks import Block, Paragraph, Section
-from fourfold._model import comparison, slices
+from fourfold._model import slices
 from fourfold._model.class_results import ClassResults
 from fourfold._model.comparison import Comparison, p_text
 from fourfold._model.confusion import Confusion, of_calls
@@ -66,9 +66,9 @@ class Slices(Topic):
                     pair = self._against_the_rest(judged, inside, outside)
                     self.ranked.setdefault(judged.score, []).append(_Ranked(judged, pair))
         for score, own in self.ranked.items():
-            adjusted = iter(comparison.with_holm([x.pair for x in own if x.pair]))
-            own = [x._replace(pair=next(adjusted)) if x.pair else x for x in own]
-            self.ranked[score] = sorted(own, key=lambda x: x.order)
+            adjusted = families.with_holm([x.pair for x in own])
+            ranked = map(_Ranked, (x.judged for x in own), adjusted)
+            self.ranked[score] = sorted(ranked, key=lambda x: x.order)
 
     def _against_the_rest(
         self, judged: Judged, inside: "CheckedRows", outside: "CheckedRows"

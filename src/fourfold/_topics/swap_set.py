@@ -35,7 +35,7 @@ class SwapSet(Topic):
     def read(self, dataset: "Dataset") -> None:
         #: For each pair, each cell as a call of its own, whose PPV is the cell's rate of positives.
         self.cells: dict[tuple[str, str], list[Decision]] = {}
-        pairs = [] if self.request.independent else self.request.pairs(self.roles.score_names)
+        pairs = self.request.paired(self.roles.score_names)
         self.lacks_rows = bool(pairs) and not dataset.has_rows
         if self.lacks_rows or len(pairs) > MOST_PAIRS:
             return

@@ -12,7 +12,7 @@ from fourfold._model.results import Result
 from fourfold._text import Locale, Text
 from fourfold._topics.data import Data, plain
 from fourfold._topics.figures import Figure
-from fourfold._topics.words import MOST_DRAWN, Words
+from fourfold._topics.words import Words
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
@@ -84,7 +84,7 @@ class Topic:
 
     def has_details(self, result: Result) -> bool:
         """Say whether a result is among the best few. Notes that take resamples are only for those."""
-        return result.ranked is None or result in self.findings.best_first[:MOST_DRAWN]
+        return result.ranked is None or result in self.findings.best_few
 
     def notes(self) -> Iterable[Text]:
         """Say what a reader must be told beside the numbers."""

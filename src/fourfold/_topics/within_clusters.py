@@ -15,14 +15,13 @@ from fourfold._topics import families
 from fourfold._topics.columns import ResultColumns, TableColumn
 from fourfold._topics.data import Data, estimate_data
 from fourfold._topics.figures import Figure, figure_of
-from fourfold._topics.topic import Topic
 from fourfold._topics.words import Words, stated, with_interval
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
 
 
-class WithinClusters(Topic):
+class WithinClusters(families.Comparing):
     """The mean AUC within the subjects that have cases of both classes."""
 
     key = "within"
@@ -32,7 +31,6 @@ class WithinClusters(Topic):
     def read(self, dataset: "Dataset") -> None:
         self.found: dict[Result, Estimate] = {}
         self.counted: dict[Result, int] = {}
-        self.families: list[Family] = []
         if self.roles.cluster is None:
             return
         scores, settings = self.roles.scores, self.measures.settings
@@ -51,7 +49,7 @@ class WithinClusters(Topic):
             for score in scores
             if not score.terms or not self.findings.is_reference
         }
-        for first, second in () if self.request.independent else self.request.pairs(list(named)):
+        for first, second in self.request.paired(list(named)):
             a, b = named[first], named[second]
             shared = [list(both) for both in zip(own[a.name], own[b.name], strict=True)]
             if any(dataset.losses.count("no_score", score.name) for score in (a, b)):
@@ -70,13 +68,7 @@ class WithinClusters(Topic):
                 yield figure_of(
                     METRIC, less, score=result.score, group=result.group, corrected=True
                 )
-        for family in self.families:
-            for pair in family.pairs:
-                figure = families.difference_figure(METRIC, pair)
-                yield figure._replace(score=pair.a, versus=pair.b, group=family.group)
-
-    def compared(self) -> list[Family]:
-        return self.families
+        yield from super().figures()
 
     def add_data(self, data: Data, locale: Locale) -> None:
         for result, entry in self.entries(data):
@@ -84,7 +76,7 @@ class WithinClusters(Topic):
                 entry["metrics"][METRIC] = estimate_data(self.found[result], locale) | {
                     "n_clusters": self.counted[result]
                 }
-        families.add_families(self.families, data, locale)
+        super().add_data(data, locale)
 
     def methods(self, words: Words) -> Iterator[Text]:
         if self.found:

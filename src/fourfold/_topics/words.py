@@ -24,7 +24,6 @@ _ON_REQUEST = {"gini", "ks", "average_precision", "break_even", "f1", "mcc", "ba
 _OF_SCORES_ON_REQUEST = {*_ON_REQUEST, "youden", "kappa"}
 _OF_CLASSES_ON_REQUEST = {"mcc"}
 MOST_TOLD = 3  # With more scores than this, only the best gets sentences of its own.
-MOST_DRAWN = 6  # The scores that get charts and tables of their own, where there are pictures.
 MOST_PRINTED = 3  # The scores that a terminal sets side by side. Of more, it shows the best two.
 
 
@@ -101,10 +100,10 @@ class Words:
     @property
     def detailed(self) -> list[Result]:
         """Return the best few results, in the order in which they were asked for."""
-        best = self.findings.best_first[:MOST_DRAWN]
-        if not self.medium.has_pictures and len(best) > MOST_PRINTED:
-            best = best[: MOST_PRINTED - 1]
-        return [result for result in self.findings.overall if result in best]
+        few = self.findings.best_few
+        if self.medium.has_pictures or len(few) <= MOST_PRINTED:
+            return few
+        return [result for result in few if result in self.findings.best_first[: MOST_PRINTED - 1]]
 
     def shows(self, metric: str, of_call: bool = False) -> bool:
         """Say whether a metric is shown with its interval. A manuscript has only the usual ones unasked."""
