@@ -1,6 +1,6 @@
 """What a report is made of, as data. Topics make these blocks, and renderers lay them out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -14,15 +14,10 @@ class Medium(NamedTuple):
     #: Whether tables are set as in a journal, rather than for reading on a screen.
     is_paper: bool
     has_pictures: bool
-    #: Whether signs such as ≥ are fit for it. A terminal's are ASCII, so that they can be typed back.
-    is_typeset: bool = True
+    #: Whether it is plain text, in which room is scarce and signs are ASCII, so that they can be typed back.
+    is_terminal: bool = False
     #: Whether it is to go into a paper, in a paper's words and with only the figures that one needs.
     is_manuscript: bool = False
-
-    @property
-    def is_terminal(self) -> bool:
-        """Say whether it is plain text, in which lines and columns are scarce."""
-        return not self.is_typeset
 
 
 class Paragraph(NamedTuple):
@@ -155,7 +150,11 @@ class Document(Protocol):
         """Return the table of figures, column by column."""
 
 
-def tables_in(blocks: Sequence[Block]) -> list[Table]:
+def flattened(blocks: Iterable[Block]) -> list[Block]:
+    """Return some blocks one after another, for a format in which none stand side by side."""
+    return [x for block in blocks for x in (block.blocks if isinstance(block, Beside) else [block])]
+
+
+def tables_in(blocks: Iterable[Block]) -> list[Table]:
     """Return the tables among some blocks."""
-    flat = [x for block in blocks for x in (block.blocks if isinstance(block, Beside) else [block])]
-    return [block for block in flat if isinstance(block, Table)]
+    return [block for block in flattened(blocks) if isinstance(block, Table)]

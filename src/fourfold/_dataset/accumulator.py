@@ -39,14 +39,16 @@ class Accumulator:
         missing: Missing = "refuse",
     ) -> None:
         self._asked = labels.listed(positive) or None, labels.listed(negative) or None
-        self._higher, self._missing = checks.is_higher(direction), missing
+        self._higher = checks.is_higher(direction)
+        self._missing = missing
         self._seen: tuple[set[Any], set[Any]] = set(), set()  # Each class's labels.
         self._kind: tuple[Wording, bool] | None = (
             None  # Of the scores, and whether they are weighted.
         )
         self._tallies: tuple[Tally, Tally] | None = None
         self._waiting: list[tuple[Array, Array, Array | None, Array | None]] = []
-        self._room, self._dropped = _FEWEST_WAITING, 0
+        self._room = _FEWEST_WAITING
+        self._dropped = 0
 
     def update(
         self,

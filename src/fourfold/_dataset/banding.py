@@ -54,7 +54,8 @@ def count(
 def _count(
     rows: CheckedRows, classes: Array, score: Score, edges: Sequence[float], cells: range
 ) -> CellCounts:
-    (values, missing, *_), weights = rows.scores[score.name], rows.total_weights()
+    values, missing, *_ = rows.scores[score.name]
+    weights = rows.total_weights()
     shape = len(cells) + 1, _UNLABELLED + 1, len(edges) + 2
     size = int(np.prod(shape))
     step = max(4 * block_size(values.size), size)

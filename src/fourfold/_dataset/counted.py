@@ -55,7 +55,9 @@ class _Tallied(NamedTuple):
 
 def count_samples(passes: Passes, roles: ColumnRoles, needs_rows: Text | None) -> list[Dataset]:
     """Count a table, unless the report is asked for something that `needs_rows`."""
-    table, datasets, start = CountedTable(passes, roles, needs_rows), list[Dataset](), 0
+    table = CountedTable(passes, roles, needs_rows)
+    datasets = list[Dataset]()
+    start = 0
     for sample in table.codebook.groups.samples:
         places = range(start, start + 1 + len(sample.groups))
         datasets.append(CountedDataset(table, sample, places))
@@ -110,7 +112,8 @@ class CountedTable:
     """Holds only counts by score, whatever the number of rows. Answers come as one for each slice."""
 
     def __init__(self, passes: Passes, roles: ColumnRoles, needs_rows: Text | None) -> None:
-        self._passes, self._scores = passes, jobs.scores_by_name(roles)
+        self._passes = passes
+        self._scores = jobs.scores_by_name(roles)
         if needs_rows is not None:
             raise self.refusal(needs_rows)
 
@@ -120,7 +123,8 @@ class CountedTable:
             )
 
         self.codebook = Codebook(*settle(profiles_in, roles, passes.origin), roles, passes.origin)
-        self.losses, self._has_run = Losses(), False
+        self.losses = Losses()
+        self._has_run = False
         groups = self.codebook.groups
         self._slices = range(sum(1 + len(sample.groups) for sample in groups.samples))
         #: What a pass has found for one sample, and the others will ask for too.
@@ -191,7 +195,8 @@ class CountedTable:
     def _count(
         self, edges: Mapping[SeriesKey, Array], together: tuple[str, ...] = ()
     ) -> dict[SeriesKey, _Tallied]:
-        roles, found = self.codebook.roles, {}
+        roles = self.codebook.roles
+        found = {}
         sums = self._run(jobs.CountAtEdges(self.codebook, together, edges), "progress.counting")
         for series, at in edges.items():
             nothing = tally_rows(
@@ -259,10 +264,8 @@ class CountedTable:
         for i in usable:
             ranking = wanted[scores[0], i].ranked.ranking
             covariance = delong.covariance([sums[i, 0], sums[i, 1]], ranking)
-            values, cases = (
-                np.array([aucs[score, i] for score in scores]),
-                int(sum(ranking.totals("cases"))),
-            )
+            values = np.array([aucs[score, i] for score in scores])
+            cases = int(sum(ranking.totals("cases")))
             basis = comparison.Basis(cases, paired=True)
             found[i] = comparison.paired_by_delong(scores, values, covariance, basis, settings)
         return found
@@ -282,7 +285,9 @@ def _share_budget(scores: Sequence[str], groups: Groups) -> dict[SeriesKey, tupl
 
     Groups share alike, except that a small one takes no more than its rows and leaves the rest.
     """
-    left, sizes, group_rows = BUDGET // len(scores), dict[int, int](), dict[int, int]()
+    left = BUDGET // len(scores)
+    sizes = dict[int, int]()
+    group_rows = dict[int, int]()
     for_wholes = left * 7 // 8 if groups.samples[0].groups else left
     for sample in groups.samples:
         start = len(sizes) + len(group_rows)

@@ -129,12 +129,10 @@ def _errors(p: Array, n: Array) -> tuple[float, float]:
     between = 2 * p[::2].nonzero()[0]
     if not between.size or not n.any():
         return 0.0, 0.0
-    tp, fp, total_p, total_n = (
-        running(p)[between],
-        running(n)[between],
-        float(p.sum()),
-        float(n.sum()),
-    )
+    tp = running(p)[between]
+    fp = running(n)[between]
+    total_p = float(p.sum())
+    total_n = float(n.sum())
     p, n = p[between].astype(float), n[between].astype(float)
     doubt = (tp + p) / (tp + p + fp) - np.nan_to_num(divide(tp, tp + fp + n), nan=1.0)
     return dot(p, n) / (2 * total_p * total_n), dot(p, doubt) / total_p

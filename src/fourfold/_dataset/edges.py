@@ -51,11 +51,11 @@ class Sample:
             return
         scores, order = sort_with_order(np.concatenate(self.scores))
         starts = opens_run(scores).nonzero()[0]
-        scores, waits = (
-            scores[starts],
+        scores = scores[starts]
+        waits = (
             np.minimum.reduceat(np.concatenate(self.waits).take(order), starts)
             if starts.size
-            else np.empty(0),
+            else np.empty(0)
         )
         if scores.size > self.size:
             self.patience = float(np.partition(waits, self.size - 1)[self.size - 1])

@@ -26,7 +26,7 @@ from fourfold._inputs.wording import PLAIN
 from fourfold._io.reader import CellBatch, Origin, TableReader
 from fourfold._model.compare import compare_subjects
 from fourfold._model.comparison import Comparisons
-from fourfold._model.confusion import Confusion, of_calls
+from fourfold._model.confusion import Confusion
 from fourfold._model.estimate import Settings
 from fourfold._model.gains import BandCounts
 from fourfold._model.multiclass import Multiclass
@@ -266,10 +266,7 @@ class InMemoryDataset(Dataset):
 
     def calls(self) -> list[Confusion]:
         """Count each slice's rows."""
-        return [
-            of_calls(r.actual, np.asarray(r.predicted), r.counts, r.weights, cluster=r.cluster)
-            for r in self.rows
-        ]
+        return [rows.table_of(np.asarray(rows.predicted)) for rows in self.rows]
 
     def classes(self, predicted: str | None) -> list[Multiclass | None]:
         """Count each slice's rows, after checking that the chosen sample's can be judged."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fourfold._inputs.vectors import Vector
+from fourfold._model.confusion import Confusion, of_calls
 from fourfold._stats.arrays import Array, either, running, total_weights
 from fourfold._stats.designs.subjects import Amounts
 
@@ -56,6 +57,10 @@ class CheckedRows(NamedTuple):
     def total_weights(self) -> Array | None:
         """Return what each row weighs with all its cases; None where that is 1 throughout."""
         return total_weights(self.counts, self.weights)
+
+    def table_of(self, calls: Array) -> Confusion:
+        """Count these calls against the rows' labels."""
+        return of_calls(self.actual, calls, self.counts, self.weights, cluster=self.cluster)
 
     def as_scored(self, predicted: str | None) -> "CheckedRows":
         """Return the rows with two-class predictions, if any, as a score of 0 or 1 by that name."""

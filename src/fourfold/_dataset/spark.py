@@ -27,10 +27,8 @@ class SparkPasses(Passes):
     why = "scale.why_spark"
 
     def __init__(self, frame: Any, names: Sequence[str]) -> None:
-        self.origin, self.names = (
-            Origin(name=Text("scale.spark_frame"), place="scale.somewhere"),
-            list(names),
-        )
+        self.origin = Origin(name=Text("scale.spark_frame"), place="scale.somewhere")
+        self.names = list(names)
         named = find_header([frame.columns], names, self.origin).single_places(self.origin)
         places = list(named.values())
         for name, place in named.items():
@@ -46,7 +44,9 @@ class SparkPasses(Passes):
     def run(self, job: Job[Partial], doing: str) -> Partial | None:
         """Broadcast the job, do it in each partition, and add the results up a tree."""
         announce(Text(doing, name=self.origin.name))
-        shared, names, tasks = self.context.broadcast(job), self.names, self.tasks
+        shared = self.context.broadcast(job)
+        names = self.names
+        tasks = self.tasks
         try:
             results = self.frame.mapInArrow(
                 lambda rows: _pieces(_attempt(shared.value, _batches(rows, names))), _SCHEMA
@@ -108,7 +108,9 @@ def _batches(given: Iterable[Any], names: Sequence[str]) -> Iterator[CellBatch]:
         waiting.append(part)
         if (rows := rows + part.num_rows) * len(names) >= BATCH_VALUES:
             yield gathered()
-            row, rows, waiting = row + rows, 0, []
+            row = row + rows
+            rows = 0
+            waiting = []
     if rows:
         yield gathered()
 

@@ -24,10 +24,12 @@ _OF_SCORES = ("macro_auc", "weighted_auc", "ovo_auc", "macro_average_precision")
 def judge(dataset: "Dataset", request: Request) -> Findings:
     """Judge the classes of a table."""
     labels, measures = dataset.codebook.labels, request.measures
-    count, groups = len(labels.many), len(dataset.slices) - 1
+    count = len(labels.many)
+    groups = len(dataset.slices) - 1
     if measures.asked_of_curves and not request.roles.class_scores:
         raise InputError("classes.no_class_scores", name=measures.asked_of_curves[0].name)
-    of_all, of_each = _of_all(request, labels.is_graded and count > 2), _of_each(request)
+    of_all = _of_all(request, labels.is_graded and count > 2)
+    of_each = _of_each(request)
     request.check_intervals([*map(measures.methods_of, of_each), *(m.methods for m in of_all)])
     if count * groups > MOST_CLASS_GROUPS:
         raise InputError("classes.many_groups", count=count, groups=groups, limit=MOST_CLASS_GROUPS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,13 +23,21 @@ from fourfold._stats.validation import Optimism
 MOST_COEFFICIENTS = 50
 
 
+class _Column(NamedTuple):
+    """One column of a model. A term in words has one for each level but its first."""
+
+    term: Term
+    name: str
+    values: Array
+
+
 class Recipe:
     """One combination, fitted to the rows of a table that have all its terms."""
 
     def __init__(self, score: Score, table: InMemoryDataset, request: Request) -> None:
         self.score, self.measures = score, request.measures
         variables = [table.variables[term.column] for term in score.terms]
-        self.kept = np.flatnonzero(~np.logical_or.reduce([x.missing for x in variables]))
+        self.kept = np.flatnonzero(~self._missing(table))
         self.rows = table.whole._replace(scores={}).take(self.kept)
         if self.rows.actual.all() or not self.rows.actual.any():
             raise InputError("study.one_class", name=score.name)
@@ -39,26 +48,29 @@ class Recipe:
             raise InputError(
                 "study.many_terms", name=score.name, count=len(named), limit=MOST_COEFFICIENTS
             )
-        self.term_of = [term for term, _, _ in named]
-        columns = np.column_stack([values for _, _, values in named])
-        self.model = Model(
-            score.name, [name for _, name, _ in named], columns, self.rows.actual, self.rows.amounts
-        )
+        self.term_of = [column.term for column in named]
+        names = [column.name for column in named]
+        self.model = Model(score.name, names, _matrix(named), self.rows.actual, self.rows.amounts)
         self.summary = replace(
             self.model.summary(self.measures.settings),
             censored=tuple(x.name for x in variables if x.censored),
             ranked=tuple(x.name for x in variables if x.is_rating),
         )
 
-    def _columns(self, table: InMemoryDataset, rows: Array) -> list[tuple[Term, str, Array]]:
-        """Return each column of the model, with its term and its name. A word is set against the first level."""
+    def _missing(self, table: InMemoryDataset) -> Array:
+        """Mark the rows that lack any term."""
+        each = [table.variables[term.column].missing for term in self.score.terms]
+        return np.asarray(np.any(each, axis=0))
+
+    def _columns(self, table: InMemoryDataset, rows: Array) -> list[_Column]:
+        """Return the model's columns in these rows."""
         columns = []
         for term, levels in zip(self.score.terms, self.levels, strict=True):
             variable = table.variables[term.column].take(rows)
             if variable.levels and term.is_logged:
                 raise InputError("study.log_of_words", term=str(term))
             if not levels and (variable.is_rating or not variable.levels):
-                columns.append((term, str(term), _numbers(term, variable, table, rows)))
+                columns.append(_Column(term, str(term), _numbers(term, variable, table, rows)))
                 continue
             if not levels or not variable.levels or not set(_occurring(variable)) <= set(levels):
                 raise InputError("study.other_levels", name=term.column)
@@ -67,34 +79,36 @@ class Recipe:
             words = np.array(variable.levels)[variable.values.astype(np.intp) - 1]
             for level in levels[1:]:
                 name = group_name({term.column: level})
-                columns.append((term, name, (words == level).astype(float)))
+                columns.append(_Column(term, name, (words == level).astype(float)))
         return columns
 
     def add_to(self, table: InMemoryDataset) -> None:
         """Give each row of a table its probability."""
-        missing = np.logical_or.reduce(
-            [table.variables[term.column].missing for term in self.score.terms]
-        )
-        rows, values = np.flatnonzero(~missing), np.zeros(missing.size)
-        values[rows] = chance(
-            self.model.logits(np.column_stack([x for _, _, x in self._columns(table, rows)]))
-        )
+        missing = self._missing(table)
+        rows = np.flatnonzero(~missing)
+        values = np.zeros(missing.size)
+        values[rows] = chance(self.model.logits(_matrix(self._columns(table, rows))))
         table.add_score(self.score.name, values, missing)
 
     def procedure(self, cutoff: Cutoff, rows: Array | None = None) -> refits.Procedure:
         """Return how its call comes about, in all its rows or in those at these places of the table."""
-        matrix = (
-            self.model.matrix if rows is None else self.model.matrix[self.kept.searchsorted(rows)]
-        )
-        share = min(max(cutoff.rank, 1e-300), 1 - 1e-16)
+        matrix = self.model.matrix
+        if rows is not None:
+            matrix = matrix[self.kept.searchsorted(rows)]
+        risk = min(max(cutoff.rank, 1e-300), 1 - 1e-16)
         return refits.Procedure(
-            matrix @ self.model.coefficients, cutoff.criterion, float(np.log(share / (1 - share))),
-            matrix, self.model.coefficients, self.model.is_firth,
-        )  # fmt: skip
+            values=matrix @ self.model.coefficients,
+            criterion=cutoff.criterion,
+            threshold=float(np.log(risk / (1 - risk))),
+            matrix=matrix,
+            coefficients=self.model.coefficients,
+            is_firth=self.model.is_firth,
+        )
 
     def validated(self, cutoff: Cutoff, others: Sequence[Score]) -> tuple[Combination, Optimism]:
         """Fit it again in each resample, and test it against each score that it contains."""
-        procedure, (_, resamples, seed) = self.procedure(cutoff), self.measures.settings
+        procedure = self.procedure(cutoff)
+        _, resamples, seed = self.measures.settings
         sample = refits.Sample(self.rows.actual, *self.rows.amounts, procedure.values.argsort())
         metrics = {
             metric.name: metric for metric in self.measures.of_curves if metric.name != "gini"
@@ -104,9 +118,10 @@ class Recipe:
         )
         optimism["gini"] = 2 * optimism["auc"]
         against = {x.name: self.model.test(kept) for x in others if (kept := self._places_of(x))}
-        return replace(
+        fitted = replace(
             self.summary, optimism=optimism, against=against, is_from_a_part=sample.share < 1
-        ), at_cutoff
+        )
+        return fitted, at_cutoff
 
     def _places_of(self, other: Score) -> list[int]:
         """Return the model's columns that make up another score; none if it does not contain that."""
@@ -118,6 +133,10 @@ class Recipe:
             for i, term in enumerate(self.term_of)
             if name_key(term.column) == name_key(other.name)
         ]
+
+
+def _matrix(columns: Sequence[_Column]) -> Array:
+    return np.column_stack([column.values for column in columns])
 
 
 def _occurring(variable: Variable) -> tuple[str, ...]:

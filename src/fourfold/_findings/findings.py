@@ -56,7 +56,8 @@ class Findings:
     @property
     def reference_name(self) -> str:
         """Return that sample as the table of figures names it."""
-        name, column = str(self.reference.sample), self.request.roles.split
+        name = str(self.reference.sample)
+        column = self.request.roles.split
         return name if column is None else f"{column}={name}"
 
     @property

@@ -26,10 +26,11 @@ def added_to(
     edges = gains.edges_of(chosen, wording, score.bands or gains.TENTHS)
     counts = [dataset.banded(score, edges) for dataset in datasets]
     frozen = gains.FrozenBands(edges, any(whole.totals[-1] for whole, *_ in counts))
-    reference = counts[0][1 if len(datasets) == 1 else 0]
+    chosen_whole, *chosen_groups = counts[0]
+    reference = chosen_groups[0] if len(datasets) == 1 else chosen_whole
     for own_results, own_counts in zip(results, counts, strict=True):
         for place, own in enumerate(own_counts):
-            is_compared = own is not reference and own is not counts[0][0]
+            is_compared = own is not reference and own is not chosen_whole
             drift = Drift(reference, own) if is_compared else None
             own_results[place] = replace(own_results[place], banded=(frozen, own), drift=drift)
     return results

@@ -10,7 +10,6 @@ from fourfold._dataset.roles import JointCall
 from fourfold._errors import InputError
 from fourfold._findings.combinations import Recipe
 from fourfold._findings.request import Request
-from fourfold._model.confusion import of_calls
 from fourfold._model.decision import Decision
 from fourfold._model.results import Result, called
 from fourfold._stats import refits
@@ -29,28 +28,16 @@ def judge(
     `scores` holds the whole sample's results, and `recipes` the models that were fitted to it. That
     is None for a sample that nothing was chosen on.
     """
-    wholes, optimism = dict(scores), dict[str, Optimism | None]()
+    wholes = dict(scores)
+    optimism: dict[str, Optimism | None] = {}
     for call in request.joint:
-        columns = [table.whole.scores[part] for part in call.parts]
-        parts = [
-            called(x.values, wholes.get(name)) for name, x in zip(call.parts, columns, strict=True)
-        ]
-        missing = either(*(column.missing for column in columns))
-        joined = np.all(parts, axis=0) if call.needs_all else np.any(parts, axis=0)
-        table.add_score(call.name, joined.view(np.uint8), missing)
-        rows = np.arange(joined.size) if missing is None else np.flatnonzero(~missing)
+        rows = _add_joint_call(call, table, scores)
         optimism[call.name] = _optimism(call, table, rows, request, scores, recipes or {})
     results = []
     for part, every in zip(table.slices, table.rows, strict=True):
         for name in request.call_names:
             own = every.having([name])
-            counted = of_calls(
-                own.actual,
-                called(own.scores[name].values),
-                own.counts,
-                own.weights,
-                cluster=own.cluster,
-            )
+            counted = own.table_of(called(own.scores[name].values))
             decision = Decision(
                 confusion=counted, measures=request.measures, refitted=optimism.get(name)
             )
@@ -75,27 +62,42 @@ def judge(
     return tuple(results)
 
 
+def _add_joint_call(call: JointCall, table: InMemoryDataset, scores: Mapping[str, Result]) -> Array:
+    """Give the table's rows a call in series or in parallel, and return the places of those that have it."""
+    columns = {name: table.whole.scores[name] for name in call.parts}
+    parts = [called(column.values, scores.get(name)) for name, column in columns.items()]
+    missing = either(*(column.missing for column in columns.values()))
+    joined = np.all(parts, axis=0) if call.needs_all else np.any(parts, axis=0)
+    table.add_score(call.name, joined.view(np.uint8), missing)
+    return np.arange(joined.size) if missing is None else np.flatnonzero(~missing)
+
+
 def _optimism(
     call: JointCall, table: InMemoryDataset, rows: Array, request: Request,
     scores: Mapping[str, Result], recipes: Mapping[str, Recipe],
 ) -> Optimism | None:  # fmt: skip
     """Choose each part's cut-off again in each resample; None if nothing was chosen on these rows."""
-    own, procedures = table.whole.take(rows), []
+    own = table.whole.take(rows)
+    procedures = []
     is_chosen = any(
         name in scores and scores[name].decision.expected is not None for name in call.parts
     )
     if not is_chosen or own.actual.all() or not own.actual.any():
         return None
     for name in call.parts:
-        values, result = own.scores[name].values, scores.get(name)
+        values = own.scores[name].values
+        result = scores.get(name)
         cutoff = None if result is None else result.decision.cutoff
         if name in recipes and cutoff is not None:
             procedures.append(recipes[name].procedure(cutoff, rows))
         elif result is not None and cutoff is not None and cutoff.criterion is not None:
             sign = 1.0 if result.direction == "higher" else -1.0
-            procedures.append(refits.Procedure(sign * values.astype(float), cutoff.criterion, 0))
+            procedures.append(
+                refits.Procedure(sign * values.astype(float), cutoff.criterion, threshold=0)
+            )
         else:
-            procedures.append(refits.Procedure(called(values, result).astype(float), None, 1))
+            calls = called(values, result).astype(float)
+            procedures.append(refits.Procedure(calls, criterion=None, threshold=1))
     sample = refits.Sample(own.actual, *own.amounts, np.lexsort([x.values for x in procedures]))
     _, resamples, seed = request.measures.settings
     return refits.of_joint_call(procedures, call.needs_all, sample, (resamples + 1) // 2, seed)

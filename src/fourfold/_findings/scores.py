@@ -30,14 +30,16 @@ from fourfold._text import Text
 
 def judge(samples: Sequence[Dataset], request: Request) -> list[tuple[Findings, Dataset]]:
     """Judge every score, and any calls beside them, in each sample. Any other table comes last."""
-    datasets, requests = list(samples), [request] * len(samples)
+    datasets = list(samples)
+    requests = [request] * len(samples)
     names = [dataset.sample.name for dataset in samples]
     if request.choose_on is not None:
         datasets.insert(0, reading.read_other(samples[0], request))
         requests.insert(0, reading.for_other_table(request))
         names.insert(0, OTHER_TABLE)
     recipes = _recipes(datasets, request)
-    scores, results = request.roles.scores, [list[list[Result]]() for _ in datasets]
+    scores = request.roles.scores
+    results = [list[list[Result]]() for _ in datasets]
     for done, score in enumerate(scores):
         announce(Text("progress.judging", name=score.name), done / len(scores))
         in_each = _in_each_sample(datasets, request, score, recipes.get(score.name))
@@ -100,8 +102,9 @@ def _in_each_sample(
     if score.bands is not None:
         gains.check_edges(reference.ranking, wording, score.bands)
     chosen = _chosen(reference, wording, score, request)
-    elsewhere = fitted = None if recipe is None else replace(recipe.summary, is_here=False)
+    fitted = elsewhere = None
     if recipe is not None:
+        elsewhere = replace(recipe.summary, is_here=False)
         assert chosen.cutoff is not None
         fitted, optimism = recipe.validated(chosen.cutoff, request.roles.scores)
         chosen = replace(chosen, refitted=optimism)
@@ -196,8 +199,10 @@ def _decision(cutoff: Cutoff, measures: Measures) -> Decision:
 def _require_both_classes(dataset: Dataset, score: Score, ranking: Ranking) -> None:
     codebook, roles = dataset.codebook, dataset.codebook.roles
     positives, negatives = ranking.totals("cases")
+    side = Text(
+        "words.negative" if positives else "words.positive"
+    )  # The class that may be lacking.
     if dataset.sample.name is not None and not (positives and negatives):
-        side = Text("words.negative" if positives else "words.positive")
         raise InputError(
             "samples.lacks_class", name=dataset.sample.name, side=side, score=score.name
         )
@@ -205,7 +210,6 @@ def _require_both_classes(dataset: Dataset, score: Score, ranking: Ranking) -> N
         name = codebook.origin.described()
         raise InputError("tables.nothing_scored", name=name, columns=[score.name])
     if not (positives and negatives) and dataset.losses.count("no_weight"):
-        side = Text("words.negative" if positives else "words.positive")
         raise InputError("inputs.weightless", name=roles.weights, side=side)
     labels.require_both(roles.label or str(roles.total), codebook.labels.two, positives, negatives)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fourfold._blocks import Document, Medium
 
-TERMINAL = Medium(is_paper=False, has_pictures=False, is_typeset=False)
+TERMINAL = Medium(is_paper=False, has_pictures=False, is_terminal=True)
 SCREEN = Medium(is_paper=False, has_pictures=True)
 PAPER = Medium(is_paper=True, has_pictures=True)
 MANUSCRIPT = PAPER._replace(is_manuscript=True)

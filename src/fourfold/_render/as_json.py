@@ -23,7 +23,8 @@ def encoded(data: dict[str, Any], *, in_ascii: bool) -> bytes:
 
     if len(data.get("results", ())) <= MOST_INDENTED:
         return text(data, indent=2) + b"\n"
-    remaining, file = data.pop("results"), io.BytesIO()
+    remaining = data.pop("results")
+    file = io.BytesIO()
     remaining.reverse()
     file.write(text(data).removesuffix(b"}") + b', "results": [\n')
     while remaining:

@@ -82,7 +82,8 @@ def fit_rows(figure: Figure) -> None:
 
 def fit_legend(figure: Figure) -> None:
     """Make a figure of one panel taller by any legend under its axes, which keep their size."""
-    room, height = room_below(figure.axes[0]), figure.get_figheight()
+    room = room_below(figure.axes[0])
+    height = figure.get_figheight()
     bottom, top = figure.subplotpars.bottom * height + room, figure.subplotpars.top * height + room
     figure.set_figheight(height + room)
     figure.subplots_adjust(bottom=bottom / (height + room), top=top / (height + room))

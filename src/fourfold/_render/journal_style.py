@@ -18,7 +18,8 @@ def restyled(table: Table, locale: Locale) -> Table:
 
     Where a column holds figures of several kinds, it is the row that has one kind, and its label takes the %.
     """
-    header, rows = list(table.header), [list(row) for row in table.rows]
+    header = list(table.header)
+    rows = [list(row) for row in table.rows]
     mixed = []
     for column in range(table.labels, len(header)):
         entries = [row[column] for row in rows]

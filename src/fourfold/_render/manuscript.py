@@ -17,7 +17,8 @@ from fourfold._render import word_tables
 from fourfold._text import Locale
 from fourfold._text.tables import Table
 
-_PAGE, _MARGIN = (Cm(21), Cm(29.7)), Cm(2)
+_PAGE = (Cm(21), Cm(29.7))
+_MARGIN = Cm(2)
 _ROOM = Cm(17)
 _LATIN, _SONG, _HEI = "Times New Roman", "宋体", "黑体"
 _SYMBOL = re.compile(r"((?<![A-Za-z_])(?:P(?= [<=≥值]| values?\b| tests\b)|[Zt](?= = )))")
@@ -49,13 +50,16 @@ class Manuscript:
     """A document, written from the top down."""
 
     def __init__(self, title: str, locale: Locale) -> None:
-        self.locale, self.is_chinese = locale, locale.lang == "zh"
+        self.locale = locale
+        self.is_chinese = locale.lang == "zh"
         self._numbers: Counter[str] = Counter()
         self._document: Any = docx.Document()
         self._styles = {name: self._style(name, style) for name, style in _STYLES.items()}
         self._set_page()
         about = self._document.core_properties
-        about.title, about.author, about.comments = title[:255], "", ""
+        about.title = title[:255]
+        about.author = ""
+        about.comments = ""
         about.created = about.modified = datetime.now(UTC)
         self.paragraph(title, "Title")
 
@@ -72,7 +76,9 @@ class Manuscript:
             style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
             style.base_style = styles["Normal"]
         font, spacing = style.font, style.paragraph_format
-        font.name, font.size, font.color.rgb = _LATIN, Pt(wanted.size), RGBColor(0, 0, 0)
+        font.name = _LATIN
+        font.size = Pt(wanted.size)
+        font.color.rgb = RGBColor(0, 0, 0)
         font.bold = wanted.heading
         # Set in both languages, as the data's own words may be Chinese in either.
         style.element.rPr.rFonts.set(qn("w:eastAsia"), _HEI if wanted.heading else _SONG)

@@ -13,7 +13,8 @@ MOST_BLOCKS = 12
 
 def html(document: Document) -> str:
     """Return HTML with no script and no picture, which any notebook viewer can show."""
-    locale, methods = document.locale, document.methods()
+    locale = document.locale
+    methods = document.methods()
     asides = "".join(f"<li>{escape(x)}</li>" for x in (*document.accounting(), *document.notes()))
     return in_notebook(
         _paragraphs([*document.checks(), *document.headline()])

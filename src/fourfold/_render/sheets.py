@@ -66,7 +66,10 @@ class SheetWriter:
     """One worksheet, filled from the top down."""
 
     def __init__(self, book: Book, name: str, blocks: Sequence[Entry], left: int) -> None:
-        self.book, self.name, self.left, self.row = book, name, left, 0
+        self.book = book
+        self.name = name
+        self.left = left
+        self.row = 0
         self._format = cache(self._new_format)
         self.bodies: list[int] = []  # The first row under each table's header.
         tables = [block for block in blocks if isinstance(block, Table)]
@@ -85,9 +88,12 @@ class SheetWriter:
 
     def text(self, style: str, text: str) -> None:
         """Write a heading, or a paragraph across enough columns to be read."""
-        look, across, last = self.book.format(style), 0, self.left - 1
+        look = self.book.format(style)
+        across = 0
+        last = self.left - 1
         if style in ("title", "heading"):
-            self.row += self.row > 0
+            if self.row:
+                self.row += 1
             self.cells.set_row(self.row, 24)
         else:
             while across < _PARAGRAPH:
@@ -115,12 +121,14 @@ class SheetWriter:
             self.text("heading", table.title)
         for note in table.footnotes if is_long else ():
             self.text("aside", note)
-        spans, top = _spans(table), self.row
+        spans = _spans(table)
+        top = self.row
         if table.rows:
             self._header(table, spans, filtered)
         self.bodies.append(body := self.row)
         for index, row in enumerate(table.rows[: max(_LAST_ROW - self.row, 0)]):
-            column, is_total = self.left, table.has_total and index == len(table.rows) - 1
+            column = self.left
+            is_total = table.has_total and index == len(table.rows) - 1
             for place, entry in enumerate(row):
                 shade = table.shade(index, place) if table.shades or index in table.marked else None
                 for cell in _parts(entry, spans[place]):
@@ -141,7 +149,8 @@ class SheetWriter:
     def _header(self, table: Table, spans: Sequence[bool], filtered: bool) -> None:
         """Write the header. An interval's name stands above those of its three columns."""
         say, top, column = self.book.locale.say, self.row, self.left
-        bottom, lines = top + any(spans), {top: 1}
+        bottom = top + 1 if any(spans) else top
+        lines = {top: 1}
         over = self.book.format("header", align="center", bottom=1, bottom_color="#FFFFFF")
 
         def put(row: int, across: int, name: str, look: Any) -> None:
@@ -162,7 +171,8 @@ class SheetWriter:
             ):
                 put(bottom, 1, text, look)
                 column += 1
-        lines[bottom] += filtered  # The filters' buttons get a line of their own.
+        if filtered:  # The filters' buttons get a line of their own.
+            lines[bottom] += 1
         for row, count in lines.items():
             self.cells.set_row(row, _LINE * count + 3)
         self.row = bottom + 1

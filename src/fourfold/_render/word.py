@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fourfold._blocks import Beside, Chart, Document, Heading, Paragraph, Section
+from fourfold._blocks import Chart, Document, Heading, Paragraph, Section, flattened
 from fourfold._render import citations, figure
 from fourfold._render.journal_style import restyled
 from fourfold._render.manuscript import Manuscript
@@ -47,10 +47,7 @@ def _joined(methods: Sequence[str], locale: Locale) -> list[str]:
 
 
 def _add(file: Manuscript, sections: Sequence[Section]) -> None:
-    nested = (block for section in sections for block in section.blocks)
-    blocks = [
-        x for block in nested for x in (block.blocks if isinstance(block, Beside) else [block])
-    ]
+    blocks = flattened(block for section in sections for block in section.blocks)
     for block in blocks[:MOST_BLOCKS]:
         if isinstance(block, Table):
             file.table(restyled(block.head(MOST_ROWS, file.locale), file.locale))

@@ -16,7 +16,9 @@ _LONG = 20  # Under a table of more rows, nobody would see the notes.
 
 def render(document: Document) -> bytes:
     """Return an ``.xlsx`` file. The listing called ``summary`` goes on its first sheet."""
-    say, file, (font, size) = document.locale.say, io.BytesIO(), _FONTS[document.locale.lang]
+    say = document.locale.say
+    file = io.BytesIO()
+    font, size = _FONTS[document.locale.lang]
     look = {"font_name": font, "font_size": size, "valign": "vcenter"}
     listings = {section.key: section for section in document.listings()}
     leading = listings.pop("summary").blocks if "summary" in listings else []

@@ -38,7 +38,8 @@ def add_charts(
     book: Book, title: str, above: Sequence[Entry], charts: Sequence[NativeChart]
 ) -> None:
     """Add a sheet with the charts at its left, one under another, and their numbers at its right."""
-    sheet, top = book.add(title, [*above, *map(_data, charts)], left=_COLUMNS), 0
+    sheet = book.add(title, [*above, *map(_data, charts)], left=_COLUMNS)
+    top = 0
     for shown, first_row in zip(charts, sheet.bodies[-len(charts) :], strict=True):
         height = (_FLAT if _has_categories(shown) else _WIDTH) + 11 * len(shown.traces)
         chart = _chart(book, shown, sheet.name, first_row)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from fourfold._report.options import OPTIONS
 from fourfold._topics.agreement import Agreement
+from fourfold._topics.assumptions import Assumptions
 from fourfold._topics.baseline import SinceBaseline
 from fourfold._topics.calibration import Probabilities
 from fourfold._topics.call_comparisons import CallComparisons
@@ -27,7 +28,7 @@ from fourfold._topics.groups import GroupResults
 from fourfold._topics.intervals import Intervals
 from fourfold._topics.paired_figures import ClassComparisons, LossComparisons
 from fourfold._topics.reclassification import Reclassified
-from fourfold._topics.rows import Assumptions, Rows
+from fourfold._topics.rows import Rows
 from fourfold._topics.samples import Samples
 from fourfold._topics.slices import Slices
 from fourfold._topics.swap_set import SwapSet

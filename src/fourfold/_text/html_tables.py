@@ -47,7 +47,8 @@ def _heading(table: Table, column: int) -> str:
 
 
 def _cell(table: Table, row: int, column: int) -> str:
-    entry, look = table.rows[row][column], ""
+    entry = table.rows[row][column]
+    look = ""
     if shade := table.shade(row, column):
         look = ' style="background:#{};color:#{}"'.format(*shade)
     inner = escape(text_of(entry))

@@ -130,7 +130,8 @@ class LazyRows(Sequence[Row]):
     """Rows that are each made when first asked for, so that those which are cut cost nothing."""
 
     def __init__(self, count: int, make: Callable[[int], Row]) -> None:
-        self._places, self._make = range(count), cache(make)
+        self._places = range(count)
+        self._make = cache(make)
 
     def __len__(self) -> int:
         return len(self._places)

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from fourfold._blocks import Block, Chart, Paragraph
 from fourfold._errors import InputError
 from fourfold._model import agreement, points
-from fourfold._model.estimate import Estimate
+from fourfold._model.estimate import Estimate, Settings
 from fourfold._model.multiclass import Multiclass, matrix_table
 from fourfold._stats.arrays import Array
+from fourfold._stats.designs.subjects import Amounts
 from fourfold._text import Text
 from fourfold._text.tables import Row, Table, number
 from fourfold._text.titles import title_of, titled
@@ -59,38 +60,28 @@ class Agreement(Topic):
         self.sets = [self._judged(columns, dataset.in_memory()) for columns in self.request.agree]
 
     def _judged(self, columns: tuple[str, ...], dataset: "InMemoryDataset") -> Raters:
-        variables, settings = [dataset.variables[name] for name in columns], self.measures.settings
+        variables = [dataset.variables[name] for name in columns]
+        settings = self.measures.settings
         kept = np.flatnonzero(~np.logical_or.reduce([x.missing for x in variables]))
-        rows, variables = dataset.whole.take(kept), [x.take(kept) for x in variables]
+        rows = dataset.whole.take(kept)
+        variables = [x.take(kept) for x in variables]
         cases = kept.size if rows.counts is None else int(rows.counts.sum())
         if cases < 2:
             raise InputError("study.no_pairs", columns=list(columns))
         found = Raters(columns, cases, dataset.whole.actual.size - kept.size)
-        amounts = rows.amounts
-        if categories := _categories(variables):
-            codes, levels, grades = categories
-            if len(columns) == 2:
-                found.table = agreement.crossed(codes, levels, grades, amounts)
-                found.metrics |= agreement.of_two(found.table, grades is not None, settings)
-            else:
-                found.metrics["fleiss_kappa"] = agreement.fleiss(codes, amounts, settings)
-        is_yes_or_no = categories is not None and len(categories[1]) == 2
-        if not is_yes_or_no and not any(x.levels for x in variables):
-            if rows.weights is None and rows.cluster is None and cases <= MOST_CASES:
-                ratings = np.column_stack([x.values for x in variables]).repeat(
-                    1 if rows.counts is None else rows.counts, 0
-                )
-                if not np.isfinite(ratings).all():
-                    raise InputError("study.infinite", columns=list(columns))
-                found.metrics |= agreement.of_measurements(ratings, settings)
-                if len(columns) == 2:
-                    found.differences = points.differences(
-                        columns, ratings, [found.metrics[x] for x in _LIMITS]
-                    )
-            elif not categories:
-                raise InputError("study.no_icc", columns=list(columns))
-            else:
-                found.lacks_icc = True
+        categories = _categories(variables)
+        if categories is not None:
+            _add_kappas(found, categories, rows.amounts, settings)
+        is_yes_or_no = categories is not None and len(categories.levels) == 2
+        if is_yes_or_no or any(x.levels for x in variables):
+            return found
+        if rows.weights is None and rows.cluster is None and cases <= MOST_CASES:
+            ratings = np.column_stack([x.values for x in variables])
+            _add_icc(found, ratings.repeat(1 if rows.counts is None else rows.counts, 0), settings)
+        elif categories is None:
+            raise InputError("study.no_icc", columns=list(columns))
+        else:
+            found.lacks_icc = True
         return found
 
     def figures(self) -> Iterator[Figure]:
@@ -156,16 +147,45 @@ class Agreement(Topic):
                 yield replace(words.plot("agreement", raters.differences, "limits"), shape="flat")
 
 
-def _categories(
-    variables: Sequence["Variable"],
-) -> tuple[Array, tuple[str, ...], Array | None] | None:
-    """Return the raters' codes, the categories that they share and any grades; None for measurements."""
+class _Categories(NamedTuple):
+    """What some raters said, in the categories that they share."""
+
+    #: A column for each rater, of places among the levels.
+    codes: Array
+    levels: tuple[str, ...]
+    #: Where the levels have an order, the number that each stands for.
+    grades: Array | None
+
+
+def _add_kappas(
+    found: Raters, categories: _Categories, amounts: Amounts, settings: Settings
+) -> None:
+    codes, levels, grades = categories
+    if len(found.columns) == 2:
+        found.table = agreement.crossed(codes, levels, grades, amounts)
+        found.metrics |= agreement.of_two(found.table, grades is not None, settings)
+    else:
+        found.metrics["fleiss_kappa"] = agreement.fleiss(codes, amounts, settings)
+
+
+def _add_icc(found: Raters, ratings: Array, settings: Settings) -> None:
+    if not np.isfinite(ratings).all():
+        raise InputError("study.infinite", columns=list(found.columns))
+    found.metrics |= agreement.of_measurements(ratings, settings)
+    if len(found.columns) == 2:
+        limits = [found.metrics[name] for name in _LIMITS]
+        found.differences = points.differences(found.columns, ratings, limits)
+
+
+def _categories(variables: Sequence["Variable"]) -> _Categories | None:
+    """Code the raters' columns alike; None if they are measurements."""
     names = [x.name for x in variables]
     if not any(x.levels for x in variables):
         grades, codes = np.unique([x.values for x in variables], return_inverse=True)
         if grades.size > MOST_GRADES or not np.isfinite(grades).all() or (grades % 1).any():
             return None
-        return codes.reshape(len(variables), -1).T, tuple(f"{x:g}" for x in grades), grades
+        levels = tuple(f"{x:g}" for x in grades)
+        return _Categories(codes.reshape(len(variables), -1).T, levels, grades)
     orders = {x.levels for x in variables if x.is_rating}
     if len(orders) > 1:
         raise InputError("study.two_orders", columns=names)
@@ -178,7 +198,7 @@ def _categories(
     codes = np.column_stack(
         [np.array([levels.index(x) for x in own])[places] for own, places in written]
     )
-    return codes, levels, np.arange(len(levels), dtype=float) if orders else None
+    return _Categories(codes, levels, np.arange(len(levels), dtype=float) if orders else None)
 
 
 def _written(variable: "Variable") -> tuple[Sequence[str], Array]:

@@ -178,10 +178,12 @@ class SinceBaseline(Topic):
     def main(self, words: Words) -> Iterator[Block]:
         if (baseline := self.request.baseline) is None:
             return
-        say, has_several = words.say, len({change.figure.score for change in self.found}) > 1
+        say = words.say
+        has_several = len({change.figure.score for change in self.found}) > 1
         rows: list[Row] = []
         for change in (x for x in self.found if words.shows(x.measure.name)):
-            name, style = words.locale.word(change.measure.title), change.measure.style
+            name = words.locale.word(change.measure.title)
+            style = change.measure.style
             rows.append([
                 words.locale.word(change.figure.sample or ""),
                 words.locale.word(change.figure.score) if has_several else "",

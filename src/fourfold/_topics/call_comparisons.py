@@ -16,6 +16,7 @@ from fourfold._model.table_intervals import PREDICTIVE
 from fourfold._text import Text
 from fourfold._text.tables import Row, Table, number
 from fourfold._topics import families, leading
+from fourfold._topics.columns import OF_EACH_CLASS
 from fourfold._topics.words import Words, about
 
 if TYPE_CHECKING:
@@ -44,7 +45,8 @@ class CallComparisons(families.Comparing):
         self.lacks_rows = bool(wanted) and not dataset.has_rows
         if not wanted or self.lacks_rows:
             return
-        table, settings = dataset.in_memory(), self.measures.settings
+        table = dataset.in_memory()
+        settings = self.measures.settings
         results = {
             (str(r.score), group_name(r.group)): r
             for r in (*self.findings.results, *self.findings.calls)
@@ -55,7 +57,8 @@ class CallComparisons(families.Comparing):
             where = group_name(part.group)
             pairs: dict[str, list[Comparison]] = {name: [] for name in self._metrics}
             for names, metrics in wanted.items():
-                rows, both = every.having(names), [results[name, where] for name in names]
+                rows = every.having(names)
+                both = [results[name, where] for name in names]
                 a, b = (
                     called(rows.scores[name].values, result)
                     for name, result in zip(names, both, strict=True)
@@ -135,7 +138,10 @@ class CallComparisons(families.Comparing):
     def headline(self, words: Words) -> Iterator[Paragraph]:
         """State the clearest differences in sensitivity and specificity, or that none was shown."""
         pairs = [
-            x for f in self.families if f.group is None and f.metric in PAIRED[:2] for x in f.pairs
+            x
+            for f in self.families
+            if f.group is None and f.metric in OF_EACH_CLASS
+            for x in f.pairs
         ]
         shown = sorted((pair for pair in pairs if pair.differs), key=lambda pair: pair.p_adjusted)
         sentences = [

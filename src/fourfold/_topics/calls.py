@@ -23,7 +23,8 @@ class Calls(Decisions):
 
     def headline(self, words: Words) -> Iterator[Paragraph]:
         for result in self.findings.overall:
-            metrics, sentences = result.decision.metrics, []
+            metrics = result.decision.metrics
+            sentences = []
             for name, cases in (("sensitivity", result.n_pos), ("specificity", result.n_neg)):
                 key = f"prose.{name}" if cases else f"prose.no_{name}"
                 sentences.append(Text(key, cases=cases, value=stated(metrics[name], "percent")))

@@ -10,13 +10,12 @@ from fourfold._text import Text
 from fourfold._text.tables import Row, Table, number
 from fourfold._topics.columns import star
 from fourfold._topics.groups import Standing, extremes, range_of
+from fourfold._topics.leading import OF_CLASSES
 from fourfold._topics.topic import OfModel
 from fourfold._topics.words import Words, with_interval
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
-
-_SHOWN = ("accuracy", "kappa", "macro_f1", "macro_auc")
 
 
 class ClassGroups(OfModel):
@@ -61,7 +60,7 @@ class ClassGroups(OfModel):
         shown = [
             metric
             for metric in self.whole.of_all
-            if metric.name in _SHOWN and words.shows(metric.name)
+            if metric.name in OF_CLASSES and words.shows(metric.name)
         ]
         rows: list[Row] = [
             [
@@ -77,8 +76,6 @@ class ClassGroups(OfModel):
             *(words.say(x.title) for x in shown),
         ]
         footnotes = [words.say("report.too_small")] if any(x.too_small for x in self.groups) else []
-        title, named = (
-            words.with_level(words.say("classes.groups")),
-            extremes(self._standings, words),
-        )
+        title = words.with_level(words.say("classes.groups"))
+        named = extremes(self._standings, words)
         yield Table(header, rows, title, footnotes=footnotes, essential=named)

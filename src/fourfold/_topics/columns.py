@@ -12,7 +12,8 @@ from fourfold._text import Text, numbers
 from fourfold._text.tables import Cell, IntervalCell, LazyRows, Table, number
 from fourfold._topics.words import Words, about, stated, with_interval
 
-RATES = ("sensitivity", "specificity", "ppv", "npv")
+OF_EACH_CLASS = ("sensitivity", "specificity")
+RATES = (*OF_EACH_CLASS, "ppv", "npv")
 _AT_A_CUTOFF = (*RATES, "accuracy", "f1", "youden", "mcc", "lr_positive", "lr_negative")
 
 
@@ -168,7 +169,8 @@ class ResultColumns:
 
     def estimate(self, name: str, with_level: bool = False) -> TableColumn:
         """Give a metric with its interval. The header may name the level."""
-        header, style = self.words.metric_name(name), about(name).style
+        header = self.words.metric_name(name)
+        style = about(name).style
         return TableColumn(
             self.words.with_level(header) if with_level else header,
             lambda result: with_interval(estimate_of(result, name), style),
@@ -199,9 +201,9 @@ def glance_columns(of: ResultColumns, with_sizes: bool = True) -> list[TableColu
 
 def rates(metrics: Mapping[str, Estimate]) -> dict[str, str]:
     """Write sensitivity and specificity, by name, to fill in a sentence."""
-    return {name: numbers.percent(metrics[name].value) for name in RATES[:2]}
+    return {name: numbers.percent(metrics[name].value) for name in OF_EACH_CLASS}
 
 
 def stated_rates(metrics: Mapping[str, Estimate]) -> dict[str, Text | str]:
     """Do the same with their intervals, for a paragraph that has already named the level."""
-    return {name: stated(metrics[name], "percent", again=True) for name in RATES[:2]}
+    return {name: stated(metrics[name], "percent", again=True) for name in OF_EACH_CLASS}

@@ -8,16 +8,17 @@ import numpy as np
 from fourfold._blocks import Block
 from fourfold._model.combination import Combination
 from fourfold._model.comparison import p_text
+from fourfold._model.estimate import Estimate
 from fourfold._model.results import Result
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.refits import MOST_OF_A_CLASS, RESAMPLES_OF_A_PART
 from fourfold._text import Locale, Text, numbers
-from fourfold._text.tables import Row, Table, interval_cell, number
-from fourfold._topics.columns import RATES
+from fourfold._text.tables import IntervalCell, Row, Table, interval_cell, number
+from fourfold._topics.columns import OF_EACH_CLASS
 from fourfold._topics.data import Data, estimate_data, estimates_data, plain
 from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.topic import Topic
-from fourfold._topics.words import Words, about, with_interval
+from fourfold._topics.words import Words, about, in_prose, with_interval
 
 CASES_A_TERM = 10
 _AUC = CURVE_METRICS["auc"]
@@ -68,7 +69,8 @@ class Combinations(Topic):
 
     def notes(self) -> Iterator[Text]:
         for result, model in self.models.items():
-            name, terms = result.score, len(model.coefficients) - 1
+            name = result.score
+            terms = len(model.coefficients) - 1
             if model.is_firth:
                 yield Text("study.separated", name=name)
             if model.n_rarer < CASES_A_TERM * terms:
@@ -106,7 +108,9 @@ class Combinations(Topic):
             decision = result.decision
             assert decision.expected is not None
             both = {"auc": (result.metrics["auc"], result.corrected(_AUC))}
-            both |= {name: (decision.metrics[name], decision.expected[name]) for name in RATES[:2]}
+            both |= {
+                name: (decision.metrics[name], decision.expected[name]) for name in OF_EACH_CLASS
+            }
             for name, estimates in both.items():
                 rows.append(
                     [
@@ -115,38 +119,43 @@ class Combinations(Topic):
                         *(with_interval(x, about(name).style) for x in estimates),
                     ]
                 )
-        header = [
-            *map(words.say, ("report.score", "office.metric", "study.apparent", "study.corrected"))
-        ]
+        keys = ("report.score", "office.metric", "study.apparent", "study.corrected")
+        header = list(map(words.say, keys))
         yield Table(header, rows, words.with_level(words.say("study.optimism_title")), labels=2)
 
 
 def _coefficients(result: Result, model: Combination, words: Words) -> Table:
-    say, rows, equation = words.say, list[Row](), ""
-    for term, (estimate, se, wald) in model.coefficients.items():
-        name = say("study.intercept") if not rows else words.locale.word(term)
-        with np.errstate(over="ignore"):
-            value, low, high = np.exp([estimate.value, estimate.low, estimate.high]).tolist()
-        ratio = interval_cell(value, low, high, "significant") if rows else ""
-        size = numbers.significant(abs(estimate.value))
-        sign = "−" if estimate.value < 0 else "+"
-        equation += f" {sign} {size} × {name}" if rows else f"{sign.strip('+')}{size}"
-        p = number(math.nan if estimate.p is None else estimate.p, "p")
-        rows.append(
-            [
-                name,
-                number(estimate.value, "significant"),
-                number(se, "significant"),
-                number(wald),
-                ratio,
-                p,
-            ]
-        )
-    statistic, df, overall = model.test
-    test = {"statistic": numbers.fixed(statistic, 2), "df": df, "p": p_text(overall), "n": model.n}
-    footnotes = [
-        f"logit(p) = {equation}",
-        say("study.wald_test" if model.is_wald else "study.ratio_test", **test),
-    ]
+    say = words.say
+    names = [say("study.intercept"), *map(words.locale.word, list(model.coefficients)[1:])]
+    rows: list[Row] = []
+    for name, (estimate, se, wald) in zip(names, model.coefficients.values(), strict=True):
+        is_intercept = not rows
+        rows.append([
+            name,
+            number(estimate.value, "significant"),
+            number(se, "significant"),
+            number(wald),
+            "" if is_intercept else _odds_ratio(estimate),
+            number(math.nan if estimate.p is None else estimate.p, "p"),
+        ])  # fmt: skip
+    statistic, df, p = model.test
+    key = "study.wald_test" if model.is_wald else "study.ratio_test"
+    test = say(key, statistic=numbers.fixed(statistic, 2), df=df, p=p_text(p), n=model.n)
+    footnotes = [_equation(model, names[1:]), test]
     header = [say("study.term"), "β", "SE", "Wald χ²", words.with_level("OR"), "P"]
     return Table(header, rows, say("study.model_title", name=result.score), footnotes=footnotes)
+
+
+def _odds_ratio(coefficient: Estimate) -> IntervalCell:
+    with np.errstate(over="ignore"):
+        value, low, high = np.exp(coefficient.ends).tolist()
+    return interval_cell(value, low, high, "significant")
+
+
+def _equation(model: Combination, terms: list[str]) -> str:
+    intercept, *slopes = (x.estimate.value for x in model.coefficients.values())
+    equation = f"logit(p) = {in_prose(intercept, 'significant')}"
+    for slope, term in zip(slopes, terms, strict=True):
+        sign = "−" if slope < 0 else "+"
+        equation += f" {sign} {numbers.significant(abs(slope))} × {term}"
+    return equation

@@ -85,7 +85,8 @@ class ScoreComparisons(families.Comparing):
         return corrected
 
     def _independent(self, metric: CurveMetric) -> Iterator[Family | None]:
-        results, count = self.findings.results, len(self.roles.scores)
+        results = self.findings.results
+        count = len(self.roles.scores)
         method, settings = self.measures.comparison_method, self.measures.settings
         for place, group in enumerate(self.groups):
             curves = {str(r.score): r.curve for r in results[place * count : (place + 1) * count]}

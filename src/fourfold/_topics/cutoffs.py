@@ -8,13 +8,12 @@ from dataclasses import replace
 from fourfold._blocks import Beside, Block, Chart, Heading, Panel, Paragraph, Section
 from fourfold._model.curve_intervals import MERGED
 from fourfold._model.cutoff import Cutoff
-from fourfold._model.decision import Decision
 from fourfold._model.results import Result
 from fourfold._model.thresholds import brief_condition
-from fourfold._stats.metrics import EQUAL
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Cell, IntervalCell, Table, number
 from fourfold._topics.columns import (
+    OF_EACH_CLASS,
     RATES,
     ResultColumns,
     TableColumn,
@@ -26,8 +25,10 @@ from fourfold._topics.data import Data, estimates_data, plain
 from fourfold._topics.decisions import Decisions, predictive_values, table_data
 from fourfold._topics.figures import Figure
 from fourfold._topics.main_table import SHARES, has_fractions
+from fourfold._topics.rule_words import method_of, origin_of, rule_of
 from fourfold._topics.words import Words
 
+_MOST_TIES = 14  # More than a message lists, so that it still ends in an ellipsis.
 _RATIOS = ("lr_positive", "lr_negative", "odds_ratio")
 _FURTHER = ("accuracy", "balanced_accuracy", "youden", "f1", "mcc", "kappa")
 
@@ -45,7 +46,8 @@ class CutOffs(Decisions):
 
     def add_data(self, data: Data, locale: Locale) -> None:
         for result, entry in self.entries(data):
-            decision, cutoff = result.decision, _cutoff(result)
+            decision = result.decision
+            cutoff = _cutoff(result)
             entry["cutoff"] = found = {"rule": cutoff.rule, "threshold": plain(_threshold(result))}
             if (text := result.wording.words(cutoff.rank)) is not None:
                 found["threshold_text"] = text
@@ -65,11 +67,12 @@ class CutOffs(Decisions):
 
     def notes(self) -> Iterator[Text]:
         for result in self.findings.overall:
-            score, cutoff = result.score, _cutoff(result)
+            score = result.score
+            cutoff = _cutoff(result)
             validation = result.decision.validation if self.has_details(result) else None
             yield from _missed_target(result, cutoff.rule)
             if len(cutoff.ties) > 1:
-                others = [_tie(result, tie) for tie in cutoff.ties[1:14]]
+                others = [_tie(result, tie) for tie in cutoff.ties[1:_MOST_TIES]]
                 yield Text("notes.ties", score=score, count=len(cutoff.ties), others=others)
             if cutoff.nobody_is_better:
                 yield Text("notes.nobody", score=score, rule=cutoff.rule)
@@ -88,7 +91,7 @@ class CutOffs(Decisions):
         yield Text("methods.calls")
         ways: dict[Text | None, list[str | None]] = {}
         for result in results:
-            ways.setdefault(_way(result, words), []).append(result.score)
+            ways.setdefault(method_of(result.decision, words), []).append(result.score)
         for way, scores in ways.items():
             if way is None:
                 yield Text("methods.fixed", scores=scores)
@@ -114,7 +117,7 @@ class CutOffs(Decisions):
             if decision.chosen_on != "here" or decision.expected is None:
                 sentences += [
                     Text(f"prose.chosen_{decision.chosen_on}", source=words.source),
-                    *_missed_target(result, _rule(decision, words)),
+                    *_missed_target(result, rule_of(decision, words)),
                 ]
             else:
                 sentences.append(Text("prose.chosen_here", **stated_rates(decision.expected)))
@@ -123,7 +126,8 @@ class CutOffs(Decisions):
             yield words.paragraph(sentences, result)
 
     def _at_the_cutoff(self, result: Result, words: Words) -> Text:
-        decision, figures = result.decision, stated_rates(result.decision.metrics)
+        decision = result.decision
+        figures = stated_rates(result.decision.metrics)
         condition = words.condition(decision)
         # A sample's scores share one paragraph, in which a cut-off must say whose it is.
         is_shared = self.roles.split is not None and len(words.told) > 1
@@ -149,7 +153,7 @@ class CutOffs(Decisions):
             condition = f"{words.name(result)} {words.condition(result.decision)}"
             rule = words.say("report.call_if", label=words.class_names()[0], condition=condition)
             yield Heading(
-                words.say("report.detailed", what=rule, details=_origin(result.decision, words))
+                words.say("report.detailed", what=rule, details=origin_of(result.decision, words))
             )
             metrics = replace(
                 self.metrics(result, words), footnotes=list(_spread_note(result, words))
@@ -160,7 +164,8 @@ class CutOffs(Decisions):
     def supplement(self, words: Words) -> Iterator[Block]:
         if not words.medium.is_paper:
             return
-        of, results = ResultColumns(words), self.findings.overall
+        of = ResultColumns(words)
+        results = self.findings.overall
         shares = SHARES if has_fractions(words) else ()
         in_main = SHARES if words.medium.is_manuscript else RATES
         shown = dict.fromkeys((*_FURTHER, *shown_at_cutoff(results)))
@@ -180,7 +185,8 @@ class CutOffs(Decisions):
         yield self.every_metric(words)
 
     def charts(self, words: Words) -> Iterator[Chart]:
-        best, named = words.detailed, {"classes": words.class_names()}
+        best = words.detailed
+        named = {"classes": words.class_names()}
         matrices = [
             Panel(
                 "confusion",
@@ -197,7 +203,8 @@ class CutOffs(Decisions):
 
     def _side_by_side(self, words: Words) -> Table:
         """Give each of the best scores a column, where there is no room for a table of each."""
-        of, say = ResultColumns(words), words.say
+        of = ResultColumns(words)
+        say = words.say
 
         def spread(result: Result) -> str:
             if result.decision.validation is None:
@@ -210,12 +217,14 @@ class CutOffs(Decisions):
         call = say("report.call_if", label=words.class_names()[0], condition="").strip()
         columns = [
             of.cutoff()._replace(header=call),
-            TableColumn("  " + say("report.rule"), lambda result: _origin(result.decision, words)),
+            TableColumn(
+                "  " + say("report.rule"), lambda result: origin_of(result.decision, words)
+            ),
             TableColumn("  " + say("report.threshold_spread", level=words.level), spread),
             TableColumn("TP / FN", lambda result: _counts(result, "tp", "fn")),
             TableColumn("FP / TN", lambda result: _counts(result, "fp", "tn")),
         ]
-        corrected = {*RATES[:2], *(metric.name for metric in self.measures.asked)}
+        corrected = {*OF_EACH_CLASS, *(metric.name for metric in self.measures.asked)}
         for name in shown_at_cutoff(self.findings.overall):
             columns.append(of.estimate(name))
             if name in corrected:
@@ -227,10 +236,11 @@ class CutOffs(Decisions):
 
     def _counts(self, words: Words, exact: bool) -> Table:
         """Give each score's cut-off with its rule and its four counts."""
-        of, key = ResultColumns(words), [Text("office.cells_key")]
+        of = ResultColumns(words)
+        key = [Text("office.cells_key")]
         if self.roles.weights is not None:
             key.append(Text("office.weighted_cells"))
-        rule = TableColumn(words.say("office.rule"), lambda r: _origin(r.decision, words), True)
+        rule = TableColumn(words.say("office.rule"), lambda r: origin_of(r.decision, words), True)
         columns = [of.score(), rule, of.cutoff(exact), *of.sizes(), *of.cells()]
         title = words.say("office.cutoffs_title")
         return of.table(self.findings.overall, columns, title, [words.sentences(key)])
@@ -272,51 +282,6 @@ def _tie(result: Result, threshold: float) -> object:
     if len(written) <= 8 or result.curve is None:
         return written
     return brief_condition(result.curve.cutoff(threshold)).partition(" ")[2]
-
-
-def _origin(decision: Decision, words: Words) -> str:
-    """Say how a cut-off was arrived at."""
-    if decision.cutoff is None or decision.chosen_on == "fixed":
-        return words.say("report.fixed")
-    rule, confidence = _rule(decision, words), decision.cutoff.confidence
-    if confidence is None:
-        return words.locale.word(rule)
-    return words.say("report.guaranteed", rule=rule, confidence=numbers.level(confidence))
-
-
-def _rule(decision: Decision, words: Words) -> Text | str:
-    """Name a cut-off's rule: as it is typed or, in a paper and in Chinese, in words."""
-    assert decision.cutoff is not None
-    typed, criterion = decision.cutoff.rule, decision.criterion
-    if criterion is None or (words.locale.lang == "en" and not words.medium.is_manuscript):
-        return typed
-    metric, name = criterion.metric, criterion.metric.name.partition(":")[0]
-    if criterion.bound is not None:
-        bound = numbers.level(criterion.bound) if metric.style == "percent" else criterion.bound
-        sign = "≥" if criterion.sign > 0 else "≤"
-        return f"{words.in_sentence(metric)} {sign} {bound}"
-    if name in ("closest", "cost"):
-        return Text(f"report.rule_{name}", **metric.parameters)
-    if name == EQUAL.name:
-        return Text("report.rule_equality")
-    return Text("report.rule_optimum", metric=words.in_sentence(metric))
-
-
-def _way(result: Result, words: Words) -> Text | None:
-    """Say for the methods how a cut-off was chosen, unless it was fixed."""
-    cutoff, criterion = _cutoff(result), result.decision.criterion
-    if criterion is None:
-        return None
-    metric, rule = criterion.metric, _rule(result.decision, words)
-    if cutoff.confidence is not None:
-        return Text("methods.by_guarantee", rule=rule, confidence=numbers.level(cutoff.confidence))
-    if criterion.bound is not None:
-        return Text(f"methods.by_{metric.target}", rule=rule)
-    if (name := metric.name.partition(":")[0]) in ("youden", "closest", "cost"):
-        return Text(f"methods.by_{name}", **metric.parameters)
-    if name == EQUAL.name:
-        return Text("methods.by_equality")
-    return Text("methods.by_optimum", metric=words.in_sentence(metric))
 
 
 def _missed_target(result: Result, rule: Text | str) -> Iterator[Text]:

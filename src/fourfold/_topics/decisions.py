@@ -69,7 +69,9 @@ class Decisions(Topic):
 
     def metrics(self, result: Result, words: Words) -> Table:
         """List a table's metrics, beside what new data can be expected to give."""
-        say, decision, rows = words.say, result.decision, list[Row]()
+        say = words.say
+        decision = result.decision
+        rows = list[Row]()
         header, columns = ["", words.with_level(say("words.value"))], [decision.metrics]
         if decision.expected is not None:
             header = ["", words.with_level(say("report.this_data")), say("report.new_data")]
@@ -78,11 +80,9 @@ class Decisions(Topic):
             cells = (with_interval(column[name], about(name).style) for column in columns)
             rows.append([words.metric_name(name, decision), *cells])
             if name == "accuracy":
-                label = (
-                    say("office.baseline")
-                    if words.medium.is_typeset
-                    else "  " + say("report.baseline")
-                )
+                label = say("office.baseline")
+                if words.medium.is_terminal:
+                    label = "  " + say("report.baseline")
                 baseline = number(decision.confusion.baseline_accuracy, "percent")
                 rows.append([label, *(baseline for _ in columns)])
         return Table(header, rows)
@@ -112,7 +112,8 @@ class Decisions(Topic):
 
 
 def _figures(result: Result, metric: Metric) -> Iterator[Figure]:
-    decision, where = result.decision, {"score": result.score, "group": result.group}
+    decision = result.decision
+    where = {"score": result.score, "group": result.group}
     if (value := result.without_labels(metric.name)) is not None:
         yield Figure(metric.name, value, score=result.score, group=result.group)
         return

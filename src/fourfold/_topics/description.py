@@ -137,12 +137,13 @@ class Description(Topic):
 
 def _described(variable: "Variable", truth: Array, seed: int) -> Described:
     a, b = (variable.values[side & ~variable.missing] for side in (truth, ~truth))
-    levels, missing = variable.levels, int(variable.missing.sum())
-    if (
-        not levels and (codes := np.unique(np.append(a, b))).size <= 2
-    ):  # Such as 0 and 1, or 1 and 2.
-        levels = tuple(map(numbers.exact, codes.tolist()))
-        a, b = (codes.searchsorted(x) + 1 for x in (a, b))
+    levels = variable.levels
+    missing = int(variable.missing.sum())
+    if not levels:
+        codes = np.unique(np.append(a, b))
+        if codes.size <= 2:  # Such as 0 and 1, or 1 and 2.
+            levels = tuple(map(numbers.exact, codes.tolist()))
+            a, b = (codes.searchsorted(x) + 1 for x in (a, b))
     if levels:
         table = np.array([np.bincount(x.astype(int) - 1, minlength=len(levels)) for x in (a, b)])
         is_graded = variable.is_rating and len(levels) > 2
@@ -179,16 +180,8 @@ def _rows(column: Described, words: Words) -> Iterator[Row]:
     if column.has_levels:
         yield [name, "", "", *tested]
         for level in column.sides[0]:
-            shares = (
-                f"{x[level]:,} ({100 * x[level] / (sum(x.values()) or math.nan):.1f})"
-                for x in column.sides
-            )
-            yield [
-                "  " + words.locale.word(level),
-                *(x.replace("nan", numbers.DASH) for x in shares),
-                "",
-                "",
-            ]
+            cells = (_with_share(side[level], sum(side.values())) for side in column.sides)
+            yield ["  " + words.locale.word(level), *cells, "", ""]
         return
     largest = max(
         (abs(x) for side in column.sides for x in side.values() if 0 < abs(x) < math.inf), default=1
@@ -199,3 +192,7 @@ def _rows(column: Described, words: Words) -> Iterator[Row]:
         form.format(*(numbers.fixed(x, digits) for x in side.values())) for side in column.sides
     )
     yield [name, *cells, *tested]
+
+
+def _with_share(cases: float, total: float) -> str:
+    return f"{cases:,} ({numbers.fixed(100 * cases / total if total else math.nan, 1)})"

@@ -13,7 +13,7 @@ from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Table
 from fourfold._topics.columns import (
-    RATES,
+    OF_EACH_CLASS,
     ResultColumns,
     TableColumn,
     glance_columns,
@@ -125,7 +125,8 @@ class Discrimination(Topic):
             yield words.paragraph(sentences, result)
 
     def _on_the_auc(self, result: Result, words: Words) -> Iterator[Text]:
-        auc, is_lower = result.metrics["auc"], result.direction == "lower"
+        auc = result.metrics["auc"]
+        is_lower = result.direction == "lower"
         grade = self._grade(result)
         if words.medium.is_manuscript:
             yield Text(
@@ -174,7 +175,8 @@ class Discrimination(Topic):
         yield self._forest(words)
 
     def _main_chart(self, words: Words) -> Chart:
-        caption, band = [Text("office.figure_roc")], None
+        caption = [Text("office.figure_roc")]
+        band = None
         if len(self._curves) == 1:
             (curve,) = self._curves.values()
             band = points.roc_band(curve, self.measures.settings)
@@ -191,8 +193,10 @@ class Discrimination(Topic):
 
     def _at_a_glance(self, words: Words) -> Table:
         """Give each score one short row, the best first."""
-        of, results = ResultColumns(words), self.findings.best_first
-        title, headers = "", dict.fromkeys(RATES[:2], "")
+        of = ResultColumns(words)
+        results = self.findings.best_first
+        title = ""
+        headers = dict.fromkeys(OF_EACH_CLASS, "")
         if words.medium.is_terminal:  # It must fit 80 columns.
             headers = {name: words.say(f"report.short_{name}") for name in headers}
             if len({(result.n_pos, result.n_neg) for result in results}) == 1:
@@ -213,7 +217,9 @@ class Discrimination(Topic):
 
     def _side_by_side(self, words: Words) -> Table:
         """Give each of the best scores a column, with the metrics of its whole curve."""
-        of, say, results = ResultColumns(words), words.say, words.detailed
+        of = ResultColumns(words)
+        say = words.say
+        results = words.detailed
         direction = TableColumn(
             say("report.points_to", label=words.class_names()[0]),
             lambda r: say(f"report.{r.direction}"),
@@ -234,7 +240,8 @@ class Discrimination(Topic):
 
     def _whole_curves(self, words: Words) -> Table:
         """Give each score's grade and the other metrics of its curve."""
-        of, results = ResultColumns(words), self.findings.overall
+        of = ResultColumns(words)
+        results = self.findings.overall
         grade = TableColumn(words.say("office.grade"), lambda r: words.say(self._grade(r)), True)
         others = [of.estimate(x) for x in results[0].metrics if x != "auc" and words.shows(x)]
         title = words.say("office.areas_title", level=words.level)
@@ -243,10 +250,8 @@ class Discrimination(Topic):
 
 def _figures(result: Result, metric: CurveMetric) -> Iterator[Figure]:
     # An inverted model has a large KS too.
-    stricter, where = (
-        result.directed_ks if metric.name == "ks" else None,
-        {"score": result.score, "group": result.group},
-    )
+    stricter = result.directed_ks if metric.name == "ks" else None
+    where = {"score": result.score, "group": result.group}
     yield figure_of(metric.name, result.metrics.of(metric), stricter=stricter, **where)
     if result.fitted is not None:
         yield figure_of(metric.name, result.corrected(metric), corrected=True, **where)

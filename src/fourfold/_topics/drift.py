@@ -31,6 +31,11 @@ class _Moved(NamedTuple):
     result: Result
     drift: Drift
 
+    @property
+    def beyond_chance(self) -> float:
+        """Return how far it stands out. A small group's index is mostly chance."""
+        return self.drift.psi - self.drift.by_chance
+
 
 class Stability(Topic):
     """The population stability index of each sample and group."""
@@ -121,10 +126,9 @@ class Stability(Topic):
         sentences = []
         for told in words.told[:MOST_TOLD]:
             moved = [x for x in self._moved(told.score) if not math.isnan(x.drift.psi)]
-            # A small group's index is mostly chance, so the one that stands out most is named.
             for of_groups in (False, True):
                 if own := [x for x in moved if (x.result.group is not None) == of_groups]:
-                    worst = max(own, key=lambda x: x.drift.psi - x.drift.by_chance)
+                    worst = max(own, key=lambda x: x.beyond_chance)
                     sentences.append(self._sentence(worst, len(own), words))
         yield words.paragraph(sentences)
 
@@ -196,7 +200,8 @@ class Stability(Topic):
             yield NativeChart(words.join(self.roles.by), "", traces, words.name(best))
 
     def _indexes(self, moved: list[_Moved], words: Words) -> Table:
-        say, has_several = words.say, len({x.result.score for x in moved}) > 1
+        say = words.say
+        has_several = len({x.result.score for x in moved}) > 1
         rows: list[Row] = [
             [
                 words.name(result) if has_several else "",
@@ -217,8 +222,7 @@ class Stability(Topic):
         scores = list(dict.fromkeys(x.result.score for x in moved))
         title = say("samples.psi_title", scores=scores, reference=self._reference(words))
         table = Table(header, rows, title, 3, [say("samples.psi_key")])
-        beyond_chance = [x.drift.psi - x.drift.by_chance for x in moved]
-        worst = np.argsort(np.negative(beyond_chance), kind="stable")[:_MOST_ACROSS]
+        worst = np.argsort([-x.beyond_chance for x in moved], kind="stable")[:_MOST_ACROSS]
         whole = [place for place, x in enumerate(moved) if x.result.group is None]
         return replace(table, essential=[*whole, *worst.tolist()]).without_blank_columns()
 
@@ -227,9 +231,7 @@ class Stability(Topic):
         moved = self._moved(score)
         if not moved:
             return Table([], [])
-        by_size = sorted(
-            moved, key=lambda x: (x.result.group is not None, x.drift.by_chance - x.drift.psi)
-        )
+        by_size = sorted(moved, key=lambda x: (x.result.group is not None, -x.beyond_chance))
         kept = {x.result for x in by_size[:most]}
         shown = [x for x in moved if x.result in kept]
         say, first = words.say, moved[0]
@@ -254,7 +256,8 @@ class Stability(Topic):
 
 def _size(result: Result) -> int:
     assert result.banded is not None
-    return result.banded[0].size
+    bands, _ = result.banded
+    return bands.size
 
 
 def _name(moved: _Moved, words: Words) -> str:

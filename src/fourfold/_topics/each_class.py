@@ -82,7 +82,8 @@ class EachClass(OfModel):
         return [worst, best] if recalls[worst] < recalls[best] else []
 
     def headline(self, words: Words) -> Iterator[Paragraph]:
-        classes, sentences = self.whole.per_class, []
+        classes = self.whole.per_class
+        sentences = []
         if extremes := self._extremes():
             worst, best = extremes
             low, high = (
@@ -142,7 +143,8 @@ class EachClass(OfModel):
         return Table(header, rows, title, essential=essential)
 
     def _confusions(self, words: Words) -> Table:
-        word, amount = words.locale.word, "cases" if self.roles.weights is None else "weight"
+        word = words.locale.word
+        amount = "cases" if self.roles.weights is None else "weight"
         rows: list[Row] = [
             [
                 word(m.actual),

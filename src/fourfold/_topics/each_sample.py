@@ -80,10 +80,8 @@ class EachSample(Topic):
     def add_data(self, data: Data, locale: Locale) -> None:
         """Show each topic its own sample's entries, and mark those that it adds as that sample's."""
         for topic in self.topics:
-            name, home = (
-                topic.findings.sample,
-                data[OTHER_TABLE] if topic.findings.is_aside else data,
-            )
+            name = topic.findings.sample
+            home = data[OTHER_TABLE] if topic.findings.is_aside else data
             own: Data = {
                 key: [x for x in home.get(key, ()) if x["sample"] == name] for key in _SHARED
             }
@@ -130,7 +128,8 @@ class EachSample(Topic):
         if self.is_of_models:
             shown = sorted(shown, key=lambda x: -x.findings.class_results[0].model.accuracy)
         for topic in shown:
-            sample, paragraphs = topic.findings, topic.headline(words.within(topic.findings))
+            sample = topic.findings
+            paragraphs = topic.headline(words.within(topic.findings))
             if sample.sample is not None and sample.is_reference and not topic.is_summed_up:
                 continue
             for paragraph in filter(lambda x: x.text, paragraphs):

@@ -30,7 +30,9 @@ _BANDED = 50_000
 
 def explorer_of(words: Words) -> Explorer:
     """Return the explorer of the scores that get details."""
-    results, measures, band = words.detailed, words.findings.request.measures, None
+    results = words.detailed
+    measures = words.findings.request.measures
+    band = None
     curve = results[0].curve
     if len(results) == 1 and curve and min(curve.n_pos, curve.n_neg) <= _BANDED:
         band = points.roc_band(curve, measures.settings)
@@ -75,10 +77,12 @@ def _readouts(
 
 
 def _readout(metric: Metric, words: Words, is_restated: bool = False) -> Readout:
-    written, prefix = metric.written.replace(" - ", " − "), "restated_" if is_restated else ""
+    written = metric.written.replace(" - ", " − ")
+    prefix = "restated_" if is_restated else ""
     worked = re.sub(r"c\((FN|FP)\)", lambda cell: f"{{cost_{cell[1].lower()}}}", written)
     worked = re.sub("TP|FP|FN|TN", lambda cell: f"{{{prefix}{cell[0].lower()}}}", worked)
-    name, expression = words.locale.word(metric), expression_of(metric)
+    name = words.locale.word(metric)
+    expression = expression_of(metric)
     return Readout(metric.name, name, metric.style, expression, written, worked, is_restated)
 
 
@@ -86,7 +90,8 @@ def _pane(result: Result, lines: list[tuple[Readout, Metric]], cost: Metric, wor
     curve, decision = result.curve, result.decision
     assert curve is not None
     assert decision.cutoff is not None
-    stops, higher = stops_of(curve, decision.cutoff, JUMPS), result.direction == "higher"
+    stops = stops_of(curve, decision.cutoff, JUMPS)
+    higher = result.direction == "higher"
     rank = decision.cutoff.rank
     given = result.wording.words(rank) or decision.condition.partition(" ")[2]
     start = Threshold(rank, given, words.locale.word(given), words.condition(decision))
@@ -115,9 +120,8 @@ def _figures(result: Result, lines: list[tuple[Readout, Metric]], cost: Metric) 
     """Write the figures at the report's own cut-off, which a page without its script keeps."""
     decision = result.decision
     tp, fp, fn, tn = cells = decision.confusion.cells
-    restated = [
-        count * scale for count, scale in zip(cells, decision.class_scales * 2, strict=True)
-    ]
+    of_positives, of_negatives = decision.class_scales
+    restated = tp * of_positives, fp * of_negatives, fn * of_positives, tn * of_negatives
     counts = {"called": tp + fp, "spared": fn + tn}
     for name, count, scaled in zip(CELLS, cells, restated, strict=True):
         counts |= {name: count, f"restated_{name}": round(scaled, 9)}
@@ -133,8 +137,10 @@ def _figures(result: Result, lines: list[tuple[Readout, Metric]], cost: Metric) 
 def _notation(wording: Wording, higher: bool, stops: Stops, words: Words) -> Notation:
     say, word = words.say, words.locale.word
     worded = []
-    for value in range(1, len(wording.levels) + 1) or wording.censored:
-        given, condition = wording.text(value), numbers.typeset(wording.condition(value, higher))
+    in_words = range(1, len(wording.levels) + 1) if wording.levels else wording.censored
+    for value in in_words:
+        given = wording.text(value)
+        condition = numbers.typeset(wording.condition(value, higher))
         worded.append(Threshold(value, given, word(given), word(condition)))
     highest = numbers.percent(float(stops.scores.max()))
     refusals = {

@@ -198,7 +198,8 @@ def pairs_table(
 def overall_test(family: Family, words: Words) -> Iterator[str]:
     """State the test that all are equal, if there is one."""
     if (test := family.overall) is not None:
-        statistic, metric = numbers.fixed(test.statistic, 2), about(family.metric)
+        statistic = numbers.fixed(test.statistic, 2)
+        metric = about(family.metric)
         yield words.say(
             "office.overall", metric=metric, statistic=statistic, df=test.df, p=p_text(test.p)
         )
@@ -222,7 +223,8 @@ def figures_table(
     shown: Sequence[Family], measures: Sequence[Measure], title: str, words: Words
 ) -> Table:
     """List pairs of models, figure by figure."""
-    say, by_name = words.say, {measure.name: measure for measure in measures}
+    say = words.say
+    by_name = {measure.name: measure for measure in measures}
     is_adjusted = any(len(family.pairs) > 1 for family in shown)
     rows: list[Row] = [
         [

@@ -52,7 +52,8 @@ class Folds(Topic):
         if self.roles.fold is not None and len(self.groups) < 2:
             if self.findings.is_reference:
                 raise InputError("samples.one_fold", column=self.roles.fold)
-            self.groups, self.has_blank = [], False
+            self.groups = []
+            self.has_blank = False
 
     @cached_property
     def judged(self) -> dict[str | None, list[Judged | None]]:
@@ -131,7 +132,8 @@ class Folds(Topic):
         return sorted(means, key=lambda score: -np.nan_to_num(means[score]))[:most]
 
     def headline(self, words: Words) -> Iterator[Paragraph]:
-        sentences, told = [], self._best(MOST_TOLD)
+        sentences = []
+        told = self._best(MOST_TOLD)
         for score in told:
             measure, _, mean, sd = next(iter(self.across[score].values()))
             sentences.append(
@@ -172,10 +174,8 @@ class Folds(Topic):
             yield words.chart("folds", [Panel("folds", results)], key="samples.mean_roc")
 
     def _table(self, score: str | None, words: Words) -> Table:
-        say, figures = (
-            words.say,
-            [x for x in self.across[score].values() if _is_shown(x.measure.name, words)],
-        )
+        say = words.say
+        figures = [x for x in self.across[score].values() if _is_shown(x.measure.name, words)]
         rows: list[Row] = [
             [
                 words.values(group),

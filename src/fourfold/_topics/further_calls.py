@@ -10,6 +10,7 @@ from fourfold._model.results import Result
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Table
 from fourfold._topics.columns import (
+    OF_EACH_CLASS,
     RATES,
     ResultColumns,
     TableColumn,
@@ -52,7 +53,7 @@ class FurtherCalls(Decisions):
         best_first = sorted(self.overall, key=lambda r: -np.nan_to_num(r.decision.confusion.youden))
         for result in best_first[:MOST_DRAWN]:
             decision = result.decision
-            found = {name: stated(decision.metrics[name], "percent") for name in RATES[:2]}
+            found = {name: stated(decision.metrics[name], "percent") for name in OF_EACH_CLASS}
             sentences = [Text("study.call", name=result.score, **found)]
             if decision.expected is not None:
                 sentences.append(Text("study.call_corrected", **stated_rates(decision.expected)))
@@ -61,7 +62,9 @@ class FurtherCalls(Decisions):
     def main(self, words: Words) -> Iterator[Block]:
         if self.results:
             yield self._table(self.overall, words, (*RATES, "accuracy"))
-            yield self._table([r for r in self.results if r.group is not None], words, RATES[:2])
+            yield self._table(
+                [r for r in self.results if r.group is not None], words, OF_EACH_CLASS
+            )
             if not self.roles.scores:
                 yield from self.charts(words)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import filterfalse
 
 from fourfold._blocks import Beside, Block, Chart, NativeChart, Section, Trace
 from fourfold._findings.findings import Findings
@@ -154,7 +155,7 @@ class Gains(Topic):
                     Trace(name or say("report.gains_rate"), bands, columns["rate"], "bars")
                 )
                 for key in ("sensitivity", "fpr"):
-                    x, y = ([0.0, *(v for v in columns[c] if v == v)] for c in ("flagged", key))
+                    x, y = _from_zero(columns["flagged"]), _from_zero(columns[key])
                     label = say(f"report.gains_{key}")
                     gaps.append(Trace(words.of(name, label) if name else label, x, y))
             yield NativeChart(
@@ -235,3 +236,8 @@ def _totals(columns: Columns) -> dict[str, float]:
         "odds": float(divide(sums["negatives"], sums["positives"])),
         "ks": max(gaps, default=math.nan),
     }
+
+
+def _from_zero(values: Sequence[float]) -> list[float]:
+    """Return the points of a cumulative curve. The band of missing scores has none."""
+    return [0.0, *filterfalse(math.isnan, values)]

@@ -47,7 +47,8 @@ def between_groups(
         ):
             alike.setdefault((x.score, x.sample, x.term, *x.group), []).append(x)
     for own in alike.values():
-        first, ends = own[0], np.array([(x.value, x.low, x.high) for x in own], float)
+        first = own[0]
+        ends = np.array([(x.value, x.low, x.high) for x in own], float)
         undefined = np.isnan(ends[:, 0])
         found = (math.nan,) * 3
         if np.count_nonzero(~undefined) > 1:

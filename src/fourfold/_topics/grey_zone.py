@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from fourfold._blocks import Block, Paragraph
-from fourfold._model.confusion import of_calls
 from fourfold._model.decision import Decision
 from fourfold._model.results import Result, called
 from fourfold._text import Text
@@ -51,17 +50,12 @@ class GreyZone(Topic):
             )
             rows = dataset.in_memory().whole.having([str(result.score)])
             values = rows.scores[str(result.score)].values
-            suspected, ruled_in = (
-                called(values, result),
-                called(values, replace(result, decision=second)),
-            )
+            suspected = called(values, result)
+            ruled_in = called(values, replace(result, decision=second))
             if suspected.sum() <= ruled_in.sum():
                 self.without.append(result.score)
                 ruled_in, second = suspected, result.decision
-            tables = (
-                of_calls(rows.actual, x, rows.counts, rows.weights, cluster=rows.cluster)
-                for x in (ruled_in, suspected & ~ruled_in, ~suspected)
-            )
+            tables = map(rows.table_of, (ruled_in, suspected & ~ruled_in, ~suspected))
             zones = {
                 name: Decision(confusion=x, measures=self.measures)
                 for name, x in zip(ZONES, tables, strict=True)
@@ -122,18 +116,8 @@ class GreyZone(Topic):
                 for name, zone in zones.items()
                 if zone.confusion.flagged
             ]
-            header = [
-                *map(
-                    say,
-                    (
-                        "study.zone",
-                        "report.positives",
-                        "report.negatives",
-                        "report.gains_share",
-                        "study.ratio",
-                    ),
-                )
-            ]
+            keys = ("study.zone", "report.positives", "report.negatives", "report.gains_share")
+            header = [*map(say, keys), say("study.ratio")]
             yield Table(
                 header, rows, words.with_level(say("study.zones_title", score=result.score))
             )

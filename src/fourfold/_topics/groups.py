@@ -16,7 +16,7 @@ from fourfold._text import Locale, Text
 from fourfold._text.tables import Table, number
 from fourfold._topics import families
 from fourfold._topics.columns import (
-    RATES,
+    OF_EACH_CLASS,
     ResultColumns,
     TableColumn,
     estimate_of,
@@ -166,14 +166,15 @@ class GroupResults(Topic):
             yield Section("groups", words.say("office.groups"), [self._in_full(words)])
 
     def _at_a_glance(self, whole: Result, words: Words) -> Table:
-        of, results = ResultColumns(words), self.findings.groups_of[whole.score]
+        of = ResultColumns(words)
+        results = self.findings.groups_of[whole.score]
         if whole.ranked is None:
             columns = [
                 *of.sizes(),
-                *map(of.value, filter(words.shows, (*RATES[:2], "accuracy", "f1"))),
+                *map(of.value, filter(words.shows, (*OF_EACH_CLASS, "accuracy", "f1"))),
             ]
         else:
-            columns = [*glance_columns(of), *map(of.value, RATES[:2])]
+            columns = [*glance_columns(of), *map(of.value, OF_EACH_CLASS)]
         key = "report.groups" if whole.ranked is None else "report.groups_at"
         title = words.say(key, score=whole.score, condition=words.condition(whole.decision))
         footnotes = of.small_note(results)
@@ -191,7 +192,9 @@ class GroupResults(Topic):
 
     def _in_full(self, words: Words) -> Table:
         """Give each score in each group a row."""
-        of, say, findings = ResultColumns(words), words.say, self.findings
+        of = ResultColumns(words)
+        say = words.say
+        findings = self.findings
         columns = [of.score(), of.group(), *of.sizes()]
         columns.append(of.count(say("office.left_out"), lambda result: result.n_dropped))
         if self.roles.scores:

@@ -1,6 +1,7 @@
 """The few figures that sum up a result of any kind, for tables that set results side by side."""
 
-from typing import NamedTuple
+import math
+from typing import NamedTuple, cast
 
 from fourfold._findings.findings import Findings
 from fourfold._model import class_metrics, names, probability
@@ -26,7 +27,7 @@ _OF_SCORES = (
     "flagged",
 )
 _OF_CALLS = ("accuracy", "sensitivity", "specificity", "ppv", "npv", "f1")
-_OF_CLASSES = ("accuracy", "kappa", "macro_f1", "macro_auc")
+OF_CLASSES = ("accuracy", "kappa", "macro_f1", "macro_auc")
 
 
 class Measure(NamedTuple):
@@ -42,12 +43,12 @@ class Measure(NamedTuple):
         if isinstance(judged, ClassResults):
             return (judged.losses if self.name in LOSSES else judged.metrics)[self.name]
         if self.name in LOSSES:
-            found = judged.calibration
-            return judged.metrics["auc"] if found is None else getattr(found, self.name)
+            if (found := judged.calibration) is None:
+                return judged.decision.measures.settings.without(math.nan, "no_positives", "none")
+            return cast(Estimate, getattr(found, self.name))
         metric = names.find(self.name, names.OF_EITHER)
-        return (judged.metrics if isinstance(metric, CurveMetric) else judged.decision.metrics).of(
-            metric
-        )
+        estimates = judged.metrics if isinstance(metric, CurveMetric) else judged.decision.metrics
+        return estimates.of(metric)
 
     def corrected(self, judged: Judged) -> Estimate | None:
         """Return it corrected for optimism, if these rows helped to choose or to fit what it depends on."""
@@ -81,7 +82,7 @@ def measures_of(judged: Judged) -> list[Measure]:
     if isinstance(judged, ClassResults):
         asked = (f"macro_{metric.name}" for metric in judged.measures.asked)
         listed = {figure.name for figure in judged.of_all}
-        wanted = [name for name in dict.fromkeys((*_OF_CLASSES, *asked)) if name in listed]
+        wanted = [name for name in dict.fromkeys((*OF_CLASSES, *asked)) if name in listed]
         return [*map(class_measure, wanted), *map(loss_measure, judged.losses)]
     decision = judged.decision
     wanted = [*(_OF_CALLS if judged.ranked is None else _OF_SCORES)]

@@ -24,7 +24,8 @@ def has_fractions(words: Words) -> bool:
 
 def main_table(words: Words) -> Table:
     """Give each score the row that journals ask for."""
-    of, results = ResultColumns(words), words.findings.overall
+    of = ResultColumns(words)
+    results = words.findings.overall
 
     def marked_cutoff(result: Result) -> str:
         return words.condition(result.decision) + _MARKS.get(result.decision.chosen_on, "")

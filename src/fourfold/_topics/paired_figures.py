@@ -111,7 +111,8 @@ class LossComparisons(PairedFigures):
         return list(map(leading.loss_measure, LOSSES))
 
     def compare(self, names: tuple[str, str], rows: "CheckedRows") -> Iterator[Comparison]:
-        columns, settings = [rows.scores[name].values for name in names], self.measures.settings
+        columns = [rows.scores[name].values for name in names]
+        settings = self.measures.settings
         return (
             losses.compare(x, names, rows.actual, columns, rows.amounts, settings) for x in LOSSES
         )
@@ -123,7 +124,8 @@ class ClassComparisons(PairedFigures):
     key = "models"
 
     def read(self, dataset: "Dataset") -> None:
-        self.size, self.grades = len(dataset.codebook.labels.many), dataset.codebook.labels.grades
+        self.size = len(dataset.codebook.labels.many)
+        self.grades = dataset.codebook.labels.grades
         super().read(dataset)
 
     def pairs(self) -> list[tuple[str, str]]:

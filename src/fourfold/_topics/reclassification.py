@@ -92,22 +92,9 @@ class Reclassified(Topic):
             ]
             for measure, group, parts in self.found
         ]
-        header = [
-            words.group_header,
-            *map(
-                say,
-                (
-                    "office.comparison",
-                    "office.metric",
-                    "words.total",
-                    "study.events",
-                    "study.non_events",
-                ),
-            ),
-        ]
-        yield Table(
-            [*header, "P"], rows, words.with_level(self.title(words)), 3
-        ).without_blank_columns()
+        header = [words.group_header, say("office.comparison"), say("office.metric")]
+        header += [say("words.total"), say("study.events"), say("study.non_events"), "P"]
+        yield Table(header, rows, words.with_level(self.title(words)), 3).without_blank_columns()
 
 
 def _name(measure: Reclassification) -> Text | str:

@@ -1,19 +1,14 @@
-"""What became of each row: what was read, what was left out, and what was assumed."""
+"""What became of each row: what was read, and what was left out."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from fourfold._dataset.account import Account, Loss, describe_words
-from fourfold._dataset.sample_names import are_samples
 from fourfold._findings.findings import Findings
 from fourfold._text import Locale, Text, numbers
 from fourfold._topics.data import Data, plain, result_data
 from fourfold._topics.topic import Topic
 from fourfold._topics.words import Words
 from fourfold._version import __version__
-
-if TYPE_CHECKING:
-    from fourfold._dataset.dataset import Dataset
 
 
 class Rows(Topic):
@@ -63,7 +58,8 @@ class Rows(Topic):
         return [words.say("report.chosen_on", table=first), *rest]
 
     def _rows(self, account: Account, words: Words) -> Iterator[str]:
-        say, has_two = words.say, self.findings.classes is not None
+        say = words.say
+        has_two = self.findings.classes is not None
         lacking = {score: count for score, count in account.no_score.items() if count}
         counts = {"name": account.origin.described(), "rows": account.rows}
         if not account.left_out:
@@ -77,7 +73,8 @@ class Rows(Topic):
             yield say("report.read_some", **counts, why=why)
         for loss in account.losses:
             if loss.score is not None:
-                used, lost = account.usable - loss.rows, loss_text(loss, has_two, words.locale)
+                used = account.usable - loss.rows
+                lost = loss_text(loss, has_two, words.locale)
                 yield say("report.score_used", score=loss.score, used=used, lost=lost)
         whole = [score for score in account.no_score if score not in lacking]
         if account.left_out and (whole or not lacking):
@@ -118,40 +115,6 @@ class Rows(Topic):
             yield Text("methods.weights", column=roles.weights)
         if account is not None and account.missing:
             yield Text("methods.missing")
-
-
-class Assumptions(Topic):
-    """What was taken for granted in reading the table. These notes come last."""
-
-    key = "assumptions"
-    _notes: tuple[Text, ...] = ()
-
-    def title(self, words: Words) -> str:
-        return words.say("office.notes")
-
-    def read(self, dataset: "Dataset") -> None:
-        codebook, notes = dataset.codebook, []
-        for score in self.roles.ranked_columns:
-            if count := codebook.censored.get(score):
-                limits = [text for _, text in sorted(codebook.wordings[score].censored.items())]
-                notes.append(Text("notes.censored", score=score, count=count, limits=limits))
-        notes += [Text("notes.merged", spellings=alike) for alike in codebook.labels.merged[:5]]
-        if (short := codebook.short_rows) is not None:
-            where = codebook.origin.where(short.row)
-            notes.append(Text("notes.short_rows", count=short.times, where=where))
-        if codebook.origin.hidden_rows:
-            notes.append(Text("notes.hidden_rows", count=codebook.origin.hidden_rows))
-        for column in self.roles.by:
-            if are_samples(group[column] for group in dataset.sample.groups):
-                notes.insert(0, Text("samples.by_samples", column=column))
-        if self.roles.weights is not None:
-            notes.append(Text("notes.weights", column=self.roles.weights))
-        if self.roles.cluster is None:
-            notes.append(Text("notes.independent_rows"))
-        self._notes = tuple(notes)
-
-    def notes(self) -> tuple[Text, ...]:
-        return self._notes
 
 
 def class_sizes(sample: Findings) -> tuple[int, int] | None:

@@ -66,7 +66,8 @@ class Samples(Topic):
         if result.curve is None or chosen.curve is None:
             return _Change(result.score, sample, None, None)
         method, settings = self.measures.comparison_method, self.measures.settings
-        names, is_shared = (str(result.sample), str(chosen.sample)), False
+        names = (str(result.sample), str(chosen.sample))
+        is_shared = False
         if self.roles.split is None:  # Two tables number their subjects apart.
             pair = compare_curves(names, result.curve, chosen.curve, _AUC, method, settings)
         else:
@@ -213,7 +214,8 @@ class Samples(Topic):
             yield words.chart("roc", panels, key="samples.roc")
 
     def _tests(self, words: Words) -> Table:
-        say, chosen = words.say, words.sample(self.findings.reference)
+        say = words.say
+        chosen = words.sample(self.findings.reference)
         rows: list[Row] = [
             [
                 words.locale.word(score),
@@ -257,7 +259,8 @@ def _is_pending(sample: Findings) -> bool:
 
 def _side_by_side(score: str | None, columns: dict[str, Judged], words: Words) -> Table:
     """Give one score's leading figures, with a column for each sample."""
-    say, each = words.say, list(columns.values())
+    say = words.say
+    each = list(columns.values())
     rows: list[Row] = [[say("classes.cases"), *(_size(judged, words) for judged in each)]]
     results = [judged for judged in each if isinstance(judged, Result)]
     if results:

@@ -4,7 +4,15 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from fourfold._blocks import Beside, Block, Chart, Heading, NativeChart, Paragraph, Section
+from fourfold._blocks import (
+    Block,
+    Chart,
+    Heading,
+    NativeChart,
+    Paragraph,
+    Section,
+    flattened,
+)
 from fourfold._text.tables import Row, Table
 from fourfold._topics.words import Words
 
@@ -30,7 +38,9 @@ def blocks(
         return
     alike: dict[Hashable, dict[str, Any]] = {}
     for name, own in listed.items():
-        for block in _flat(own):
+        for block in flattened(own):
+            if isinstance(block, Table) and not block.rows:
+                continue
             kind = _kind(block)
             while name in alike.get(kind, ()):  # One sample has two of this kind.
                 kind = kind, "next"
@@ -82,14 +92,6 @@ def chart(by_name: Mapping[str, Chart]) -> Chart:
         for panel in own.panels
     ]
     return replace(next(iter(by_name.values())), panels=panels)
-
-
-def _flat(own: Iterable[Block]) -> Iterator[Block]:
-    for block in own:
-        if isinstance(block, Beside):
-            yield from _flat(block.blocks)
-        elif not isinstance(block, Table) or block.rows:
-            yield block
 
 
 def _kind(block: Block) -> Hashable:

@@ -10,7 +10,7 @@ from fourfold._blocks import Block, Paragraph, Section
 from fourfold._model import slices
 from fourfold._model.class_results import ClassResults
 from fourfold._model.comparison import Comparison, p_text
-from fourfold._model.confusion import Confusion, of_calls
+from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Curve
 from fourfold._model.multiclass import best_classes
 from fourfold._model.results import Result, group_name
@@ -58,7 +58,8 @@ class Slices(Topic):
         if not self.roles.slices:
             return
         self.score_columns = dataset.codebook.labels.score_columns
-        table, every = dataset.in_memory(), leading.every_judged(self.findings)
+        table = dataset.in_memory()
+        every = leading.every_judged(self.findings)
         for part, inside in zip(table.slices, table.rows, strict=True):
             if part.group is not None and self.roles.kind_of(part.group) == "slice":
                 outside = table.others(part.group)
@@ -73,14 +74,16 @@ class Slices(Topic):
     def _against_the_rest(
         self, judged: Judged, inside: "CheckedRows", outside: "CheckedRows"
     ) -> Comparison | None:
-        names, settings = (group_name(judged.group), REST), self.measures.settings
+        names = (group_name(judged.group), REST)
+        settings = self.measures.settings
         if not isinstance(judged, Result) or judged.ranked is None:
             hits = [self._hits(judged, rows) for rows in (inside, outside)]
             return slices.compare_accuracies(names, hits, settings)
         rows = outside.having([str(judged.score)])
         if judged.curve is None or rows.actual.all() or not rows.actual.any():
             return None
-        values, higher = rows.scores[str(judged.score)].values, judged.direction == "higher"
+        values = rows.scores[str(judged.score)].values
+        higher = judged.direction == "higher"
         rest = Curve(rank_rows(rows.actual, values, *rows.amounts, higher))
         return slices.compare_aucs(names, judged.curve, rest, settings)
 
@@ -94,10 +97,8 @@ class Slices(Topic):
                 None if name is None else rows.scores[name].values for name in self.score_columns
             ]
             predicted, _ = best_classes(judged.model.classes, columns, True)
-        everyone = np.ones(rows.actual.size, bool)
-        return of_calls(
-            everyone, predicted == rows.actual, rows.counts, rows.weights, cluster=rows.cluster
-        )
+        all_positive = rows._replace(actual=np.ones(rows.actual.size, bool))
+        return all_positive.table_of(predicted == rows.actual)
 
     def figures(self) -> Iterator[Figure]:
         for score, own in self.ranked.items():
@@ -141,13 +142,13 @@ class Slices(Topic):
 
     def main(self, words: Words) -> Iterator[Block]:
         for score in self._shown([x for x in words.detailed if x.ranked is not None]):
-            yield self._table(score, words, further=2 if words.medium.is_typeset else 0)
+            yield self._table(score, words, further=0 if words.medium.is_terminal else 2)
 
     def listings(self, words: Words) -> Iterator[Section]:
-        yield Section(self.key, self.title(words), [self._table(x, words, 20) for x in self.ranked])
+        yield Section(self.key, self.title(words), [self._table(x, words) for x in self.ranked])
 
-    def _table(self, score: str | None, words: Words, further: int) -> Table:
-        """List one model's slices, with so many further figures at its cut-off."""
+    def _table(self, score: str | None, words: Words, further: int | None = None) -> Table:
+        """List one model's slices, with so many further figures at its cut-off, or else all."""
         say, own = words.say, self.ranked[score]
         first, *others = leading.measures_of(own[0].judged)
         others = [x for x in others if not isinstance(x.title, CurveMetric)][:further]

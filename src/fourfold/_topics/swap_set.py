@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from fourfold._blocks import Block, Section
-from fourfold._model.confusion import of_calls
 from fourfold._model.decision import Decision
 from fourfold._model.results import called
 from fourfold._text import Text
@@ -46,10 +45,7 @@ class SwapSet(Topic):
             if not rows.actual.size:
                 continue
             a, b = (called(rows.scores[name].values, results[name]) for name in names)
-            tables = (
-                of_calls(rows.actual, inside, rows.counts, rows.weights, cluster=rows.cluster)
-                for inside in (a & b, a & ~b, ~a & b, ~(a | b))
-            )
+            tables = map(rows.table_of, (a & b, a & ~b, ~a & b, ~(a | b)))
             self.cells[names] = [Decision(confusion=x, measures=measures) for x in tables]
 
     def figures(self) -> Iterator[Figure]:

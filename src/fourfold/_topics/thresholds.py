@@ -35,10 +35,12 @@ class EveryThreshold(Topic):
         say, results = words.say, self.findings.overall
         most = max(min(MOST_OF_ONE, MOST_OF_ALL // len(results)), 20)
         rows: list[Row] = []
-        marked, thinned = set(), []
+        marked = set()
+        thinned = []
         for result in results:
             found = _thresholds(result, most, min(most, THINNED))
-            own, start = _rows(result, found, words), found.start
+            own = _rows(result, found, words)
+            start = found.start
             if result.direction == "higher":
                 own, start = own[::-1], len(own) - 1 - start
             marked.add(len(rows) + start)
@@ -70,5 +72,6 @@ def _rows(result: Result, found: Thresholds, words: Words) -> list[Row]:
     for name in LISTED:
         values = found.values(name, result.decision.class_scales if name in PREDICTIVE else (1, 1))
         columns.append([number(x, METRICS[name].style) for x in values.tolist()])
-    name, sign = words.name(result), "≥" if result.direction == "higher" else "≤"
+    name = words.name(result)
+    sign = "≥" if result.direction == "higher" else "≤"
     return [[name, sign, *cells] for cells in zip(*columns, strict=True)]

@@ -42,7 +42,8 @@ class WithinClusters(families.Comparing):
             return
         in_order = (aucs for of_slice in zip(*own.values(), strict=True) for aucs in of_slice)
         for result, aucs in zip(self.findings.results, in_order, strict=True):
-            self.found[result], self.counted[result] = aucs.estimate(settings), aucs.aucs.size
+            self.found[result] = aucs.estimate(settings)
+            self.counted[result] = aucs.aucs.size
         pairs = []
         named = {
             score.name: score
@@ -100,7 +101,8 @@ class WithinClusters(families.Comparing):
         yield words.paragraph(sentences)
 
     def main(self, words: Words) -> Iterator[Block]:
-        of, say = ResultColumns(words), words.say
+        of = ResultColumns(words)
+        say = words.say
         columns = [
             TableColumn(say("report.score"), words.name_in_group, is_label=True),
             of.count(say("clusters.mixed"), self.counted.__getitem__),

@@ -198,7 +198,7 @@ class Words:
         ranges = list(
             map(self.locale.word, frozen.ranges(result.wording, result.direction == "higher"))
         )
-        if self.medium.is_typeset:
+        if not self.medium.is_terminal:
             ranges = list(map(numbers.typeset, ranges))
         return [*ranges, self.say("samples.no_score")][: frozen.size]
 
@@ -228,7 +228,7 @@ class Words:
         """Write a cut-off with its operator: briefly, or with every digit."""
         condition = decision.cutoff.condition if exact and decision.cutoff else decision.condition
         written = self.locale.word(condition)
-        return numbers.typeset(written) if self.medium.is_typeset else written
+        return written if self.medium.is_terminal else numbers.typeset(written)
 
     def chart(
         self,

@@ -1,0 +1,53 @@
+"""The rule that chose a cut-off, in words: for a table, and for the methods."""
+
+from fourfold._model.decision import Decision
+from fourfold._stats.metrics import EQUAL
+from fourfold._text import Text, numbers
+from fourfold._topics.words import Words
+
+
+def origin_of(decision: Decision, words: Words) -> str:
+    """Say how a cut-off was arrived at."""
+    if decision.cutoff is None or decision.chosen_on == "fixed":
+        return words.say("report.fixed")
+    rule = rule_of(decision, words)
+    confidence = decision.cutoff.confidence
+    if confidence is None:
+        return words.locale.word(rule)
+    return words.say("report.guaranteed", rule=rule, confidence=numbers.level(confidence))
+
+
+def rule_of(decision: Decision, words: Words) -> Text | str:
+    """Name a cut-off's rule: as it is typed or, in a paper and in Chinese, in words."""
+    assert decision.cutoff is not None
+    typed, criterion = decision.cutoff.rule, decision.criterion
+    if criterion is None or (words.locale.lang == "en" and not words.medium.is_manuscript):
+        return typed
+    metric, name = criterion.metric, criterion.metric.name.partition(":")[0]
+    if criterion.bound is not None:
+        bound = numbers.level(criterion.bound) if metric.style == "percent" else criterion.bound
+        sign = "≥" if criterion.sign > 0 else "≤"
+        return f"{words.in_sentence(metric)} {sign} {bound}"
+    if name in ("closest", "cost"):
+        return Text(f"report.rule_{name}", **metric.parameters)
+    if name == EQUAL.name:
+        return Text("report.rule_equality")
+    return Text("report.rule_optimum", metric=words.in_sentence(metric))
+
+
+def method_of(decision: Decision, words: Words) -> Text | None:
+    """Say for the methods how a cut-off was chosen, unless it was fixed."""
+    cutoff, criterion = decision.cutoff, decision.criterion
+    if cutoff is None or criterion is None:
+        return None
+    metric = criterion.metric
+    rule = rule_of(decision, words)
+    if cutoff.confidence is not None:
+        return Text("methods.by_guarantee", rule=rule, confidence=numbers.level(cutoff.confidence))
+    if criterion.bound is not None:
+        return Text(f"methods.by_{metric.target}", rule=rule)
+    if (name := metric.name.partition(":")[0]) in ("youden", "closest", "cost"):
+        return Text(f"methods.by_{name}", **metric.parameters)
+    if name == EQUAL.name:
+        return Text("methods.by_equality")
+    return Text("methods.by_optimum", metric=words.in_sentence(metric))
