@@ -1,5 +1,6 @@
 """Looking at part of a table."""
 
+import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
@@ -51,3 +52,13 @@ def test_each_name_under_a_header_of_two_rows_can_be_evaluated(tmp_path):
     assert names == ["y", "Before CEA", "AFP", "After CEA", "PSA"]
     report = ff.evaluate(path, label="y", scores=names[1:], resamples=50)
     assert [curve.auc for curve in report.curves.values()] == [1, 1, 0, 1]
+
+
+def test_a_sheet_s_own_numbers_may_stand_beside_typed_decimal_commas(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["y", "marker"], [0, 1.5], [1, "2,5"], [1, 3.25]):
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    marker = ff.preview(tmp_path / "t.xlsx").columns[1]
+    assert (marker.kind, marker.median) == ("number", 2.5)
+    assert ff.preview(tmp_path / "t.xlsx", where={"y": 1}).columns[1].median == 2.875

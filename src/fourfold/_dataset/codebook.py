@@ -51,9 +51,7 @@ class Codebook:
         }
         self.dtypes = {name: column.dtype or np.dtype(float) for name, column in numbers.items()}
         #: By column, how many values are censored.
-        self.censored = {
-            name: sum(x.times for x in column.limits.values()) for name, column in numbers.items()
-        }
+        self.censored = {name: column.n_censored for name, column in numbers.items()}
         #: By column, the words found in place of a value. A blank is "".
         self.missing_words = {name: self.labels.missing_words(name) for name in roles.label_columns}
         self.missing_words |= {name: column.missing_words for name, column in numbers.items()}

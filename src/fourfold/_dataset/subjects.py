@@ -10,7 +10,7 @@ from fourfold._dataset.roles import ColumnRoles
 from fourfold._inputs.keys import name_key
 from fourfold._inputs.labels import MISSING_LABELS
 from fourfold._io.numbers import as_text
-from fourfold._io.reader import SPACES, Origin
+from fourfold._io.reader import SPACES, Origin, blanked
 from fourfold._stats.arrays import Array
 from fourfold._stats.clusters import compact
 
@@ -23,7 +23,7 @@ def identifiers(cells: pl.Series, na: Sequence[str]) -> pl.Series:
     if cells.dtype.is_float():
         texts = texts.str.strip_suffix(".0")
     is_missing = texts.str.to_lowercase().is_in(["", *map(name_key, (*MISSING_LABELS, *na))])
-    return pl.select(pl.when(~is_missing).then(texts)).to_series()
+    return blanked(texts, is_missing)
 
 
 def subject_codes(batches: Sequence[pl.Series], roles: ColumnRoles, origin: Origin) -> Array:

@@ -13,7 +13,7 @@ from fourfold._dataset.subjects import identifiers
 from fourfold._errors import InputError
 from fourfold._inputs.vectors import Vector
 from fourfold._io import styles
-from fourfold._io.numbers import NumberReader, as_text
+from fourfold._io.numbers import as_text, read_column
 from fourfold._io.profile import FEW_VALUES
 from fourfold._io.reader import Origin
 from fourfold._stats.arrays import Array
@@ -67,28 +67,20 @@ def variable_of(
 
     A column that cannot be read as numbers is one of words, unless it has too many values for that.
     """
-    cells, typed = column.cells.alias("cells"), column.typed
-    reader = NumberReader(rows, None, roles.na)
-    found = reader.read(cells, roles.decimal or "point", roles.orders.get(name), typed)
-    if (style := styles.style_of(reader.profile, roles.decimal)) != (roles.decimal or "point"):
-        reader = NumberReader(rows, None, roles.na)
-        found = reader.read(cells, style, roles.orders.get(name), typed)
+    cells, order = column.cells.alias("cells"), roles.orders.get(name)
+    found, profile = read_column(cells, rows, order, column.typed, roles.decimal, roles.na)
     try:
-        wording = styles.check(name, reader.profile, roles.decimal, origin)
+        wording = styles.check(name, profile, roles.decimal, origin)
     except InputError:
-        limit = FEW_VALUES if reader.profile.n_values else most_words
-        if name in roles.orders or cells.n_unique() > limit:
+        limit = FEW_VALUES if profile.n_values else most_words
+        if order is not None or cells.n_unique() > limit:
             raise
         return _of_words(name, cells, roles, origin)
-    censored = sum(occurrence.times for occurrence in reader.profile.limits.values())
+    missing = np.zeros(found.values.size, bool) if found.missing is None else found.missing
     levels = tuple(map(str, wording.levels))
     return Variable(
-        name, found.values.astype(float), _missing(found), levels, bool(levels), censored
+        name, found.values.astype(float), missing, levels, bool(levels), profile.n_censored
     )
-
-
-def _missing(found: Vector) -> Array:
-    return np.zeros(found.values.size, bool) if found.missing is None else found.missing
 
 
 def _of_words(name: str, cells: pl.Series, roles: ColumnRoles, origin: Origin) -> Variable:

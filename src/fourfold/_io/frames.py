@@ -10,10 +10,11 @@ from fourfold._errors import InputError
 from fourfold._inputs.rows import align
 from fourfold._inputs.vectors import Vector, library, vector
 from fourfold._io.header import find_header
-from fourfold._io.reader import CellBatch, Names, Origin, TableReader
+from fourfold._io.reader import CellBatch, Names, Origin, TableReader, blanked
 from fourfold._text import Text
 
 IN_MEMORY = Origin(name=Text("tables.frame"), place="tables.at_index")
+_MOST_CODED = 10_000  # A column with more different words than this stays text.
 
 
 class FrameReader(TableReader):
@@ -54,11 +55,7 @@ def series_of(column: Any, name: str) -> pl.Series:
         return pl.Series(column)
     found = vector(column, name)
     series = pl.Series(_plain(found.values)) if found.levels is None else _decoded(found)
-    return (
-        series
-        if found.missing is None
-        else pl.select(pl.when(~pl.Series(found.missing)).then(series)).to_series()
-    )
+    return blanked(series, found.missing)
 
 
 def _plain(values: Any) -> Any:
@@ -68,11 +65,9 @@ def _plain(values: Any) -> Any:
 def _decoded(found: Vector) -> pl.Series:
     """Write levels as text. An ordered column stays ordered; any other is coded, which is quicker to read."""
     words = [str(level) for level in found.levels or [""]]
-    kind = (
-        pl.Enum(list(dict.fromkeys(words)))
-        if found.ordered
-        else pl.Categorical
-        if len(words) < 10_000
-        else pl.String
-    )
+    kind: pl.DataType
+    if found.ordered:
+        kind = pl.Enum(list(dict.fromkeys(words)))
+    else:
+        kind = pl.Categorical() if len(words) < _MOST_CODED else pl.String()
     return pl.Series(words, dtype=kind).gather(np.maximum(found.values, 0))

@@ -130,7 +130,7 @@ class ManyNumbers:
             for place in np.compress(is_doubtful, places).tolist():
                 self._read([place], writing)
             places, values = np.compress(~is_doubtful, places).tolist(), values[~is_doubtful]
-        self.censored += sum(found.times for found in profile.limits.values())
+        self.censored += profile.n_censored
         if places:
             self.blocks.append(Block(places, values))
 

@@ -26,6 +26,7 @@ from fourfold._io.profile import (
     NumberProfile,
     add_occurrences,
 )
+from fourfold._io.reader import blanked
 from fourfold._io.styles import style_of
 from fourfold._stats.arrays import Array, either
 
@@ -87,15 +88,15 @@ class NumberReader:
             self.profile.missing_words[found.text] = found
 
     def _text(self, cells: pl.Series, style: str, typed: Array | None) -> Vector:
-        cells = _blanked(cells, self.skip)
+        cells = blanked(cells, self.skip)
         floats = cells.cast(pl.Float64, strict=False)
-        written = _blanked(cells, typed)
+        written = blanked(cells, typed)
         odd = None  # Marks the cells that are not plain numbers.
         if floats.null_count() > cells.null_count():
             odd = _mask(floats.is_null() & cells.is_not_null())
         if style == "comma":  # A point is a thousands mark here, or a mistake.
             odd = either(odd, _mask(written.str.contains(".", literal=True)))
-        self._note_marks(_blanked(written, odd))
+        self._note_marks(blanked(written, odd))
         values, censored, has_unit = floats.to_numpy(writable=odd is not None), None, None
         if odd is not None and odd.any():
             censored, has_unit = self._read_odd(cells, odd, style, values)
@@ -256,12 +257,6 @@ def as_text(cells: pl.Series) -> pl.Series:
 
 def _mask(marked: pl.Series) -> Array:
     return marked.fill_null(False).to_numpy()
-
-
-def _blanked(cells: pl.Series, marked: Array | None) -> pl.Series:
-    if marked is None:
-        return cells
-    return pl.select(pl.when(~pl.Series(marked)).then(cells)).to_series()
 
 
 def _distinct(texts: pl.Series, index: pl.Series) -> pl.DataFrame:

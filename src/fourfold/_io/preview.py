@@ -12,9 +12,8 @@ from fourfold._errors import InputError
 from fourfold._inputs.keys import label_key, name_key
 from fourfold._inputs.labels import MISSING_LABELS
 from fourfold._inputs.vectors import Vector
-from fourfold._io.numbers import NumberReader, as_text
-from fourfold._io.reader import TableReader
-from fourfold._io.styles import style_of
+from fourfold._io.numbers import as_text, read_column
+from fourfold._io.reader import CellBatch, TableReader
 from fourfold._stats.arrays import Array
 from fourfold._text import Locale
 from fourfold._text.tables import Displayed, Row, Table, number, width
@@ -123,13 +122,16 @@ def preview_of(reader: TableReader, focus: Focus) -> Preview:
     """Look at the columns of a table that has been opened."""
     parts: list[pl.DataFrame] = []
     row_numbers: list[int] = []
+    typed: Mapping[str, Array] = {}
     complete = True
-    for cells, numbers in _rows_in_focus(reader, focus):
+    for batch, wanted in _rows_in_focus(reader, focus):
         if sum(part.height * part.width for part in parts) >= MOST_CELLS:
             complete = False
             break
-        parts.append(cells)
-        row_numbers += numbers[:FIRST_ROWS].tolist()
+        parts.append(batch.cells.filter(wanted))
+        row_numbers += (batch.first_row + np.flatnonzero(wanted)[:FIRST_ROWS]).tolist()
+        # Only a sheet has typed cells, and it comes as one batch.
+        typed = {name: marked[wanted] for name, marked in batch.typed.items()}
     if not row_numbers:
         raise InputError("tables.no_rows", name=reader.origin.described())
     cells = pl.concat(parts, how="vertical_relaxed")
@@ -137,7 +139,7 @@ def preview_of(reader: TableReader, focus: Focus) -> Preview:
     return Preview(
         sheets=tuple(reader.sheets),
         sheet=reader.origin.sheet,
-        columns=tuple(_column(column, _words(reader, column.name), focus) for column in cells),
+        columns=tuple(_column(x, typed.get(x.name), _words(reader, x.name), focus) for x in cells),
         rows=tuple(zip(*first, strict=True)),
         row_numbers=tuple(row_numbers[:FIRST_ROWS]),
         n_rows=cells.height,
@@ -145,8 +147,8 @@ def preview_of(reader: TableReader, focus: Focus) -> Preview:
     )
 
 
-def _rows_in_focus(reader: TableReader, focus: Focus) -> Iterator[tuple[pl.DataFrame, Array]]:
-    """Yield each batch's rows that are to be looked at, with their numbers."""
+def _rows_in_focus(reader: TableReader, focus: Focus) -> Iterator[tuple[CellBatch, Array]]:
+    """Yield each batch, with marks on its rows that are to be looked at."""
     for batch in reader.batches():
         numbers = batch.first_row + np.arange(batch.cells.height)
         wanted = np.ones(numbers.size, bool) if batch.empty is None else ~batch.empty
@@ -158,7 +160,7 @@ def _rows_in_focus(reader: TableReader, focus: Focus) -> Iterator[tuple[pl.DataF
             if name not in batch.cells.columns:
                 raise InputError("preview.no_column", name=name, found=batch.cells.columns)
             wanted &= _holds(batch.cells[name], values, _words(reader, name))
-        yield batch.cells.filter(wanted), numbers[wanted]
+        yield batch, wanted
 
 
 def _holds(cells: pl.Series, values: Sequence[Any], words: Mapping[str, str]) -> Array:
@@ -183,15 +185,14 @@ def _texts(cells: pl.Series) -> pl.Series:
     return texts.str.strip_suffix(".0") if cells.dtype.is_float() else texts
 
 
-def _column(cells: pl.Series, words: Mapping[str, str], focus: Focus) -> Column:
+def _column(
+    cells: pl.Series, typed: Array | None, words: Mapping[str, str], focus: Focus
+) -> Column:
     name, cells = cells.name, cells.alias("value")  # Polars would read ^a$ as a pattern.
-    texts, reader = _texts(cells), NumberReader(range(len(cells)), None, focus.na)
-    numbers = reader.read(cells, "point", None)
-    if (style := style_of(reader.profile, focus.decimal)) != "point":
-        reader = NumberReader(range(len(cells)), None, focus.na)
-        numbers = reader.read(cells, style, None)
-    is_mixed = {"point", "comma"} <= reader.profile.kinds.keys()
-    is_number = not (reader.profile.words or reader.profile.levels or is_mixed)
+    numbers, profile = read_column(cells, range(len(cells)), None, typed, focus.decimal, focus.na)
+    is_mixed = {"point", "comma"} <= profile.kinds.keys()
+    is_number = not (profile.words or profile.levels or is_mixed)
+    texts = _texts(cells)
     if is_number and numbers.missing is not None:
         texts = texts.filter(~numbers.missing)
     counted = texts.drop_nulls().to_frame().group_by("value", maintain_order=True).len()

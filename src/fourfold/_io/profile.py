@@ -67,10 +67,15 @@ class NumberProfile:
         self.n_values += other.n_values
         self.levels = self.levels or other.levels
         self.has_text |= other.has_text
-        if other.dtype is not None:
-            self.dtype = (
-                other.dtype if self.dtype is None else np.result_type(self.dtype, other.dtype)
-            )
+        if self.dtype is None:
+            self.dtype = other.dtype
+        elif other.dtype is not None:
+            self.dtype = np.result_type(self.dtype, other.dtype)
+
+    @property
+    def n_censored(self) -> int:
+        """Return how many values lie beyond a limit."""
+        return sum(found.times for found in self.limits.values())
 
     @property
     def looks_like_rating(self) -> bool:

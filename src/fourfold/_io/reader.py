@@ -95,6 +95,15 @@ class TableReader(ABC):
         return []
 
 
+def blanked(cells: "pl.Series", marked: "Array | pl.Series | None") -> "pl.Series":
+    """Return a column with null in place of the marked cells."""
+    import polars as pl
+
+    if marked is None:
+        return cells
+    return pl.select(pl.when(~pl.Series(marked)).then(cells)).to_series()
+
+
 def all_blank(cells: "pl.DataFrame") -> Array:
     """Mark the rows that hold nothing but spaces."""
     import polars as pl
