@@ -171,6 +171,13 @@ def test_totals_are_told_by_their_arithmetic(shell, table, rows, memory):
     assert found["input"]["left_out"].keys() == {"total_row"}
 
 
+def test_a_row_without_a_score_is_no_total_for_adding_up_two_others_by_chance(shell, table):
+    rows = "y,s,t,n 1,5,5,1 0,2,1,1 1,,7,2 0,1,2,3 1,4,3,1"
+    found = shell.json(*table(rows), *SCORE, "--score=t", "--counts=n")
+    assert (found["input"]["left_out"], found["input"]["no_score"]) == ({}, {"s": 1, "t": 0})
+    assert [result["n_pos"] for result in found["results"]] == [2, 4]
+
+
 def test_subtotals_among_counts_are_left_out(shell, table):
     rows = "y,s,n 1,1,3 1,2,9 1,Subtotal,12 0,1,20 0,2,5 0,Subtotal,25 Total,,37"
     assert shell.json(*table(rows), *SCORE, "--counts=n")["input"]["left_out"] == {"total_row": 3}

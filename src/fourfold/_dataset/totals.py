@@ -99,10 +99,11 @@ def _named_totals(table: pl.DataFrame) -> Array:
     no_value = table["no_value"].to_numpy()
     suspect = np.logical_or.reduce([no_value, *worded.values()])
     counts = _counts(table)
-    summed = np.maximum(
-        _rows_summed(counts, suspect), _rows_summed(counts[::-1], suspect[::-1])[::-1]
-    )
-    found = no_value & (summed > 1)
+    above, below = _rows_summed(counts, suspect), _rows_summed(counts[::-1], suspect[::-1])
+    summed = np.maximum(above, below[::-1])
+    # A case may lack its score too, and its small count may be the sum of two others by chance.
+    are_totals = _cover_the_table(above, suspect) or _cover_the_table(below, suspect[::-1])
+    found = no_value & (summed > 1) & are_totals
     for heading in headings:
         has_real_sum = (summed[worded[heading.name]] > 1).any()  # A lone row's "sum" proves little.
         for word in words[heading.name]:
@@ -127,6 +128,20 @@ def _rows_summed(counts: Array, suspect: Array) -> Array:
             summed[index] = rows_so_far[index] - starts[start]
         starts.setdefault(tuple(so_far[index]), rows_so_far[index])
     return summed
+
+
+def _cover_the_table(summed: Array, suspect: Array) -> bool:
+    """Say whether every row that is not suspect is in one of the sums that `_rows_summed` found.
+
+    >>> suspect = np.array([0, 0, 1, 0, 1], bool)
+    >>> [_cover_the_table(np.array([0, 0, 2, 0, last]), suspect) for last in (0, 1, 3)]
+    [False, True, True]
+    """
+    is_covered = np.zeros(np.count_nonzero(~suspect), bool)
+    ends = (~suspect).cumsum()
+    for index in np.flatnonzero(summed):
+        is_covered[ends[index] - summed[index] : ends[index]] = True
+    return bool(is_covered.all())
 
 
 def _is_margin(table: pl.DataFrame, heading: str, value: str) -> bool:
