@@ -62,3 +62,23 @@ def test_a_sheet_s_own_numbers_may_stand_beside_typed_decimal_commas(tmp_path):
     marker = ff.preview(tmp_path / "t.xlsx").columns[1]
     assert (marker.kind, marker.median) == ("number", 2.5)
     assert ff.preview(tmp_path / "t.xlsx", where={"y": 1}).columns[1].median == 2.875
+
+
+def test_columns_of_one_name_are_all_listed_and_can_each_be_evaluated(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("y,a,b,a\n1,3,4,1\n0,1,2,7\n1,4,4,2\n")
+    names = [column.name for column in ff.preview(path).columns]
+    assert names == ["y", "a (1)", "b", "a (2)"]
+    assert ff.preview(path, columns=["a (2)"]).columns[0].median == 2
+    report = ff.evaluate(path, label="y", scores=["a (1)", "A（2）"], resamples=50)
+    assert [curve.auc for curve in report.curves.values()] == [1, 0]
+    with pytest.raises(ff.InputError, match=r'columns 2, 4.* as in "a \(2\)"'):
+        ff.evaluate(path, label="y", scores="a")
+
+
+def test_a_numbered_name_never_takes_the_place_of_a_real_one():
+    frame = pd.DataFrame([[1, 2, 3]], columns=["a", "a", "a (2)"])
+    medians = {column.name: column.median for column in ff.preview(frame).columns}
+    assert medians == {"a (1)": 1, "a (2)_": 2, "a (2)": 3}
+    for name, median in medians.items():
+        assert ff.preview(frame, columns=[name]).columns[0].median == median

@@ -17,6 +17,7 @@ from fourfold._text import Text
 MOST_COLUMNS = 100_000
 _LONG_TEXT = 20_000  # Under a wrong separator, one long text can look like this many cells.
 HEADER_ROWS = 200  # The header is looked for this far down.
+_NUMBERED = re.compile(r"[(（]\d+[)）]_*$")  # How `_own_names` tells columns of one name apart.
 
 Row = Sequence[object]
 
@@ -49,7 +50,10 @@ class Header(NamedTuple):
 
 
 def _named_twice(name: str, places: Sequence[int], origin: Origin) -> InputError:
-    return InputError("tables.twice", column=name, name=origin.name, places=[i + 1 for i in places])
+    numbers = [place + 1 for place in places]
+    return InputError(
+        "tables.twice", column=name, name=origin.name, places=numbers, second=f"{name} (2)"
+    )
 
 
 def find_header(rows: Iterable[Row], names: Names, origin: Origin) -> Header:
@@ -77,7 +81,7 @@ def find_header(rows: Iterable[Row], names: Names, origin: Origin) -> Header:
 
 
 def _with_the_rest(header: Header, rows: Sequence[Row]) -> Header:
-    """Add every other column that has a name. One that repeats a name is numbered, as in ``TP53 (2)``."""
+    """Add every other column that has a name."""
     taken = {place for places in header.places.values() for place in places}
     index = header.row
     for below in rows[index + 1 : index + 2]:
@@ -87,16 +91,32 @@ def _with_the_rest(header: Header, rows: Sequence[Row]) -> Header:
             index += 1
     has_two_rows = index > 0 and len(_filled(rows[index - 1])) > 1
     called = _stacked(rows[index - 1] if has_two_rows else [], rows[index])
-    times = Counter(spellings[0] for spellings in called)
-    places, repeats = dict(header.places), Counter[str]()
-    for place, spellings in enumerate(called):
-        if place not in taken and spellings[0]:
-            name = plain = _text(spellings[0 if times[spellings[0]] == 1 else -1])
-            while name in places:
-                repeats[plain] += 1
-                name = f"{plain} ({repeats[plain] + 1})"
-            places[name] = [place]
+    places = dict(header.places)
+    for name, place in _own_names(called).items():
+        if place not in taken:
+            places.setdefault(name, [place])
     return Header(index, places)
+
+
+def _own_names(called: Sequence[Row]) -> dict[str, int]:
+    """Give each column that has a name one that means only that column, and return its place.
+
+    A name that stands under several headings takes its heading. One that still repeats is numbered.
+
+    >>> _own_names([["id"], ["CEA", "Before CEA"], ["CEA", "After CEA"], [""], ["a"], ["a"]])
+    {'id': 0, 'Before CEA': 1, 'After CEA': 2, 'a (1)': 4, 'a (2)': 5}
+    """
+    spellings = {place: filled for place, row in enumerate(called) if (filled := _filled(row))}
+    times = Counter(own for own, *_ in spellings.values())
+    names = {place: x[0] if times[x[0]] == 1 else x[-1] for place, x in spellings.items()}
+    times, seen, places = Counter(names.values()), Counter[str](), {}
+    for place, name in names.items():
+        seen[name] += 1
+        unique = name if times[name] == 1 else f"{name} ({seen[name]})"
+        while unique in places or (unique != name and unique in times):
+            unique += "_"  # Another column is really called so.
+        places[unique] = place
+    return places
 
 
 def _text(cell: object) -> str:
@@ -135,6 +155,9 @@ def _places(names: Sequence[str], called: Sequence[Row]) -> dict[str, list[int]]
     for place, spellings in enumerate(called):
         for key in {name_key(cell) for cell in spellings if cell is not None}:
             by_key.setdefault(key, []).append(place)
+    if any(map(_NUMBERED.search, names)):
+        for name, place in _own_names(called).items():
+            by_key.setdefault(name_key(name), [place])
     places = {}
     for name in names:
         if not (alike := by_key.get(name_key(name))):
@@ -160,16 +183,7 @@ def _likeliest_header(rows: Sequence[Row]) -> Header:
         first = index if index + 1 < data and sizes[index + 1] else index - 1
         if first >= 0 and sizes[first] > 1:
             index, called = first + 1, list(_stacked(rows[first], rows[first + 1]))
-    places: dict[str, list[int]] = {}
-    times = Counter(name for spellings in called for name in _filled(spellings))
-    for place, spellings in enumerate(called):
-        # A name that stands under several headings means one column only with its heading.
-        unused = sorted(
-            (x for x in _filled(spellings) if x not in places), key=lambda x: times[x] > 1
-        )
-        if unused:
-            places[unused[0]] = [place]
-    return Header(index, places)
+    return Header(index, {name: [place] for name, place in _own_names(called).items()})
 
 
 def _no_column(rows: Sequence[Row], names: Sequence[str], origin: Origin) -> InputError:
