@@ -167,7 +167,7 @@ def test_every_column_is_saved(shell):
     names = [f"all.{suffix}" for suffix in ("csv", "xlsx", "parquet", "json")]
     shell.text("screen", shell.write(SMALL), "--label=y", "--top=1", *(f"--out={x}" for x in names))
     frame = pl.read_parquet(names[2])
-    assert frame["score"].to_list() == ["a (2)", "a", "id", "=b"]
+    assert frame["score"].to_list() == ["a (2)", "a (1)", "id", "=b"]
     assert json.loads((shell.folder / names[3]).read_text())["columns"] == frame.to_dicts()
     assert pl.read_csv(names[0])["score"][-1] == "'=b"
     cell = openpyxl.load_workbook(names[1]).active["A5"]
@@ -231,3 +231,12 @@ def many_faults():
 )
 def test_refusals(shell, content, flags, said):
     assert said in shell.refusal("screen", shell.write(content), *flags)
+
+
+def test_a_decimal_mark_is_refused_where_the_numbers_are_typed(shell):
+    columns = {"y": [0, 1, 0, 1], "a": [1.5, 2.5, 0.5, 3.5], "note": ["x", "y", "z", "x"]}
+    pl.DataFrame(columns).write_parquet("typed.parquet")
+    assert "--decimal" in shell.refusal("screen", "typed.parquet", "--label=y", "--decimal=comma")
+    pl.DataFrame(columns | {"b": ["1,500", "2,500", "1", "3"]}).write_parquet("text.parquet")
+    found = shell.json("screen", "text.parquet", "--label=y", "--decimal=comma")
+    assert [column["auc"] for column in found["columns"]] == [1, 1]

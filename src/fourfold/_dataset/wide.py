@@ -12,6 +12,7 @@ from fourfold._dataset.labels import with_codes_for_words
 from fourfold._dataset.loading import open_any, refuse_shifted
 from fourfold._dataset.roles import ColumnRoles, Score
 from fourfold._errors import InputError
+from fourfold._inputs.keys import name_key
 from fourfold._io.header import AndTheRest
 from fourfold._io.many_numbers import ManyNumbers
 from fourfold._io.numbers import as_text
@@ -59,13 +60,16 @@ def load_wide(
         decimal=roles.decimal,
         na=roles.na,
     )
+    # The stand-in is always text, so it is the real columns that say whether a decimal mark has a use.
+    has_text_amounts = any(cells[name].dtype == pl.String for name in roles.amount_columns)
+    dataset.codebook.has_text_numbers = numbers.has_text or has_text_amounts
     return WideTable(dataset, names, numbers)
 
 
 class _WithStandIn(TableReader):
     """The named columns, and in the first candidate's place one score that stands for them all.
 
-    It is blank where they all are, as beside a note under the table, and it keeps its cell in a row
+    It is blank where they all are, as beside a note under the table, and it holds its name in a row
     that repeats the header. So the rows that count are told from the others as in a report.
     """
 
@@ -76,15 +80,17 @@ class _WithStandIn(TableReader):
         self._batches = [self._reduced(batch, roles, names) for batch in batches]
 
     def _reduced(self, batch: CellBatch, roles: ColumnRoles, names: list[str]) -> CellBatch:
-        first = as_text(batch.cells[names[0]])
         # Nearly every row shows a value in the first few columns.
         is_blank = all_blank(batch.cells[names[:20]])
         if is_blank.any():
             is_blank[is_blank] = all_blank(batch.cells[np.flatnonzero(is_blank)][names])
-        is_header = (first.str.strip_chars() == names[0]) & (
-            as_text(batch.cells[str(roles.label)]).str.strip_chars() == roles.label
+        first, labels = as_text(batch.cells[names[0]]), as_text(batch.cells[str(roles.label)])
+        own_name = [x for x in labels.drop_nulls().unique() if name_key(x) == name_key(roles.label)]
+        is_word = first.is_not_null() & first.cast(pl.Float64, strict=False).is_null()
+        is_header = labels.is_in(own_name) & is_word
+        stand_in = (
+            pl.when(is_header).then(pl.lit(names[0])).when(~pl.Series(is_blank)).then(pl.lit("0"))
         )
-        stand_in = pl.when(is_header).then(first).when(~pl.Series(is_blank)).then(pl.lit("0"))
         cells = batch.cells[list(roles.file_columns)].with_columns(stand_in.alias(names[0]))
         return batch._replace(cells=cells)
 

@@ -36,6 +36,7 @@ class ManyNumbers:
         blocks: The columns that hold numbers or ratings.
         faults: By its place, why each column that is partly numbers could not be read.
         censored: How many values lay beyond a limit.
+        has_text: Whether any of the numbers were written as text, and so had a decimal mark.
     """
 
     def __init__(
@@ -54,6 +55,7 @@ class ManyNumbers:
         self.blocks: list[Block] = []
         self.faults: dict[int, Text] = {}
         self.censored = 0
+        self.has_text = False
         step = max(_STACK // rows.size, 1)
         for start in range(0, len(columns), step):
             announce(Text("screening.reading"), start / len(columns))
@@ -105,6 +107,7 @@ class ManyNumbers:
             cells, typed = _with_points(cells, typed)
             decimal = "comma"
         found, profile = read_column(cells, rows, self._orders.get(name), typed, decimal, self._na)
+        self.has_text |= profile.has_text
         fault = None
         try:
             styles.check(name, profile, decimal, self._origin)
