@@ -14,7 +14,7 @@ from fourfold._text.tables import width
 # Before Matplotlib 3.11, a collection shows only its first face, the JP.
 FALLBACKS = (
     "DejaVu Sans",
-    "Noto Sans CJK SC", "Noto Sans SC", "TableReader Han Sans SC", "TableReader Han Sans CN", "Microsoft YaHei",
+    "Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "Source Han Sans CN", "Microsoft YaHei",
     "PingFang SC", "Hiragino Sans GB", "Heiti SC", "DengXian", "SimHei", "WenQuanYi Micro Hei",
     "WenQuanYi Zen Hei", "Noto Sans CJK JP", "Noto Sans CJK TC", "Microsoft JhengHei", "Heiti TC",
     "Arial Unicode MS", "Droid Sans Fallback", "Noto Serif CJK SC", "Noto Serif CJK JP", "SimSun",
