@@ -24,7 +24,8 @@ def content_of(report: "fourfold.Report", name: str) -> bytes:
 
 def everything(report: "fourfold.Report", script: Script, figures: str, locale: Locale) -> bytes:
     """Return a zip of every file, with the figures in one format. A text in it names any that failed."""
-    file, failures = io.BytesIO(), []
+    file = io.BytesIO()
+    failures = []
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name in _names(report, figures, has_rows=script.counts is None):
             try:

@@ -67,8 +67,12 @@ class _Edit:
     def __init__(
         self, settings: Settings, form: Mapping[str, str], table: Table | None, locale: Locale
     ) -> None:
-        self.settings, self.form, self.table, self.locale = settings, form, table, locale
-        self.option, self.value = form.get("option", ""), form.get("value", "")
+        self.settings = settings
+        self.form = form
+        self.table = table
+        self.locale = locale
+        self.option = form.get("option", "")
+        self.value = form.get("value", "")
 
     def set(self) -> None:
         """Give an option, or one of its entries, a value. An empty one clears it."""
@@ -146,7 +150,8 @@ class _Edit:
 
     def mark(self) -> None:
         """Mark a value of the reference standard as positive, negative or left out."""
-        table, role = self._table(), self.form["role"]
+        table = self._table()
+        role = self.form["role"]
         roles: dict[str, Any] = table.roles()
         values = table.one_spelling_each(list(roles))
         is_pair = len(values) == 2
@@ -162,7 +167,8 @@ class _Edit:
 
     def rule(self) -> None:
         """Choose a kind of rule, or fill in its blanks."""
-        key, entries = self.form["key"], self.settings.setdefault(self.option, {})
+        key = self.form["key"]
+        entries = self.settings.setdefault(self.option, {})
         forms = [*rules.forms_of(self.option, self.form["threshold"]), rules.TYPED]
         chosen = next((form for form in forms if form.key == self.form["kind"]), None)
         if chosen is None:

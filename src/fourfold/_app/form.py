@@ -75,7 +75,10 @@ class Form:
     """The controls of one job."""
 
     def __init__(self, store: Store, job: Job, locale: Locale) -> None:
-        self.store, self.job, self.settings, self.locale = store, job, job.settings, locale
+        self.store = store
+        self.job = job
+        self.settings = job.settings
+        self.locale = locale
         self.table: Table | None = None
         #: Why the data cannot be read, whatever the other settings are.
         self.problem: Text | None = None
@@ -91,7 +94,8 @@ class Form:
         """Return the folds that this job has a use for."""
         placed = {*IN_VIEW, *(option for options in _FOLDS.values() for option in options)}
         unplaced = [option for option in FIELDS if option not in placed]
-        given, folds = keywords_of(self.settings), []
+        given = keywords_of(self.settings)
+        folds = []
         for key in dict.fromkeys([*_FOLDS, *GROUPS]):
             others = [option for option in unplaced if FIELDS[option].group == key]
             if options := list(filter(self._has_use, [*_FOLDS.get(key, ()), *others])):

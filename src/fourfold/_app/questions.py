@@ -71,7 +71,8 @@ def _as_a_step(problem: Text, form: Form) -> Text:
 
 def _own_answers(problem: Text, form: Form) -> Iterator[Answer]:
     """Yield the answers that the options named in a message do not spell out."""
-    say, values = form.locale.say, problem.values
+    say = form.locale.say
+    values = problem.values
     match problem.key:
         case "tables.perhaps_garbled":
             yield from _own_answers(_value_in(problem, "problem"), form)
@@ -107,7 +108,9 @@ def _next_grades(column: str, form: Form) -> Iterator[Answer]:
 
 def _answers(named: NamedOption, form: Form) -> Iterator[Answer]:
     """Yield what can be done at one click about an option that a message names."""
-    option, value, locale = named.keyword, named.value, form.locale
+    option = named.keyword
+    value = named.value
+    locale = form.locale
     given = keywords_of(form.settings).get(option)
     title = locale.field_title(option)
     if named.is_example:

@@ -13,14 +13,16 @@ from fourfold._text import Language
 from fourfold._text.message import flag_of
 from fourfold._text.shell import command_line
 
-SETTINGS_FILE, REPORT_FILE = "settings.toml", "results.docx"
+SETTINGS_FILE = "settings.toml"
+REPORT_FILE = "results.docx"
 
 
 class Script:
     """One job. `table` is the name of its file, and `lang` is that of the app."""
 
     def __init__(self, job: Job, table: str, lang: Language) -> None:
-        self.counts, self.table = job.counts, table
+        self.counts = job.counts
+        self.table = table
         self.keywords = keywords_of({"lang": lang} | job.settings)
         if self.keywords["lang"] == "en":
             del self.keywords["lang"]

@@ -29,7 +29,8 @@ def serve(
         store.jobs.put(job.key, job)
         query["job"] = job.key
     listening = _listen(checks.whole("port", port, 0, 65535))
-    port, secret = listening.getsockname()[1], secrets.token_urlsafe(18)
+    port = listening.getsockname()[1]
+    secret = secrets.token_urlsafe(18)
     server = create_server(
         create_app(store, port, secret),
         sockets=[listening],

@@ -50,7 +50,8 @@ class Upload:
     """A file, with any note that its reports must carry, such as whose data they are."""
 
     def __init__(self, name: str, content: bytes, notes: tuple[Text, ...] = ()) -> None:
-        self.file, self.notes = KeptFile(name, content), notes
+        self.file = KeptFile(name, content)
+        self.notes = notes
         self._previews = Recent[fourfold.Preview](MOST_PREVIEWS)
 
     def preview(self, **keywords: Any) -> "fourfold.Preview":

@@ -26,7 +26,9 @@ class Table:
     """
 
     def __init__(self, upload: Upload, settings: Settings) -> None:
-        self.upload, self.settings, self.name = upload, settings, upload.file.name
+        self.upload = upload
+        self.settings = settings
+        self.name = upload.file.name
         self._of_file = {name: settings[name] for name in OF_A_FILE if name in settings}
         self._of_cells = {name: settings[name] for name in _OF_CELLS if name in settings}
         self.overview: fourfold.Preview | None = None
@@ -105,7 +107,8 @@ class Table:
 
     def by_class(self, name: str) -> "list[fourfold.Column]":
         """Return a column as it is among the positives and among the negatives, if that can be had."""
-        roles, label = self.roles(), self.settings.get("label")
+        roles = self.roles()
+        label = self.settings.get("label")
         sides = [[value for value in roles if roles[value] == side] for side in SIDES]
         if not all(sides) or name not in self.columns or name == label or "counts" in self.settings:
             return []

@@ -127,7 +127,8 @@ def _shown(text: str) -> str:
 @pages.get("/")
 def screen() -> str:
     """Show a job. With ``wait``, first work out its report, or the question that stands in its way."""
-    store, job = _store(), _job()
+    store = _store()
+    job = _job()
     if job == Job():
         return _render("start.html")
     form = Form(store, job, _locale())
@@ -161,7 +162,8 @@ def report() -> ResponseReturnValue:
 @pages.post("/edit")
 def edit() -> ResponseReturnValue:
     """Make the change that a control asks for."""
-    job, locale = _job(), _locale()
+    job = _job()
+    locale = _locale()
     table = Form(_store(), job, locale).table
     try:
         changed = edits.edited(job.settings, request.form, table, locale)
@@ -174,7 +176,9 @@ def edit() -> ResponseReturnValue:
 @pages.post("/upload")
 def upload() -> ResponseReturnValue:
     """Take a file as the table, as the settings, or for an option. Its name is only ever shown."""
-    store, job, purpose = _store(), _job(), request.args["for"]
+    store = _store()
+    job = _job()
+    purpose = request.args["for"]
     name = PureWindowsPath(request.args["name"]).name
     if purpose == "settings":
         request.max_content_length = MOST_SETTINGS_BYTES
@@ -211,7 +215,8 @@ def counts() -> ResponseReturnValue:
 def list_downloads() -> str:
     """List what can be taken away."""
     job = _job()
-    charts, formats = _report(job).charts(), downloads.FIGURE_FORMATS
+    charts = _report(job).charts()
+    formats = downloads.FIGURE_FORMATS
     return _render("downloads.html", job=job, script=_script(job), charts=charts, formats=formats)
 
 
@@ -242,7 +247,8 @@ def _attachment(content: bytes, name: str) -> Response:
 @pages.app_errorhandler(Exception)
 def explain(error: Exception) -> ResponseReturnValue:
     """Answer any failure with a sentence, and go on running."""
-    locale, plain = _locale(), {"Content-Type": "text/plain; charset=utf-8"}
+    locale = _locale()
+    plain = {"Content-Type": "text/plain; charset=utf-8"}
     if isinstance(error, InputError):
         return locale.say(error.text), 422, plain
     if isinstance(error, CancelledError):

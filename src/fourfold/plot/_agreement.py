@@ -40,7 +40,8 @@ def agreement(measurements: Any, ax: Axes | None = None, *, lang: Language = "en
 
 def _draw_limits(chart: PlotArea, lines: Sequence[Estimate]) -> None:
     """Draw the mean and the limits across the points, and name each beyond its end."""
-    ax, small = chart.ax, Lettering("small")
+    ax = chart.ax
+    small = Lettering("small")
     width, height = chart.size
     names = (chart.say("mean"), "−1.96 SD", "+1.96 SD")
     digits = _decimals(max(abs(line.value) for line in lines))

@@ -26,7 +26,11 @@ DASHES = (
     (2.4, 2.4), (4, 1, 1, 1, 1, 1), (1, 2.6), (8, 1.2, 2.5, 1.2), (2.4, 1, 2.4, 3),
 )  # fmt: skip
 MARKERS = "osD^vPX<>p"
-INK, POSITIVE, NEGATIVE, GUIDE, FAINT = "#1c232b", "#a8324e", "#4a6b82", "#858c94", "#c9cdd2"
+INK = "#1c232b"
+POSITIVE = "#a8324e"
+NEGATIVE = "#4a6b82"
+GUIDE = "#858c94"
+FAINT = "#c9cdd2"
 
 
 class FontWarning(UserWarning):
@@ -67,7 +71,8 @@ class PlotArea:
             from matplotlib import pyplot
 
             ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
-        self.ax, self.locale = ax, Locale(lang)
+        self.ax = ax
+        self.locale = Locale(lang)
 
     def say(self, name: str, /, **values: object) -> str:
         """Word an entry of the figures' catalogue."""

@@ -55,8 +55,10 @@ def roc(
     Returns:
         The axes.
     """
-    found, settings = several(curves, cutoff), Settings.checked(level, resamples, seed)
-    chart, few = PlotArea(ax, lang), len(found) <= _MOST_ANNOTATED
+    found = several(curves, cutoff)
+    settings = Settings.checked(level, resamples, seed)
+    chart = PlotArea(ax, lang)
+    few = len(found) <= _MOST_ANNOTATED
     named, others = chosen(curves, found)
     aucs = {id(series): series.auc(method, settings) for series in named}
 
@@ -110,7 +112,8 @@ def pr(
         The axes.
     """
     found = several(curves, cutoff)
-    chart, few = PlotArea(ax, lang), len(found) <= _MOST_ANNOTATED
+    chart = PlotArea(ax, lang)
+    few = len(found) <= _MOST_ANNOTATED
     ring: dict[str, Any] = {"marker": "o", "markerfacecolor": "white", "markersize": 4, "zorder": 3}
     drawn = draw_lines(
         chart,
@@ -120,7 +123,8 @@ def pr(
     )
     for index, series in drawn if few else ():
         if break_even:
-            even, colour = series.curve.break_even, line_style(index)["color"]
+            even = series.curve.break_even
+            colour = line_style(index)["color"]
             chart.point(even, even, index, markeredgecolor=colour, gid=f"ff-even-{index}", **ring)
         if series.cutoff is not None:
             table = series.cutoff.confusion

@@ -64,12 +64,14 @@ def forest(
         The axes.
     """
     checks.one_of("lang", lang, LANGUAGES)
-    found, most = several(curves), checks.whole("rows", rows, 1)
+    found = several(curves)
+    most = checks.whole("rows", rows, 1)
     results = results_in(curves)
     # Groups that were picked without their score are the curves themselves.
     groups = [r for r in results if r.group] if not all(r.group for r in results) else []
     shown, others = chosen(curves, found, max(most // 6, 1) if groups else most)
-    settings, lines = Settings.checked(level, resamples, seed), []
+    settings = Settings.checked(level, resamples, seed)
+    lines = []
     for index, series in enumerate(shown):
         lines.append(_Row(series.name, series.auc(method, settings), index))
         own = [r for r in groups if series.result and r.score == series.result.score]

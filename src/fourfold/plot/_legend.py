@@ -27,7 +27,12 @@ _CELLS = 100  # Along each side of the grid that records where something is draw
 _CLEARANCE = 2  # Points between a legend and the nearest line.
 _AXIS_GAPS = 11  # Points that an axis takes besides its words: the ticks, and the gaps between.
 # As multiples of the size of the type.
-_HANDLE, _HANDLE_GAP, _ROW_GAP, _COLUMN_GAP, _PADDING, _INSET = 2.2, 0.5, 0.3, 1.2, 0.2, 0.3
+_HANDLE = 2.2
+_HANDLE_GAP = 0.5
+_ROW_GAP = 0.3
+_COLUMN_GAP = 1.2
+_PADDING = 0.2
+_INSET = 0.3
 _LOOK: dict[str, Any] = {
     "alignment": "left", "fontsize": "small", "title_fontsize": "small", "framealpha": 0.85,
     "edgecolor": "none", "fancybox": False, "handlelength": _HANDLE, "handletextpad": _HANDLE_GAP,
@@ -44,7 +49,10 @@ class Legend:
     """Everything on a pair of axes that has a label, with the place that is preferred for it."""
 
     def __init__(self, ax: Axes, place: Place, title: str | None, columns: int) -> None:
-        self.ax, self.place, self.title, self.columns = ax, place, title, columns
+        self.ax = ax
+        self.place = place
+        self.title = title
+        self.columns = columns
         self.type = Lettering("small")
         self.handles, self.labels = ax.get_legend_handles_labels()
         entries = [_parts(unescaped(label)) for label in self.labels]
@@ -140,7 +148,8 @@ def _parts(label: str) -> tuple[str, str]:
 def _depth_of_axis(ax: Axes) -> float:
     """Return how far the x axis reaches down with its ticks and its label, in points."""
     ticks = [tick.label1 for tick in ax.xaxis.majorTicks]
-    of_ticks, label = Lettering(ticks[0].get_fontsize()), ax.xaxis.label
+    of_ticks = Lettering(ticks[0].get_fontsize())
+    label = ax.xaxis.label
     depth = max(of_ticks.depth(tick.get_text(), tick.get_rotation()) for tick in ticks)
     return depth + Lettering(label.get_fontsize()).height(label.get_text()) + _AXIS_GAPS
 

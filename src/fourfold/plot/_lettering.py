@@ -12,8 +12,10 @@ from matplotlib.ft2font import LoadFlags
 from fourfold._text import names
 from fourfold._text.tables import width
 
-# As multiples of the size of the type: a lone line, each of several, and what Chinese adds to a line.
-_LONE_LINE, LINE, _CHINESE = 1.0, 1.2, 0.1
+# As multiples of the size of the type.
+_LONE_LINE = 1.0
+LINE = 1.2  # Each of several lines.
+_CHINESE = 0.1  # What Chinese adds to a line.
 
 
 class Lettering:

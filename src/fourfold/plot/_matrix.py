@@ -53,12 +53,14 @@ def confusion(
     named = chart.class_names(
         table.classes if classes is None and isinstance(table, Multiclass) else classes
     )
-    ax, shares = chart.ax, divide(counts, counts.sum(axis=1, keepdims=True))
+    ax = chart.ax
+    shares = divide(counts, counts.sum(axis=1, keepdims=True))
     ax.xaxis.set(ticks_position="top", label_position="top")
     shading: dict[str, Any] = {"cmap": _SHADES, "vmin": 0, "vmax": 1}
     notable = notable_classes(table) if isinstance(table, Multiclass) else []
     places: list[float] = [*_named_places(named, notable, min(chart.size))]
-    labels, ends = [named[int(place)] for place in places], (size - 0.5, size - 0.5)
+    labels = [named[int(place)] for place in places]
+    ends = (size - 0.5, size - 0.5)
     if size <= _MOST_COUNTED:
         edges = np.arange(size + 1) - 0.5
         ax.pcolormesh(
@@ -105,7 +107,8 @@ def _write_names(
     chart: PlotArea, names: Sequence[str], x: Sequence[float], y: Sequence[float], span: float
 ) -> float:
     """Name the rows and the columns of a matrix that is `span` cells wide. Return a cell's width in points."""
-    ax, side = chart.ax, min(chart.size)
+    ax = chart.ax
+    side = min(chart.size)
     few = len(names) <= 7
     size = "medium" if few and Lettering("medium").wraps_whole(names, 0.3 * side, 2) else "small"
     type_ = Lettering(size)
@@ -135,14 +138,18 @@ def _write_counts(
     tags: Sequence[Sequence[str]] | None,
     cell: float,
 ) -> None:
-    size, ax = len(counts), chart.ax
+    size = len(counts)
+    ax = chart.ax
     margins = np.pad(counts, (0, 1))
-    margins[:-1, -1], margins[-1, :-1], margins[-1, -1] = counts.sum(1), counts.sum(0), counts.sum()
+    margins[:-1, -1] = counts.sum(1)
+    margins[-1, :-1] = counts.sum(0)
+    margins[-1, -1] = counts.sum()
     type_ = Lettering("medium")
     widest = max(type_.width(numbers.count(float(count))) for count in margins[-1])
     points = type_.size * min(0.85 * cell / widest, 1)
     for (row, column), count in np.ndenumerate(margins):
-        inside, text = max(row, column) < size, numbers.count(count)
+        inside = max(row, column) < size
+        text = numbers.count(count)
         style: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": points}
         if inside:
             style["color"] = "white" if shares[row, column] > 0.7 else INK

@@ -38,7 +38,8 @@ def calibration(
         The axes.
     """
     found = _probabilities(curves)
-    chart, reach = PlotArea(ax, lang), 0.0
+    chart = PlotArea(ax, lang)
+    reach = 0.0
     for index, series in enumerate(found):
         own_level = series.result.decision.measures.settings.level if series.result else level
         judged = series.curve.calibration(10 if bins is None else bins, level=own_level)
@@ -87,7 +88,8 @@ def decision(
     top = max(map(_prevalence, found))
     wanted = probability.risks_for(top) if thresholds is None else thresholds
     tables = [points.net_benefit(s.curve, wanted, _prevalence(s)) for s in found]
-    chart, risks = PlotArea(ax, lang), np.array(tables[0]["threshold"])
+    chart = PlotArea(ax, lang)
+    risks = np.array(tables[0]["threshold"])
     for index, (series, table) in enumerate(zip(found, tables, strict=True)):
         label = chart.entry("", series.name) or chart.say("model")
         chart.ax.plot(risks, table["net_benefit"], label=label, **line_style(index))

@@ -50,8 +50,10 @@ def distributions(
     series = one(curve, cutoff)
     if cutoff is None and series.cutoff is None:
         series = one(curve, "youden")
-    chart, higher = PlotArea(ax, lang, _WIDE), series.curve.direction == "higher"
-    ax, scale = chart.ax, points.scale_of(series.curve)
+    chart = PlotArea(ax, lang, _WIDE)
+    higher = series.curve.direction == "higher"
+    ax = chart.ax
+    scale = points.scale_of(series.curve)
     above, below = points.class_shares(series.curve, scale)
     for heights, colour in ((above, POSITIVE), (-below, NEGATIVE)):
         # Unlike `fill`, this does not walk the outline for limits, which are set below.
@@ -68,7 +70,8 @@ def distributions(
         ink = ax.xaxis.label.get_color()
         ax.plot([at, at], reach, color=ink, linewidth=1.1, clip_on=False, gid="ff-cut")
         for name, count in zip(CELLS, series.cutoff.confusion.cells, strict=True):
-            top, right = name in ("tp", "fn"), (name in ("tp", "fp")) == higher
+            top = name in ("tp", "fn")
+            right = (name in ("tp", "fp")) == higher
             ax.text(
                 0.98 if right else 0.02, 0.955 if top else 0.045, f"{name.upper()} {numbers.count(count)}",
                 transform=ax.transAxes, ha="right" if right else "left", va="center", fontweight="bold",
@@ -105,7 +108,8 @@ def dots(
     """
     check_names(classes, 2)
     series = one(curve, cutoff)
-    chart, scale = PlotArea(ax, lang, _WIDE), points.scale_of(series.curve)
+    chart = PlotArea(ax, lang, _WIDE)
+    scale = points.scale_of(series.curve)
     for row, places, colour in zip(
         (1, 0), points.dots(series.curve, scale), (POSITIVE, NEGATIVE), strict=True
     ):
@@ -154,8 +158,10 @@ def thresholds(
     Returns:
         The axes.
     """
-    series, wanted = one(curve, cutoff), [names.find(m, names.OF_TABLES) for m in listed(metrics)]
-    chart, scale = PlotArea(ax, lang, _WIDE), points.scale_of(series.curve)
+    series = one(curve, cutoff)
+    wanted = [names.find(m, names.OF_TABLES) for m in listed(metrics)]
+    chart = PlotArea(ax, lang, _WIDE)
+    scale = points.scale_of(series.curve)
     places, cells = points.along(series.curve, scale)
     for index, metric in enumerate(wanted):
         _trace(chart, scale, places, metric(*cells), chart.locale.word(metric), line_style(index))
@@ -181,7 +187,8 @@ def ks(curve: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
         The axes.
     """
     series = one(curve)
-    chart, scale = PlotArea(ax, lang, _WIDE), points.scale_of(series.curve)
+    chart = PlotArea(ax, lang, _WIDE)
+    scale = points.scale_of(series.curve)
     places, cells = points.along(series.curve, scale)
     tpr, fpr = METRICS["sensitivity"](*cells), METRICS["fpr"](*cells)
     for index, (name, values, colour) in enumerate(

@@ -45,14 +45,16 @@ def trend(
         The axes.
     """
     checks.one_of("metric", metric, ("auc", "gini", "ks", "psi"))
-    found, chart = _by_score(report, "group"), PlotArea(ax, lang, (6, 3.6))
+    found = _by_score(report, "group")
+    chart = PlotArea(ax, lang, (6, 3.6))
     first = next(iter(found.values()))
     # Samples that share their groups, as a random split's do, stand one after another too.
     samples = [result.sample for result in first]
     starts = [place for place in range(1, len(first)) if samples[place] != samples[place - 1]]
     for index, (score, results) in enumerate(found.items()):
         values, low, high = np.array([_ends(result, metric) for result in results]).T
-        style, places = line_style(index), np.arange(len(results), dtype=float)
+        style = line_style(index)
+        places = np.arange(len(results), dtype=float)
         label = chart.entry("", score) if len(found) > 1 else None
         x, y = (np.insert(line, starts, np.nan) for line in (places, values))
         chart.point(x, y, index, label=label, markersize=4.5, **style)
@@ -115,7 +117,8 @@ def folds(report: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes
     Returns:
         The axes.
     """
-    found, chart = _by_score(report, "fold"), PlotArea(ax, lang)
+    found = _by_score(report, "fold")
+    chart = PlotArea(ax, lang)
     for index, (score, results) in enumerate(found.items()):
         curves = [
             x.curve for x in results if x.curve is not None and None not in (x.group or {}).values()
@@ -123,7 +126,8 @@ def folds(report: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes
         if len(curves) < 2:
             continue
         fpr, mean, sd = points.mean_roc(curves)
-        aucs, style = np.array([curve.auc for curve in curves]), line_style(index)
+        aucs = np.array([curve.auc for curve in curves])
+        style = line_style(index)
         figure = f"{numbers.fixed(aucs.mean())} ± {numbers.fixed(aucs.std(ddof=1))}"
         chart.ax.plot([0, *fpr], [0, *mean], label=chart.entry(figure, score), **style)
         low, high = np.clip([mean - sd, mean + sd], 0, 1)

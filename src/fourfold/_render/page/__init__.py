@@ -26,14 +26,17 @@ _EXPLORER_SCRIPTS = ("numbers.js", "thresholds.js", "explorer.js")
 
 def render(document: Document) -> bytes:
     """Return an ``.html`` file."""
-    locale, say, methods = document.locale, document.locale.say, document.methods()
+    locale = document.locale
+    say = document.locale.say
+    methods = document.methods()
     if references := document.references(methods):
         methods.append(say("methods.sources", sources=" ".join(references)))
 
     def prose(key: str, texts: Sequence[str]) -> tuple[str, str, Content]:
         return key, say(f"page.{key}"), [tag("p", text) for text in texts]
 
-    topics, notes = document.sections(), [tag("li", note) for note in document.notes()]
+    topics = document.sections()
+    notes = [tag("li", note) for note in document.notes()]
     with canvas(locale) as drawing:
         drawn = [(topic.key, topic.title, _section(topic, drawing)) for topic in topics]
     sections = [

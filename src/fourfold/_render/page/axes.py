@@ -15,9 +15,7 @@ from matplotlib.transforms import IdentityTransform
 
 from fourfold._render.page.svg import ASCENT, DESCENT, SvgRenderer, width_of
 from fourfold._stats.arrays import Array
-from fourfold.plot._lettering import unescaped
-
-_LINE = 1.2  # The distance between the lines of a label, in sizes of its type.
+from fourfold.plot._lettering import LINE, unescaped
 
 
 @contextmanager
@@ -51,7 +49,9 @@ class PlainAxis(Artist):
 
     def draw(self, renderer: Any) -> None:
         """Draw on an `SvgRenderer`."""
-        axis, tick, box = self.axis, self.tick, self.axis.axes.bbox
+        axis = self.axis
+        tick = self.tick
+        box = self.axis.axes.bbox
         low, high = sorted(axis.get_view_interval())
         values = np.asarray(axis.get_majorticklocs())
         texts = axis.get_major_formatter().format_ticks(values.tolist())
@@ -84,7 +84,9 @@ class PlainAxis(Artist):
     def _write_under(
         self, renderer: SvgRenderer, texts: list[str], places: Array, top: float
     ) -> None:
-        font, ink, box = self.font, self.ink, self.axis.axes.bbox
+        font = self.font
+        ink = self.ink
+        box = self.axis.axes.bbox
         size = font.get_size_in_points()
         y = renderer.height - top + ASCENT * size
         for text, x in zip(texts, places.tolist(), strict=True):
@@ -94,12 +96,14 @@ class PlainAxis(Artist):
             renderer.write(offset, box.x1, y, "right", font, ink)
         for line in self._label_lines():
             renderer.write(line, (box.x0 + box.x1) / 2, y, "center", font, ink)
-            y += _LINE * size
+            y += LINE * size
 
     def _write_beside(
         self, renderer: SvgRenderer, texts: list[str], places: Array, right: float
     ) -> None:
-        font, ink, box = self.font, self.ink, self.axis.axes.bbox
+        font = self.font
+        ink = self.ink
+        box = self.axis.axes.bbox
         size = font.get_size_in_points()
         for text, y in zip(texts, places.tolist(), strict=True):
             renderer.write(text, right, renderer.height - y + ASCENT * size / 2, "right", font, ink)
@@ -113,7 +117,7 @@ class PlainAxis(Artist):
             renderer.write(
                 line, x, renderer.height - (box.y0 + box.y1) / 2, "center", font, ink, 90
             )
-            x -= _LINE * size
+            x -= LINE * size
 
     def _label_lines(self) -> list[str]:
         return unescaped(self.axis.get_label_text()).splitlines()

@@ -55,7 +55,8 @@ class Drawing(NamedTuple):
 
 def figure_html(drawings: Sequence[Drawing], locale: Locale) -> Markup:
     """Return the panels of a chart, each under its own name, between its title and its caption."""
-    chart, panels = drawings[0].chart, []
+    chart = drawings[0].chart
+    panels = []
     for drawing in drawings:
         name = locale.join(drawing.panel.title)
         parts = tag("h5", name) if name else "", tag("div.drawing", drawing.svg)
@@ -73,7 +74,8 @@ class Canvas:
     """Draws the charts of one page."""
 
     def __init__(self, locale: Locale) -> None:
-        self.locale, self._numbers = locale, count()
+        self.locale = locale
+        self._numbers = count()
         # Copying empty axes takes a third of the time of making them.
         self._empty = pickle.dumps(Figure(dpi=72, frameon=False).add_subplot())
 

@@ -20,7 +20,8 @@ _FIRST_GOAL = "95%"
 
 def html(explorer: Explorer, canvas: Canvas) -> Content:
     """Draw the explorer's charts, and lay them out with its controls and its data."""
-    locale, say = canvas.locale, canvas.locale.say
+    locale = canvas.locale
+    say = canvas.locale.say
     curves = {
         chart.name: canvas.draw(chart, chart.panels[0], _name_cutoff, small=True)
         for chart in (explorer.roc, explorer.pr)
@@ -74,7 +75,8 @@ def _tabs(explorer: Explorer, locale: Locale) -> Markup:
 
 
 def _pane(explorer: Explorer, index: int, canvas: Canvas) -> Markup:
-    pane, locale = explorer.panes[index], canvas.locale
+    pane = explorer.panes[index]
+    locale = canvas.locale
     drawing = canvas.draw(pane.chart, pane.chart.panels[0], small=True)
     formulas = tag("input", type="checkbox", autocomplete="off"), " ", locale.say("page.formulas")
     return tag(
@@ -101,9 +103,12 @@ def _following(text: str, pane: Pane) -> Content:
 
 def _rule(explorer: Explorer, index: int, locale: Locale) -> Markup:
     """Return the cut-off in words, and the controls that move it."""
-    pane, say, list_id = explorer.panes[index], locale.say, f"words-{index}"
+    pane = explorer.panes[index]
+    say = locale.say
+    list_id = f"words-{index}"
     condition = tag("b", pane.name, " ", _following("{condition}", pane))
-    hint, last = say("page.type_one"), pane.stops.scores.size - 1
+    hint = say("page.type_one")
+    last = pane.stops.scores.size - 1
     return tag(
         "div.rule",
         tag("h3", say("page.call_if", label=explorer.positive), " ", condition),
@@ -176,11 +181,13 @@ def _matrix(pane: Pane, locale: Locale) -> Markup:
 
 def _reading(readout: Readout, pane: Pane, explorer: Explorer, locale: Locale) -> Markup:
     """Return a metric's line, which opens to show its formula."""
-    is_unassumed, bar = explorer.prevalence is None, Markup()
+    is_unassumed = explorer.prevalence is None
+    bar = Markup()
     if readout.style == "percent":
         fill = tag("i", data_bar=readout.key, style=f"width:{pane.shown[readout.key]}")
         bar = tag("span.bar", fill)
-    name, value = _following(readout.name, pane), _following(f"{{{readout.key}}}", pane)
+    name = _following(readout.name, pane)
+    value = _following(f"{{{readout.key}}}", pane)
     parts = [
         tag("summary", tag("span", name), bar, tag("b", value)),
         tag("p", readout.written, Markup("<br>= "), _following(readout.worked, pane)),
@@ -194,7 +201,9 @@ def _reading(readout: Readout, pane: Pane, explorer: Explorer, locale: Locale) -
 
 def _data(pane: Pane, drawing: Drawing) -> dict[str, Any]:
     """Return all that the script needs to count and to place any threshold of one score."""
-    stops, scale, notation = pane.stops, pane.stops.scale, pane.notation
+    stops = pane.stops
+    scale = pane.stops.scale
+    notation = pane.notation
     ends = scale.edges[[0, -1]].tolist()
     cut = next(line for line in drawing.ax.lines if line.get_gid() == "ff-cut")
     return {

@@ -48,7 +48,8 @@ class SvgRenderer(RendererBase):
     def __init__(self, figure: Figure, prefix: str) -> None:
         """Start an empty picture. Its ids begin with `prefix`, which must be unique on the page."""
         super().__init__()
-        self.figure, self._prefix = figure, prefix
+        self.figure = figure
+        self._prefix = prefix
         self.width, self.height = figure.bbox.size
         self._flip = Affine2D().scale(1, -1).translate(0, self.height)
         self._parts: list[str] = []
@@ -79,8 +80,10 @@ class SvgRenderer(RendererBase):
         angle: float = 0,
     ) -> None:  # fmt: skip
         """Write a line of text. The point, measured from the top left, is on its baseline."""
-        (anchor, share), size = _ANCHORS[alignment], font.get_size_in_points()
-        length, (cos, sin) = width_of(words, font), _direction(angle)
+        anchor, share = _ANCHORS[alignment]
+        size = font.get_size_in_points()
+        length = width_of(words, font)
+        cos, sin = _direction(angle)
         for along in (-share * length - _SPARE, (1 - share) * length + _SPARE):
             for up in (ASCENT * size + _SPARE, -DESCENT * size - _SPARE):
                 self._corners.append((x + along * cos - up * sin, y - along * sin - up * cos))
@@ -139,7 +142,8 @@ class SvgRenderer(RendererBase):
     ) -> None:  # fmt: skip
         # The reader's font has other widths, so a text is held by the point that it is aligned on.
         alignment = self._alignments.get(s, "left") if mtext is None else _alignment(mtext)
-        along, (cos, sin) = _ANCHORS[alignment][1] * width_of(s, prop), _direction(angle)
+        along = _ANCHORS[alignment][1] * width_of(s, prop)
+        cos, sin = _direction(angle)
         self.write(s, x + along * cos, y - along * sin, alignment, prop, gc.get_rgb(), angle)
 
     def draw_image(
@@ -244,7 +248,9 @@ def _outline(path: Path, parts: int) -> str:
     # The vertex that closes a polygon is unused, and is left in the units of the data.
     vertices = np.where(codes[:, None] == Path.CLOSEPOLY, 0, np.asarray(path.vertices)[:-1])
     points = np.rint(vertices * parts).astype(int)
-    written, last, pending = [], None, 0
+    written = []
+    last = None
+    pending = 0
     x = y = 0
     start = (x, y)
     for code, (to_x, to_y) in zip(codes.tolist(), points.tolist(), strict=True):

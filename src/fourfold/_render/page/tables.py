@@ -8,10 +8,15 @@ from markupsafe import Markup
 from fourfold._text.html_tables import dressed, grid
 from fourfold._text.tables import Table, columns_in_parts, text_of, width
 
-# In ems: a character of a wide font, a line, a cell's padding, and a sheet of A4 in type of 6 points.
-_CHARACTER, _LINE, _PADDING, _SHEET = 0.64, 1.15, 0.8, 85
-# In characters: the longest word that is never broken, and a line of a name that is turned.
-_LONGEST_WORD, _TURNED_LINE = 12, 26
+# In ems.
+_CHARACTER = 0.64  # Of a wide font.
+_LINE = 1.15
+_PADDING = 0.8  # Of a cell.
+_SHEET = 85  # The width of A4, in type of 6 points.
+# In characters.
+_LONGEST_WORD = 12  # A longer one may be broken.
+_TURNED_LINE = 26  # A line of a name that is turned.
+
 _MOST_LEVEL_NAMES = 8
 
 
