@@ -66,13 +66,29 @@ def test_the_positive_class_and_a_third_are_asked_for():
     visitor = asking("y,x\nill,3\nwell,1\nunsure,2\nill,2\nwell,2.5\n")
     assert visitor.question() == 'Which value of "y" is positive?'
     visitor.answer("ill")
-    assert list(visitor.answers()) == ["well", "unsure"]
+    assert list(visitor.answers()) == ["All the others", "unsure", "well"]
     visitor.answer("well")
     assert visitor.cases() == 4
     visitor = asking("y,x\nill,3\nwell,1\n")
     assert visitor.question() == 'Which value of "y" is positive?'
     visitor.answer("well")
     assert visitor.figure("auc") == 0
+
+
+def test_one_stage_is_set_against_all_the_others_at_one_click():
+    visitor = asking("y,x\nT10,4\nT2,1\nT2,2\nT10,3\nT1,2\nT2,3\n")
+    assert list(visitor.answers()) == ["T1", "T2", "T10"]
+    visitor.answer("T10")
+    assert visitor.screen().find_class("concerned") == []
+    visitor.answer("All the others")
+    assert (visitor.settings["negative"], visitor.cases()) == (["T1", "T2"], 6)
+
+
+@pytest.mark.parametrize(("n_labels", "is_offered"), [(8, True), (40, False)])
+def test_all_the_others_are_offered_only_if_all_are_in_sight(n_labels, is_offered):
+    rows = "".join(f"grade {label},{label}\n" for label in [0, *range(n_labels)])
+    visitor = asking("y,x\n" + rows, 'positive = "grade 0"')
+    assert ("All the others" in visitor.answers()) == is_offered
 
 
 @pytest.mark.parametrize(

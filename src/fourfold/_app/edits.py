@@ -165,6 +165,12 @@ class _Edit:
         if is_pair:  # Left unsaid, a third value in revised data is asked about.
             self.settings.pop("negative")
 
+    def mark_rest(self) -> None:
+        """Mark every value of the reference standard that is not positive as negative."""
+        table = self._table()
+        others = [value for value, role in table.roles().items() if role != "positive"]
+        self.settings["negative"] = table.one_spelling_each(others)
+
     def rule(self) -> None:
         """Choose a kind of rule, or fill in its blanks."""
         key = self.form["key"]

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from fourfold._app.form import IN_VIEW, Form
 from fourfold._app.settings import FIELDS, FILES, keywords_of
+from fourfold._app.table import Role
 from fourfold._inputs.keys import label_key
 from fourfold._text import Locale, Text
 from fourfold._text.message import NamedOption
@@ -43,6 +44,8 @@ def question_of(problem: Text, form: Form) -> Question:
     answers = [*_own_answers(problem, form), *(x for one in named for x in _answers(one, form))]
     options = dict.fromkeys(x.keyword for x in named if x.is_example or not x.value)
     column, row = _value_in(problem, "column"), _value_in(problem, "row")
+    if problem.key in ("inputs.positive_needed", "inputs.label_third"):
+        column, row = _value_in(problem, "name"), None  # They are about the whole column.
     is_step = problem.key.startswith("app.")
     return Question(form.locale.say(problem), answers, list(options), column, row, is_step)
 
@@ -81,11 +84,13 @@ def _own_answers(problem: Text, form: Form) -> Iterator[Answer]:
         case "tables.maybe_lowest":
             cell = {"key": str(values["column"]), "value": str(values["value"])}
             yield Answer(say("app.is_lowest"), {"edit": "lowest", "option": "order", **cell})
-        case "inputs.positive_needed" | "inputs.label_third":
-            role = "positive" if problem.key == "inputs.positive_needed" else "negative"
-            roles = form.table.roles() if form.table else {}
-            for value in [value for value in roles if roles[value] is None][:MOST_CHOICES]:
-                yield Answer(value, {"edit": "mark", "role": role, "value": value})
+        case "inputs.positive_needed":
+            yield from _marks("positive", form)
+        case "inputs.label_third":
+            yield from _all_others(form)
+            yield from _marks("negative", form)
+        case "inputs.labels_many":
+            yield from _all_others(form)
         case "tables.no_column":
             name = _value_in(problem, "absent")[0]
             edit = {"edit": "replace_column", "key": name}
@@ -93,6 +98,22 @@ def _own_answers(problem: Text, form: Form) -> Iterator[Answer]:
                 other = str(nearest.values["name"])
                 yield Answer(say("app.use_instead", name=other), edit | {"value": other})
             yield Answer(say("app.do_without", name=name), edit)
+
+
+def _all_others(form: Form) -> Iterator[Answer]:
+    """Offer to call every unmarked value negative, once one is positive and all are in sight."""
+    if form.table is None or set(form.table.roles().values()) != {"positive", None}:
+        return
+    if not form.table.has_more_values(form.settings["label"]):
+        yield Answer(form.locale.say("app.all_others"), {"edit": "mark_rest"})
+
+
+def _marks(role: Role, form: Form) -> Iterator[Answer]:
+    """Yield a button for each value of the reference standard that has no mark yet."""
+    roles = form.table.roles() if form.table else {}
+    unmarked = [value for value in roles if roles[value] is None]
+    for value in unmarked[:MOST_CHOICES]:
+        yield Answer(value, {"edit": "mark", "role": role, "value": value})
 
 
 def _next_grades(column: str, form: Form) -> Iterator[Answer]:

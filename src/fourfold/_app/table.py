@@ -7,6 +7,7 @@ from typing import Literal
 import fourfold
 from fourfold._app.settings import Settings, keywords_of
 from fourfold._app.store import Upload
+from fourfold._dataset.spelling import natural_order
 from fourfold._errors import InputError
 from fourfold._inputs.keys import label_key
 from fourfold._report.options import OF_A_FILE
@@ -46,7 +47,17 @@ class Table:
         return ()
 
     def values(self, name: str | None) -> dict[str, int]:
-        """Return the commonest values in the whole of a column, with their counts."""
+        """Return the commonest values in the whole of a column, in natural order, with their counts."""
+        counts = self._commonest(name)
+        # Of several spellings, the commonest stays first.
+        in_order = sorted(counts, key=lambda value: natural_order(value.casefold()))
+        return {value: counts[value] for value in in_order}
+
+    def has_more_values(self, name: str) -> bool:
+        """Say whether a column has values besides those that `values` gives."""
+        return name in self.columns and self.columns[name].distinct > len(self.values(name))
+
+    def _commonest(self, name: str | None) -> dict[str, int]:
         if self.overview is None or name not in self.columns:
             return {}
         if not self.overview.complete:
@@ -73,7 +84,7 @@ class Table:
         """Return the words of a rating, without those that were said to be missing values."""
         missing = set(map(label_key, self.settings.get("na", ())))
         words = self.one_spelling_each(list(self.values(name)))
-        return sorted(word for word in words if label_key(word) not in missing)
+        return [word for word in words if label_key(word) not in missing]
 
     def key(self, value: str) -> Hashable:
         """Return what a value is told from others by. Unless the settings say so, a and A are one."""
