@@ -115,6 +115,31 @@ def test_a_button_settles_it(table, settings, answer, settled):
     assert visitor.question() is None
 
 
+def doubts(visitor):
+    forms = visitor.screen().xpath("//*[@id='doubts']//form")
+    return {form.findtext("button"): dict(form.fields) for form in forms}
+
+
+@pytest.mark.parametrize(
+    ("shift", "settings", "button"),
+    [(-8, "", "Make it positive when lower"), (8, 'lower = "x"', "Make it positive when higher")],
+)
+def test_a_score_that_runs_backwards_is_doubted_above_the_report(shift, settings, button):
+    rows = "".join(f"1,{x + shift}\n0,{x}\n" for x in range(20))
+    visitor = asking("y,x\n" + rows, settings)
+    assert visitor.figure("auc") == pytest.approx(0.18)
+    assert "its AUC is 0.180" in visitor.screen().get_element_by_id("doubts").text_content()
+    visitor.edit(**doubts(visitor)[button])
+    assert visitor.figure("auc") == pytest.approx(0.82)
+    assert doubts(visitor) == {}
+
+
+def test_an_auc_that_is_under_a_half_by_chance_invites_no_turning():
+    visitor = asking("y,x\n" + "".join(f"1,{x - 1}\n0,{x}\n" for x in range(20)))
+    assert visitor.figure("auc") < 0.5
+    assert doubts(visitor) == {}
+
+
 def test_one_mark_serves_every_spelling_of_a_class():
     visitor = asking("y,x\nill,3\nILL,2\nwell,1\nWell,2.5\n")
     visitor.edit("mark", value="Well", role="negative")

@@ -1,13 +1,14 @@
-"""A refusal as a question, with a button for each way in which an option can settle it."""
+"""A refusal or a doubt as a question, with a button for each way in which an option can settle it."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import fourfold
 from fourfold._app.form import IN_VIEW, Form
 from fourfold._app.settings import FIELDS, FILES, keywords_of
 from fourfold._app.table import Role
 from fourfold._inputs.keys import label_key
-from fourfold._text import Locale, Text
+from fourfold._text import Locale, Text, numbers
 from fourfold._text.message import NamedOption
 
 MOST_CHOICES = 10  # More than these are left to the option's own control.
@@ -32,6 +33,33 @@ class Question(NamedTuple):
     row: int | None
     #: Whether it only asks for the next step, rather than being about something that went wrong.
     is_step: bool
+
+
+class Doubt(NamedTuple):
+    """What to say above a report that may rest on a wrong setting, and the button that changes it."""
+
+    text: str
+    answer: Answer
+
+
+def doubts_about(report: "fourfold.Report", form: Form) -> Iterator[Doubt]:
+    """Yield a doubt for each score whose AUC is under 0.5 by more than chance.
+
+    Of several samples the first decides. A score that turns round in a later one has failed there.
+    """
+    first: dict[str | None, fourfold.Result] = {}
+    for result in report.results:
+        first.setdefault(result.score, result)
+    for score in form.settings.get("scores", ()):
+        curve = first[score].curve if score in first else None
+        if curve is None or curve.auc >= 0.5 or not first[score].metrics["auc"].high < 0.5:
+            continue
+        other = "lower" if curve.direction == "higher" else "higher"
+        turning = {"edit": "tick", "option": "lower", "value": score}
+        if other == "lower":
+            turning["on"] = "1"
+        text = form.locale.say(f"app.runs_{other}", name=score, auc=numbers.fixed(curve.auc))
+        yield Doubt(text, Answer(form.locale.say(f"app.turn_{other}"), turning))
 
 
 def question_of(problem: Text, form: Form) -> Question:

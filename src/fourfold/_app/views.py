@@ -26,7 +26,7 @@ import fourfold
 from fourfold._app import downloads, edits, rules, settings
 from fourfold._app.form import Form
 from fourfold._app.guard import guard, report_policy
-from fourfold._app.questions import question_of
+from fourfold._app.questions import doubts_about, question_of
 from fourfold._app.reports import CancelledError, outcome_of, report_of, watched
 from fourfold._app.scripts import SETTINGS_FILE, Script
 from fourfold._app.store import MOST_BYTES, Job, Store, Upload
@@ -138,9 +138,16 @@ def screen() -> str:
             outcome = outcome_of(store, job)
     elif outcome is None:
         outcome = store.outcomes.get(job.key)
-    question = question_of(outcome, form) if isinstance(outcome, Text) else None
-    state = "question" if question else "working" if outcome is None else "report"
-    return _render("job.html", job=job, form=form, question=question, state=state)
+    state = "working"
+    question = None
+    doubts = []
+    if isinstance(outcome, Text):
+        state = "question"
+        question = question_of(outcome, form)
+    elif outcome is not None:
+        state = "report"
+        doubts = list(doubts_about(outcome, form))
+    return _render("job.html", job=job, form=form, state=state, question=question, doubts=doubts)
 
 
 @pages.get("/progress")
