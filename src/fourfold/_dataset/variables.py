@@ -11,7 +11,6 @@ from fourfold._dataset.groups import names_of
 from fourfold._dataset.roles import ColumnRoles
 from fourfold._dataset.subjects import identifiers
 from fourfold._errors import InputError
-from fourfold._inputs.vectors import Vector
 from fourfold._io import styles
 from fourfold._io.numbers import as_text, read_column
 from fourfold._io.profile import FEW_VALUES
