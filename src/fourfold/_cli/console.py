@@ -62,9 +62,8 @@ def progress(locale: Locale) -> Iterator[None]:
             task = bar.add_task("")
             while not finished.wait(0.1):
                 for doing, share in latest[:]:
-                    bar.tasks[0].total = (
-                        None if share is None else 1.001
-                    )  # At its total, the clock would stop.
+                    # A little over 1, since at its total the clock would stop.
+                    bar.tasks[0].total = None if share is None else 1.001
                     bar.update(task, description=locale.say(doing), completed=share or 0)
 
     with ExitStack() as stack:

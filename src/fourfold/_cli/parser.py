@@ -76,9 +76,9 @@ def _explained(name: str, declared: Option, locale: Locale, columns: int) -> lis
     text = declared.help[locale.lang]
     if declared.default:
         text += locale.say("prose.space") + locale.say("commands.default", value=declared.default)
-    flag = f"  {flag_of(name)} {declared.placeholder}".rstrip() + (
-        " +" if declared.is_repeatable else ""
-    )
+    flag = f"  {flag_of(name)} {declared.placeholder}".rstrip()
+    if declared.is_repeatable:
+        flag += " +"
     lines = [" " * _INDENT + line for line in wrap(text, columns - _INDENT, "")]
     if len(flag) + 2 > _INDENT:
         return [flag, *lines]

@@ -4,10 +4,12 @@ import json
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, cast
 
 import fourfold
 from fourfold._cli import CANNOT_RUN, FAILED_GATE, console, demo, give_up
+from fourfold._cli.options import CELLS, SCREENING, STUDY
 from fourfold._cli.suggestion import suggested_command
 from fourfold._errors import InputError
 from fourfold._inputs import checks
@@ -23,10 +25,13 @@ class Run:
     """One run of a command, with the options that were given."""
 
     def __init__(self, given: dict[str, Any]) -> None:
-        self.file, self.as_data = given.pop("file", None), given.pop("json", False)
+        self.file = given.pop("file", None)
+        self.as_data = given.pop("json", False)
         self.targets: Sequence[str] = given.pop("out", ())
         self.rows_target = given.pop("save_rows", None)
-        self.given, self.settings = given, given.get("settings")
+        self.settings = given.get("settings")
+        self.given = given
+        self.written: list[Path] = []
 
     @property
     def locale(self) -> Locale:
@@ -43,7 +48,7 @@ class Run:
 
     def table(self) -> None:
         """Report on four counts."""
-        counts = {name: self._needed(name) for name in ("tp", "fp", "fn", "tn")}
+        counts = {name: self._needed(name) for name in CELLS}
         self._finish(self._evaluate(fourfold.Confusion(**counts)))
 
     def demo(self) -> None:
@@ -71,27 +76,24 @@ class Run:
 
     def screen(self) -> None:
         """Rank a file's columns by their AUCs."""
-        from fourfold._cli.commands import SCREENING
         from fourfold._report.screening import SUFFIXES, Screening
 
-        label, locale = self._needed("label"), self.locale
+        label = self._needed("label")
         top = checks.whole("top", self.given.pop("top", SCREENING["top"].default), 1)
         targets = [check_target(x, [checks.path(self.file)], SUFFIXES) for x in self.targets]
-        with console.progress(locale):
+        with console.progress(self.locale):
             found = Screening(self.file, label=label, **self.given)
-            for target in targets:
-                write(target, found.render(target.suffix.lower(), locale))
+            for name, target in zip(self.targets, targets, strict=True):
+                write(target, found.render(Path(name).suffix.lower(), self.locale))
+                self.written.append(target)
         if self.as_data:
-            print(json.dumps(found.to_dict(locale), allow_nan=False, indent=2))
+            print(json.dumps(found.to_dict(self.locale), allow_nan=False, indent=2))
         else:
-            console.show(found.lines(locale, console.columns(), top))
-        sys.stdout.flush()
-        self._tell(*(locale.say("files.written", path=str(path)) for path in targets))
+            console.show(found.lines(self.locale, console.columns(), top))
+        self._tell_written()
 
     def size(self) -> None:
         """Print the cases that a study needs."""
-        from fourfold._cli.commands import STUDY
-
         asked = {name: value for name, value in self.given.items() if name in STUDY}
         size = fourfold.sample_size(**asked)
         usual = ("power", "ratio", "alpha") if "auc" in asked else ("alpha",)
@@ -100,8 +102,12 @@ class Run:
         if self.as_data:
             print(json.dumps({"format": 1, **found}))
             return
-        key = "report.size" if "auc" in asked else "study.size_margin"
-        key = "study.size_two" if "versus" in asked else key
+        if "versus" in asked:
+            key = "study.size_two"
+        elif "auc" in asked:
+            key = "report.size"
+        else:
+            key = "study.size_margin"
         print(*console.wrapped(self.locale.say(key, **{"correlation": 0, **found})), sep="\n")
 
     def _needed(self, name: str) -> Any:
@@ -128,23 +134,22 @@ class Run:
 
     def _evaluate(self, data: object, notes: Sequence[object] = ()) -> "fourfold.Report":
         """Make the report and write its files. A file that cannot be written is refused first."""
-        inputs = [
-            self.file,
-            self.settings,
-            *(x for name, x in self.given.items() if OPTIONS[name].value == "FILE"),
-        ]
-        sources = [checks.path(path) for path in inputs if path]
-        targets = [check_target(target, sources) for target in self.targets]
-        if (
-            self.rows_target is not None
-            and check_target(self.rows_target, sources, cases.SUFFIXES) in targets
-        ):
-            raise InputError("study.same_file")
+        self._check_targets()
         with console.progress(self.locale):
             report = fourfold.evaluate(data, **self.given).reworded(shell=True, notes=notes)
-            self.written = [] if self.rows_target is None else [report.save_rows(self.rows_target)]
+            if self.rows_target is not None:
+                self.written.append(report.save_rows(self.rows_target))
             self.written += [report.save(target) for target in self.targets]
         return report
+
+    def _check_targets(self) -> None:
+        named = [x for name, x in self.given.items() if OPTIONS[name].value == "FILE"]
+        inputs = [checks.path(path) for path in (self.file, self.settings, *named) if path]
+        targets = [check_target(target, inputs) for target in self.targets]
+        if self.rows_target is not None:
+            rows_target = check_target(self.rows_target, inputs, cases.SUFFIXES)
+            if rows_target in targets:
+                raise InputError("study.same_file")
 
     def _finish(self, report: "fourfold.Report") -> None:
         say = self.locale.say
@@ -152,8 +157,7 @@ class Run:
             sys.stdout.buffer.write(as_json.encoded(report.to_dict(), in_ascii=True))
         else:
             console.show(report.lines(console.columns()))
-        sys.stdout.flush()
-        self._tell(*(say("files.written", path=str(path)) for path in self.written))
+        self._tell_written()
         if failed := report.checks.failed:
             self._tell(
                 say("gate.failed", count=len(failed)), *(f"  {say(x.message)}" for x in failed)
@@ -161,6 +165,10 @@ class Run:
             sys.exit(FAILED_GATE)
         if report.checks:
             self._tell(say("gate.passed", count=len(report.checks)))
+
+    def _tell_written(self) -> None:
+        sys.stdout.flush()
+        self._tell(*(self.locale.say("files.written", path=str(path)) for path in self.written))
 
     def _tell(self, *lines: str) -> None:
         for line in lines:
@@ -172,8 +180,8 @@ def run(command: str, given: dict[str, Any], repeated: Sequence[str]) -> None:
     running = Run(given)
     try:
         checks.one_of("lang", given.get("lang", "en"), LANGUAGES)
-        for flag in repeated:
-            raise InputError("options.twice", option=flag)
+        if repeated:
+            raise InputError("options.twice", option=repeated[0])
         getattr(running, command)()
     except InputError as error:
         print(running.locale.say("report.error", problem=error.text), file=sys.stderr)

@@ -26,9 +26,8 @@ def suggested_command(file: str, found: "Preview", locale: Locale) -> str:
     words += ["--label", pairs[0].name if pairs else "COLUMN"]
     if pairs and {value.lower() for value in pairs[0].values} not in _SELF_EVIDENT:
         words += ["--positive", list(pairs[0].values)[-1]]
-    for name in [column.name for column in found.columns if _may_be_score(column)][:3] or [
-        "COLUMN"
-    ]:
+    scores = [column.name for column in found.columns if _may_be_score(column)]
+    for name in scores[:3] or ["COLUMN"]:
         words += ["--score", name]
     if locale.lang != "en":
         words += ["--lang", locale.lang]
