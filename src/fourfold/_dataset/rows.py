@@ -135,9 +135,14 @@ def unfolded(part: CheckedRows, events: Array, total: Array, lost: Array | None)
     return rows._replace(actual=kept < events.size, counts=counts[kept])
 
 
+def group_of_each(rows: CheckedRows, cells: range) -> Array:
+    """Return each row's group within its sample, counted from 1. A row that has none gets 0."""
+    return np.asarray(np.maximum(np.asarray(rows.groups) + (1 - cells.start), 0))
+
+
 def by_group(rows: CheckedRows, cells: range) -> Iterator[CheckedRows]:
     """Split one sample's rows by their cell."""
-    codes = np.maximum(np.asarray(rows.groups) + (1 - cells.start), 0)
+    codes = group_of_each(rows, cells)
     order = codes.astype(np.uint16 if len(cells) < 2**16 - 1 else np.int32).argsort(kind="stable")
     edges = running(np.bincount(codes, minlength=len(cells) + 1))
     return (rows.take(order[start:end]) for start, end in pairwise(edges[1:]))

@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from fourfold._dataset.rows import group_of_each
 from fourfold._errors import InputError
 from fourfold._findings.findings import Findings
 from fourfold._inputs.vectors import Vector
+from fourfold._inputs.wording import Wording
+from fourfold._io.reader import blanked
 from fourfold._model.results import called
 from fourfold._render.as_csv import csv_of
 from fourfold._stats.arrays import Array
@@ -24,29 +27,32 @@ SUFFIXES = (".csv", ".xlsx", ".parquet")
 _MOST_IN_A_SHEET = 1_048_575
 
 
-def frame_of(samples: Sequence[tuple[Findings, "InMemoryDataset"]]) -> "pl.DataFrame":
-    """Return a row for each row that was used, in the table's order."""
-    import polars as pl
-
-    frames = []
-    for findings, table in samples:
-        columns: dict[str, pl.Series] = {}
-        for name, values, missing in (*_about_rows(findings, table), *_judged(findings, table)):
-            while name in columns:
-                name += "_"
-            columns[name] = pl.Series(values)
-            if missing is not None:
-                columns[name] = pl.select(
-                    pl.when(~pl.Series(missing)).then(columns[name])
-                ).to_series()
-        frames.append(pl.DataFrame(columns))
-    return pl.concat(frames).sort("row", maintain_order=True)
-
-
 class _Column(NamedTuple):
     name: str
     values: Any
     missing: Array | None = None
+
+
+def frame_of(samples: Sequence[tuple[Findings, "InMemoryDataset"]]) -> "pl.DataFrame":
+    """Return a row for each row that was used, in the table's order."""
+    import polars as pl
+
+    frames = [_of_sample(findings, table) for findings, table in samples]
+    return pl.concat(frames).sort("row", maintain_order=True)
+
+
+def _of_sample(findings: Findings, table: "InMemoryDataset") -> "pl.DataFrame":
+    import polars as pl
+
+    judged = (
+        _of_many_classes(table) if table.codebook.labels.many else _of_two_classes(findings, table)
+    )
+    columns: dict[str, pl.Series] = {}
+    for name, values, missing in (*_about_rows(table), *judged):
+        while name in columns:
+            name += "_"
+        columns[name] = blanked(pl.Series(values), missing)
+    return pl.DataFrame(columns)
 
 
 def _words(names: Iterable[str | None], codes: Array) -> "pl.Series":
@@ -55,51 +61,62 @@ def _words(names: Iterable[str | None], codes: Array) -> "pl.Series":
     return pl.Series(list(names), dtype=pl.String).gather(codes.astype(np.int64))
 
 
-def _about_rows(findings: Findings, table: "InMemoryDataset") -> Iterator[_Column]:
+def _about_rows(table: "InMemoryDataset") -> Iterator[_Column]:
     """Yield the columns that say where each row came from, and what it is."""
-    roles, rows, labels = findings.request.roles, table.whole, table.codebook.labels
-    sample, cells, groups = table.sample
+    roles, labels, rows = table.codebook.roles, table.codebook.labels, table.whole
     yield _Column("row", table.row_numbers)
     if roles.split is not None:
-        yield _Column(roles.split, _words([sample], np.zeros(rows.actual.size)))
+        yield _Column(roles.split, _words([table.sample.name], np.zeros(rows.actual.size)))
     for column in roles.by:
-        codes = np.maximum(np.asarray(rows.groups) + 1 - cells.start, 0)
-        yield _Column(column, _words([None, *(group[column] for group in groups)], codes))
+        names = [None, *(group[column] for group in table.sample.groups)]
+        yield _Column(column, _words(names, group_of_each(rows, table.sample.cells)))
     for column, parts in table.parts.items():
         yield _Column(column, _words(parts.levels, parts.codes))
     classes = labels.many or [" / ".join(map(str, side)) for side in labels.two[::-1]]
     label = "label" if roles.side_by_side else roles.label or "label"
     yield _Column(label, _words(classes, rows.actual))
-    for name, amounts in ((roles.counts or "cases", rows.counts), (roles.weights, rows.weights)):
-        if amounts is not None:
-            yield _Column(str(name), amounts)
+    if rows.counts is not None:
+        yield _Column(roles.counts or "cases", rows.counts)
+    if rows.weights is not None:
+        yield _Column(str(roles.weights), rows.weights)
 
 
-def _judged(findings: Findings, table: "InMemoryDataset") -> Iterator[_Column]:
-    """Yield the columns of each score and call."""
-    roles, rows = findings.request.roles, table.whole
-    if classes := table.codebook.labels.many:
-        yield from (_Column(name, rows.scores[name].values) for name in roles.class_scores.values())
-        if rows.predicted is not None:
-            yield _Column(str(roles.predicted), _words(classes, rows.predicted))
-        for name in roles.calls:
-            codes, missing, *_ = rows.scores[name]
-            yield _Column(name, _words(classes, np.maximum(codes, 0)), missing)
-    for result in (r for r in (*findings.results, *findings.calls) if r.group is None):
+def _of_many_classes(table: "InMemoryDataset") -> Iterator[_Column]:
+    """Yield each class's score, and each model's predictions."""
+    roles, classes, rows = table.codebook.roles, table.codebook.labels.many, table.whole
+    for name in roles.class_scores.values():
+        yield _Column(name, rows.scores[name].values)
+    if rows.predicted is not None:
+        yield _Column(str(roles.predicted), _words(classes, rows.predicted))
+    for name in roles.calls:
+        predicted = rows.scores[name]
+        yield _Column(name, _words(classes, np.maximum(predicted.values, 0)), predicted.missing)
+
+
+def _of_two_classes(findings: Findings, table: "InMemoryDataset") -> Iterator[_Column]:
+    """Yield each score, the call that it makes, and whether that was right."""
+    rows = table.whole.as_scored(table.codebook.roles.predicted)
+    for result in (*findings.results, *findings.calls):
+        if result.group is not None:
+            continue
         name = str(result.score)
-        values, missing, *_ = rows.scores.get(name) or Vector(np.asarray(rows.predicted))
-        if result.wording.levels or result.wording.censored:
-            filled = values if missing is None else np.where(missing, 1, values)
-            distinct, places = np.unique(filled, return_inverse=True)
-            yield _Column(name, _words(map(result.wording.text, distinct), places), missing)
-        elif result.ranked is not None:
-            yield _Column(
-                name, values.astype(np.float32) if values.dtype == np.float16 else values, missing
-            )
-        is_called = called(values, result)
-        yield _Column(f"{name}_call", is_called, missing)
+        score = rows.scores[name]
+        if result.ranked is not None:
+            yield _Column(name, _as_written(score, result.wording), score.missing)
+        is_called = called(score.values, result)
+        yield _Column(f"{name}_call", is_called, score.missing)
         outcomes = _words(("TP", "FP", "FN", "TN"), cell_of_each(rows.actual, is_called))
-        yield _Column(f"{name}_outcome", outcomes, missing)
+        yield _Column(f"{name}_outcome", outcomes, score.missing)
+
+
+def _as_written(score: Vector, wording: Wording) -> Any:
+    """Return a score's numbers or, for a rating or where some lie beyond a limit, their texts."""
+    values = score.values
+    if not (wording.levels or wording.censored):
+        return values.astype(np.float32) if values.dtype == np.float16 else values
+    filled = values if score.missing is None else np.where(score.missing, 1, values)
+    distinct, places = np.unique(filled, return_inverse=True)
+    return _words(map(wording.text, distinct), places)
 
 
 def saved(frame: "pl.DataFrame", suffix: str) -> bytes:
@@ -121,7 +138,6 @@ def saved(frame: "pl.DataFrame", suffix: str) -> bytes:
         sheet.freeze_panes(1, 1)
         for down, row in enumerate((frame.columns, *frame.iter_rows())):
             for across, cell in enumerate(row):
-                write_plainly(
-                    sheet, down, across, printable(cell) if isinstance(cell, str) else cell, plain
-                )
+                shown = printable(cell) if isinstance(cell, str) else cell
+                write_plainly(sheet, down, across, shown, plain)
     return file.getvalue()

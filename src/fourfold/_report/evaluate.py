@@ -32,6 +32,7 @@ def _with_keywords_of(
         data = Parameter("data", Parameter.POSITIONAL_OR_KEYWORD)
         keywords = signature(options).parameters.values()
         function.__signature__ = Signature([data, *keywords], return_annotation=Report)
+        # From Python 3.13 on, a docstring comes without its own indent.
         indent = " " * 8 if "\n    Args:" in (function.__doc__ or "") else " " * 4
         explained = "\n".join(
             f"{name}: {declared.help['en']}" for name, declared in OPTIONS.items()

@@ -69,11 +69,11 @@ def check(findings: Findings, topics: Sequence[Topic], texts: Iterable[str]) -> 
 
     Missing values fail, unless they may be dropped, or drift is all that is required: that counts them.
     """
-    terms, scopes = list(map(parse, texts)), Scopes(findings)
+    terms = list(map(parse, texts))
+    scopes = Scopes(findings)
     found = [one for term in terms for one in _check(term, findings, topics, scopes)]
-    may_drop = findings.request.roles.missing == "drop" or all(
-        term.metric == "psi" for term in terms
-    )
+    is_only_drift = all(term.metric == "psi" for term in terms)
+    may_drop = findings.request.roles.missing == "drop" or is_only_drift
     if found and findings.account is not None and not may_drop:
         for score, count in findings.account.missing.items():
             key = "gate.missing_score" if score else "gate.missing"
@@ -109,7 +109,8 @@ def _between_groups(
     term: Term, figures: list[Figure], findings: Findings, scopes: Scopes
 ) -> list[Figure]:
     """Return a figure's gaps or ratios. Brackets can name a column of slices."""
-    request, has_whole = findings.request, any(not figure.is_part for figure in figures)
+    request = findings.request
+    has_whole = any(not figure.is_part for figure in figures)
     kept = (x for x in figures if not scopes.is_passed_over(x) and not (has_whole and x.is_part))
     kind: Kind = "gap" if term.of == "gap" else "ratio"
     found = list(between_groups(kind, kept, request.roles, request.measures.settings.level))

@@ -328,9 +328,8 @@ def with_settings(keywords: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError("options.settings", name=str(path), reason=reason) from None
     _check_names(saved, "options.setting", str(path))
     for name, declared in OPTIONS.items():
-        if (
-            declared.value == "FILE" and name in saved
-        ):  # It is found from the settings file's folder.
+        # A file is found from the settings file's folder.
+        if declared.value == "FILE" and name in saved:
             saved[name] = path.parent / checks.path(str(saved[name]))
     if "settings" in saved:
         raise InputError("options.nested_settings", name=str(path))
@@ -340,5 +339,6 @@ def with_settings(keywords: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _check_names(keywords: Mapping[str, Any], key: str, file: str) -> None:
-    for name in keywords.keys() - OPTIONS.keys():
-        raise InputError(key, name=name, file=file, nearest=checks.suggestion(name, OPTIONS))
+    for name in keywords:
+        if name not in OPTIONS:
+            raise InputError(key, name=name, file=file, nearest=checks.suggestion(name, OPTIONS))

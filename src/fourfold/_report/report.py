@@ -237,7 +237,7 @@ class Report:
             notes: Further notes of your own, such as the source of the data.
         """
         checks.one_of("lang", lang or self._locale.lang, LANGUAGES)
-        other = copy(self)
+        other = copy(self)  # Like a pickle, a copy leaves the rows out.
         added = (note if isinstance(note, Text) else str(note) for note in listed(notes))
         vars(other).update(
             _tables=self._tables,

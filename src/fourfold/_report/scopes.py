@@ -33,10 +33,7 @@ class Scopes:
         # Where a metric is given for the whole, its parts count only if they are named.
         has_whole = any(not figure.is_part for figure in own)
         if term.scope is None:
-            plain = (x._replace(versus=None) for x in own)
-            return [
-                x for x, y in zip(own, plain, strict=True) if not next(self._names(y, has_whole))
-            ]
+            return [figure for figure in own if not self._needs_naming(figure, has_whole)]
         differences = [x for y in figures if y.versus is not None for x in (y, self._reversed(y))]
         # As it is spelled first, so that a score called a-b is not taken for a - b.
         for key, candidates in product((_as_spelled, name_key), (own, differences)):
@@ -51,6 +48,10 @@ class Scopes:
         """Say whether a figure awaits labels that the user does not insist on."""
         place = figure.sample, group_name(figure.group)
         return figure.metric not in WITHOUT_LABELS and place in self.passed_over
+
+    def _needs_naming(self, figure: Figure, has_whole: bool) -> bool:
+        """Say whether a term without brackets passes a figure over, its being a difference aside."""
+        return bool(next(self._names(figure._replace(versus=None), has_whole)))
 
     def _names(self, figure: Figure, has_whole: bool) -> Iterator[str]:
         """Yield each way in which brackets can name a figure. The first is empty if it needs no naming."""

@@ -52,8 +52,8 @@ class Screening:
             str(self._roles.label), self._classes, positives, rows.actual.size - positives
         )
         if not read.blocks:
-            for fault in read.faults.values():
-                raise InputError("screening.only_faults", problem=fault)
+            if faults := list(read.faults.values()):
+                raise InputError("screening.only_faults", problem=faults[0])
             raise InputError("screening.no_numbers", name=self._account.origin.described())
         if self._roles.missing == "refuse" and (lacking := matrix.first_lacking()):
             column, missing = lacking
