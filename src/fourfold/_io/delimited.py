@@ -30,16 +30,17 @@ class DelimitedReader(TableReader):
         reader = self.dialect.reader(lines)
         *_, heading = islice(reader, header.row + 1)
         self.first_row, self.header_lines = header.row + 2, reader.line_num
-        self.header_width = max(
-            len(heading), *(max(places) + 1 for places in header.places.values())
-        )
-        self.sample = [row for row in islice(reader, _SAMPLE_ROWS) if len(row) >= self.header_width]
+        last_named = max(max(places) for places in header.places.values())
+        self.header_width = max(len(heading), last_named + 1)
+        sample = [row for row in islice(reader, _SAMPLE_ROWS) if len(row) >= self.header_width]
         if reader.line_num == len(lines) and (text.size > HEAD or len(lines) == _SAMPLE_LINES):
-            del self.sample[-1:]  # The head may end in the middle of it.
-        self.sample = [row for row in self.sample if not is_blank(row)]
+            del sample[-1:]  # The head may end in the middle of it.
+        #: The first rows that are neither short nor blank.
+        self.sample = [row for row in sample if not is_blank(row)]
         if self.extra_cell is None and self._has_row_names(lines):
             self.extra_cell = "first"
-        self.width, self.header = self._row_width(), header
+        self.width = self._row_width()
+        self.header = header
         if self.extra_cell == "first":
             moved = {name: [i + 1 for i in places] for name, places in header.places.items()}
             self.header = header._replace(places=moved)
@@ -117,7 +118,8 @@ class DelimitedReader(TableReader):
             return None
         if extra and not all_blank(found.select(map(str, extra))).all():
             return None
-        cells, empty = self.header.select(lambda place: found[str(place)], self.origin), None
+        cells = self.header.select(lambda place: found[str(place)], self.origin)
+        empty = None
         # An empty row lacks its last cell at least, even if its first holds spaces.
         if (
             sum(column.has_nulls() for column in cells) >= cells.width - 1
@@ -186,6 +188,5 @@ def _dialect_and_header(
 def _evenness(dialect: Dialect, lines: Sequence[str]) -> float:
     """Return the share of the first rows that this dialect splits into the same number of cells."""
     widths = Counter(map(len, filter(None, islice(dialect.reader(lines), HEADER_ROWS))))
-    return max((rows for width, rows in widths.items() if width > 1), default=0) / max(
-        widths.total(), 1
-    )
+    alike = max((rows for width, rows in widths.items() if width > 1), default=0)
+    return alike / max(widths.total(), 1)

@@ -54,9 +54,8 @@ def open_table(data: object, names: Names, options: FileOptions) -> TableReader:
 def _opener(path: Path) -> tuple[Opener, Origin]:
     """Return a way to open the file again and again. A pipe can be read only once, so it is kept."""
     if str(path) == "-":
-        return partial(io.BytesIO, sys.stdin.buffer.read()), Origin(
-            name=Text("tables.standard_input")
-        )
+        origin = Origin(name=Text("tables.standard_input"))
+        return partial(io.BytesIO, sys.stdin.buffer.read()), origin
     if not (path.is_file() or path.is_dir()):
         return partial(io.BytesIO, path.read_bytes()), Origin(name=path.name)
     return lambda: path.open("rb"), Origin(name=path.name or str(path), paths=(path,))
@@ -81,13 +80,11 @@ def _open_file(
         raise InputError("tables.empty", name=origin.name)
     if start.startswith(b"PAR1") or suffix in parquet.SUFFIXES:
         return parquet.ParquetReader(opener, origin, names)
-    kinds = [kind for mark, kind in _PACKAGE_STARTS.items() if start.startswith(mark)]
-    if kinds or suffix in _PACKAGE_SUFFIXES:
+    by_start = (kind for mark, kind in _PACKAGE_STARTS.items() if start.startswith(mark))
+    if package := next(by_start, _PACKAGE_SUFFIXES.get(suffix)):
         from fourfold._io.packages import read_package_file
 
-        return read_package_file(
-            kinds[0] if kinds else _PACKAGE_SUFFIXES[suffix], opener, origin, names
-        )
+        return read_package_file(package, opener, origin, names)
     is_markup = start.lstrip(b"\xef\xbb\xbf \r\n").startswith((b"<", b"MIME-"))
     if start.startswith(_WORKBOOK_STARTS) or (suffix in _WORKBOOK_SUFFIXES and not is_markup):
         if path.name.startswith("~$") and not start.startswith(_WORKBOOK_STARTS):
@@ -106,7 +103,8 @@ def _open_text(
     from fourfold._io.text import TextFile
 
     text = TextFile(opener, origin.name, options.encoding)
-    origin, opening = replace(origin, encoding=text.encoding), text.head.lstrip()[:5000].lower()
+    origin = replace(origin, encoding=text.encoding)
+    opening = text.head.lstrip()[:5000].lower()
     if re.match(r"(from: .*\n(.+\n)*?)?mime-version:", opening):
         raise InputError("tables.other_format", name=origin.name, kind=Text("tables.mhtml"))
     if re.match(
@@ -117,8 +115,7 @@ def _open_text(
         return read_web_page(text, origin, names, options.sheet)
     if opening.startswith(("<?xml", "<workbook")):
         raise InputError("tables.other_format", name=origin.name, kind=Text("tables.xml"))
-    if _JSON_SUFFIXES & {suffix.lower() for suffix in path.suffixes[-2:]} or opening.startswith(
-        '{"'
-    ):
+    suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}  # As in a.jsonl.gz.
+    if suffixes & _JSON_SUFFIXES or opening.startswith('{"'):
         return JsonLinesReader(text, origin, names)
     return DelimitedReader(text, origin, names, options)

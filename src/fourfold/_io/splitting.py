@@ -116,7 +116,7 @@ class RowByRow:
         """Refuse a quote that may have swallowed other rows, or other cells of its own row."""
         if self.dialect.quotes == "none":
             return
-        for index in self._doubtful(width, places):
+        if (index := next(self._doubtful(width, places), None)) is not None:
             text = "".join(self.lines_of(index)[:3])
             raise InputError(
                 "tables.swallowed", name=origin.name, row=first_row + index, line=text.strip()

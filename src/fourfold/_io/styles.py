@@ -26,28 +26,44 @@ def style_of(column: NumberProfile, decimal: str | None) -> str:
 
 def check(name: str, column: NumberProfile, decimal: str | None, origin: Origin) -> Wording:
     """Refuse a column that is not clearly numbers in one style. Return the wording of its values."""
-
-    def cell(found: FirstOccurrence) -> Text:
-        return origin.cell(found.text, found.row)
-
-    kinds = column.kinds
     _check_words(name, column, origin)
+    _check_marks(name, column, decimal, origin)
+    _check_units(name, column, origin)
+    _check_limits(name, column, origin)
+    return Wording(column.levels, _censored_texts(column), "%" in column.units)
+
+
+def _cell(found: FirstOccurrence, origin: Origin) -> Text:
+    return origin.cell(found.text, found.row)
+
+
+def _check_marks(name: str, column: NumberProfile, decimal: str | None, origin: Origin) -> None:
+    """Refuse two decimal marks, one that is not the user's, or one that could be a thousands mark."""
+    kinds = column.kinds
     if "point" in kinds and "comma" in kinds:
+        a, b = _cell(kinds["point"], origin), _cell(kinds["comma"], origin)
+        raise InputError("tables.mixed_marks", column=name, a=a, b=b)
+    if decimal is None:
+        if doubt := _doubtful(column, origin.separator):
+            raise InputError("tables.either_mark", column=name, cell=_cell(doubt, origin))
+    elif other := kinds.get("comma" if decimal == "point" else "point"):
         raise InputError(
-            "tables.mixed_marks", column=name, a=cell(kinds["point"]), b=cell(kinds["comma"])
+            "tables.other_mark", column=name, cell=_cell(other, origin), decimal=decimal
         )
-    if decimal is not None and (other := {"point": "comma", "comma": "point"}[decimal]) in kinds:
-        raise InputError("tables.other_mark", column=name, cell=cell(kinds[other]), decimal=decimal)
-    if decimal is None and (doubt := _doubtful(column, origin.separator)):
-        raise InputError("tables.either_mark", column=name, cell=cell(doubt))
-    ways = (
-        [*column.units.values(), kinds["no_unit"]]
-        if "no_unit" in kinds
-        else list(column.units.values())
-    )
+
+
+def _check_units(name: str, column: NumberProfile, origin: Origin) -> None:
+    """Refuse two units, or a unit beside some numbers only."""
+    ways = list(column.units.values())
+    if "no_unit" in column.kinds:
+        ways.append(column.kinds["no_unit"])
     if len(ways) > 1:
         key = "tables.mixed_percent" if list(column.units) == ["%"] else "tables.mixed_units"
-        raise InputError(key, column=name, a=cell(ways[0]), b=cell(ways[1]))
+        raise InputError(key, column=name, a=_cell(ways[0], origin), b=_cell(ways[1], origin))
+
+
+def _check_limits(name: str, column: NumberProfile, origin: Origin) -> None:
+    """Refuse a value that lies beyond a limit, as 0.3 does beside <0.5: their order is unknown."""
     for (sign, limit), seen in sorted(column.limits.items(), key=lambda item: item[1]):
         beyond = [
             FirstOccurrence(row, numbers.exact(value))
@@ -60,31 +76,34 @@ def check(name: str, column: NumberProfile, decimal: str | None, origin: Origin)
             if _STRICT[way] != _STRICT[sign] and _beyond(value, sign, limit)
         ]
         if beyond:
-            raise InputError(
-                "tables.beyond_limit", column=name, a=cell(beyond[0]), b=cell(seen), limit=seen.text
-            )
-    censored, measured = {}, [value for value, _ in column.extremes]
+            a, b = _cell(beyond[0], origin), _cell(seen, origin)
+            raise InputError("tables.beyond_limit", column=name, a=a, b=b, limit=seen.text)
+
+
+def _censored_texts(column: NumberProfile) -> dict[float, str]:
+    """Return how each censored value is written, by the number that it is ranked as."""
+    texts = {}
+    measured = [value for value, _ in column.extremes]
     for sign, limit in sorted(column.limits):
+        ranked_as = float(np.nextafter(limit, -np.inf if sign in "<≤" else np.inf))
         # Beside a measured 30, "≥30" ranks above it, and a cut-off between them reads "> 30".
         shown = _STRICT[sign] if limit in measured else sign
-        censored[float(np.nextafter(limit, -np.inf if sign in "<≤" else np.inf))] = (
-            shown + numbers.exact(limit)
-        )
-    return Wording(column.levels, censored, "%" in column.units)
+        texts[ranked_as] = shown + numbers.exact(limit)
+    return texts
 
 
 def _check_words(name: str, column: NumberProfile, origin: Origin) -> None:
     """Refuse a text that is no number, and say what it seems to be."""
     if (unranked := column.kinds.get("unranked")) is not None:
-        cell = origin.cell(unranked.text, unranked.row)
+        cell = _cell(unranked, origin)
         raise InputError("tables.unranked", column=name, cell=cell, order=list(column.levels))
     for found in sorted([*column.words.values(), *column.units.values()]):
         if _DATE.match(found.text):
-            raise InputError("tables.date", column=name, cell=origin.cell(found.text, found.row))
+            raise InputError("tables.date", column=name, cell=_cell(found, origin))
     lowest = column.kinds.get("maybe_lowest")
     if column.words:
         first = min(column.words.values())
-        cell = origin.cell(first.text, first.row)
+        cell = _cell(first, origin)
         if first.text.startswith(("{'type'", "[")):
             raise InputError("tables.vector", column=name)
         if not column.extremes and "comma" not in column.kinds:
@@ -95,7 +114,7 @@ def _check_words(name: str, column: NumberProfile, origin: Origin) -> None:
     if lowest is not None and (column.levels or (column.values and column.looks_like_rating)):
         levels = column.levels or [numbers.exact(value) for value in sorted(column.values)]
         raise InputError(
-            "tables.maybe_lowest", column=name, count=lowest.times, cell=origin.cell(lowest.text, lowest.row),
+            "tables.maybe_lowest", column=name, count=lowest.times, cell=_cell(lowest, origin),
             value=lowest.text, example=f"{name}={','.join([lowest.text, *map(str, levels)])}",
         )  # fmt: skip
 

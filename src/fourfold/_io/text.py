@@ -29,27 +29,28 @@ class TextFile:
         self._opener, self.name = opener, name
         with self._unpacked() as file:
             start = file.read(HEAD)
-            self.size = (
-                file.seek(MOST_UNPACKED + 1)
-                if isinstance(file, gzip.GzipFile)
-                else file.seek(0, io.SEEK_END)
-            )
-            if isinstance(file, gzip.GzipFile) and self.size > MOST_UNPACKED:
-                raise InputError("tables.too_large", name=name, limit=MOST_UNPACKED >> 30)
-        if (
-            self.size > HEAD
-        ):  # End on a whole line; in big-endian UTF-16 its end starts with a zero.
-            end = max(start.rfind(b"\n"), start.rfind(b"\r"))
-            if end < 0 and start.count(b"<") > 1000:  # A web page may be all one line.
-                end = start.rfind(b"<")
-            if end < 0:
-                raise InputError("tables.long_line", name=name)
-            start = start[: end - (end % 2 and start[end - 1] == 0)]
+            if isinstance(file, gzip.GzipFile):
+                self.size = file.seek(MOST_UNPACKED + 1)
+                if self.size > MOST_UNPACKED:
+                    raise InputError("tables.too_large", name=name, limit=MOST_UNPACKED >> 30)
+            else:
+                self.size = file.seek(0, io.SEEK_END)
+        if self.size > HEAD:
+            start = self._whole_lines(start)
         self.encoding = self._encoding(start, encoding)
-        self.head = _one_line_end(
-            self._to_utf8(codecs.getincrementaldecoder(self.encoding)(), start, False)
-        ).decode()
-        self.head = self.head.removeprefix("\ufeff")
+        head = self._to_utf8(self._decoder(), start, last=False)
+        self.head = _one_line_end(head).decode().removeprefix("\ufeff")
+
+    def _whole_lines(self, start: bytes) -> bytes:
+        """Cut the start of a file short at its last line end."""
+        end = max(start.rfind(b"\n"), start.rfind(b"\r"))
+        if end < 0 and start.count(b"<") > 1000:  # A web page may be all one line.
+            end = start.rfind(b"<")
+        if end < 0:
+            raise InputError("tables.long_line", name=self.name)
+        if end % 2 and start[end - 1] == 0:  # In big-endian UTF-16, a line end starts with a zero.
+            end -= 1
+        return start[:end]
 
     def _encoding(self, start: bytes, given: str | None) -> str:
         if given is None:
@@ -77,6 +78,9 @@ class TextFile:
             except (EOFError, zlib.error, gzip.BadGzipFile):
                 raise InputError("tables.damaged", name=self.name) from None
 
+    def _decoder(self) -> codecs.IncrementalDecoder:
+        return codecs.getincrementaldecoder(self.encoding)()
+
     def _to_utf8(self, decoder: codecs.IncrementalDecoder, data: bytes, last: bool) -> bytes:
         try:
             return decoder.decode(data, last).encode()
@@ -94,11 +98,12 @@ class TextFile:
     def whole(self) -> bytes:
         """Return all of the text in UTF-8."""
         with self._unpacked() as file:
-            return self._to_utf8(codecs.getincrementaldecoder(self.encoding)(), file.read(), True)
+            return self._to_utf8(self._decoder(), file.read(), last=True)
 
     def blocks(self, columns: int) -> Iterator[tuple[bytes, float]]:
         """Yield whole lines and the share read, which is 1 for the last block only."""
-        decoder, rest, first = codecs.getincrementaldecoder(self.encoding)(), b"", True
+        decoder = self._decoder()
+        rest, first = b"", True
         size = BLOCK * min(1 + columns // 8, 8)  # Each column costs something in each block.
         with self._unpacked() as file:
             while data := file.read(size):
