@@ -60,41 +60,30 @@ class Account:
 
 def account_of(dataset: "Dataset") -> Account:
     """Sum up what a dataset left out."""
+    codebook = dataset.codebook
+    judged = (*codebook.roles.score_names, *codebook.roles.calls)
+    reasons = [*((reason, None) for reason in REASONS), *(("no_score", name) for name in judged)]
+    losses = [_loss(dataset, *reason) for reason in reasons if dataset.losses.count(*reason)]
+    return Account(origin=codebook.origin, rows=codebook.rows, scores=judged, losses=tuple(losses))
+
+
+def _loss(dataset: "Dataset", reason: str, score: str | None) -> Loss:
     codebook, roles = dataset.codebook, dataset.codebook.roles
-    columns = {
+    lacking = {
         "no_label": [roles.label],
         "no_prediction": [roles.predicted],
         "no_amount": roles.amount_columns,
         "no_class_score": roles.class_scores.values(),
+        "no_score": [score],
     }
+    words: list[str] = []
+    for column in lacking.get(reason, ()):
+        found = codebook.missing_words[str(column)]
+        words += [word for word in sorted(found, key=found.__getitem__) if word not in words]
     classes = dict(enumerate(codebook.labels.many)) or {1: "positive", 0: "negative"}
-    losses = []
-    reasons = [
-        *((reason, None) for reason in REASONS),
-        *(("no_score", x) for x in (*roles.score_names, *roles.calls)),
-    ]
-    for reason, score in reasons:
-        if rows := dataset.losses.count(reason, score):
-            sources = (
-                codebook.missing_words[str(name)]
-                for name in columns.get(reason, [score] if score else [])
-            )
-            words = list(
-                dict.fromkeys(
-                    word for found in sources for word in sorted(found, key=found.__getitem__)
-                )
-            )
-            counts = {
-                name: dataset.losses.by_class[reason, score, i] for i, name in classes.items()
-            }
-            by_class = {name: count for name, count in counts.items() if count}
-            losses.append(Loss(reason, rows, score, words, by_class))
-    return Account(
-        origin=codebook.origin,
-        rows=codebook.rows,
-        scores=(*roles.score_names, *roles.calls),
-        losses=tuple(losses),
-    )
+    counts = {name: dataset.losses.by_class[reason, score, i] for i, name in classes.items()}
+    by_class = {name: count for name, count in counts.items() if count}
+    return Loss(reason, dataset.losses.count(reason, score), score, words, by_class)
 
 
 def describe_words(words: Iterable[str]) -> list[Text]:

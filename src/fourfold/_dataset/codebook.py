@@ -37,7 +37,8 @@ class Codebook:
     def __init__(
         self, profile: TableProfile, reading: Reading, roles: ColumnRoles, origin: Origin
     ) -> None:
-        self.reading, self.roles, self.origin, self.rows = reading, roles, origin, profile.rows
+        self.reading, self.roles, self.origin = reading, roles, origin
+        self.rows = profile.rows
         if not profile.rows:
             raise InputError("tables.no_rows", name=origin.described())
         profile.frequencies.clear()
@@ -81,15 +82,11 @@ class Codebook:
     def _refuse_missing(self) -> None:
         for name, words in self.missing_words.items():
             if words:
-                count, where = (
-                    sum(x.times for x in words.values()),
-                    self.origin.where(min(words.values()).row),
-                )
                 raise InputError(
                     "tables.missing",
                     column=name,
-                    count=count,
-                    where=where,
+                    count=sum(found.times for found in words.values()),
+                    where=self.origin.where(min(words.values()).row),
                     words=describe_words(words),
                 )
 
@@ -124,32 +121,18 @@ class Codebook:
         }
         weights, counts = amounts.get(roles.weights or ""), amounts.get(roles.counts or "")
         lost, losses = self._losses(batch, codes, groups, weights)
-        scores = {
-            name: Vector(
-                batch.numbers[name].values.astype(self.dtypes[name], copy=False),
-                batch.numbers[name].missing,
-            )
-            for name in roles.ranked_columns
-        }
         classes = {
             name: self._classes(column, codes[name]) for name, column in batch.labels.items()
         }
-        for name in roles.calls:
-            failed = (codes[name] < 0).take(batch.labels[name].codes)
-            called = classes[name] if self.labels.many else classes[name].view(np.uint8)
-            scores[name] = Vector(called, failed if failed.any() else None)
-        actual = classes.get(
-            roles.label or "", np.zeros(len(batch.rows) if roles.label is None else 0, bool)
-        )
         rows = CheckedRows(
-            actual,
-            classes.get(roles.predicted or ""),
-            scores,
-            counts,
-            weights,
-            groups,
-            cluster,
-            place,
+            actual=np.zeros(len(batch.rows), bool) if roles.label is None else classes[roles.label],
+            predicted=None if roles.predicted is None else classes[roles.predicted],
+            scores=self._scores(batch, codes, classes),
+            counts=counts,
+            weights=weights,
+            groups=groups,
+            cluster=cluster,
+            place=place,
         )
         unlabelled = None if lost is None else self._unlabelled(batch, codes, rows)
         if roles.events is not None and roles.total is not None:
@@ -160,6 +143,22 @@ class Codebook:
         if lost is not None:
             rows = rows.take(np.flatnonzero(~lost))
         return CheckedBatch(rows, losses, unlabelled)
+
+    def _scores(
+        self, batch: ParsedBatch, codes: dict[str, Array], classes: dict[str, Array]
+    ) -> dict[str, Vector]:
+        """Return each score in the type that the whole table needs, and each call as a score."""
+        scores = {}
+        for name in self.roles.ranked_columns:
+            column = batch.numbers[name]
+            scores[name] = Vector(
+                column.values.astype(self.dtypes[name], copy=False), column.missing
+            )
+        for name in self.roles.calls:
+            failed = (codes[name] < 0).take(batch.labels[name].codes)
+            called = classes[name] if self.labels.many else classes[name].view(np.uint8)
+            scores[name] = Vector(called, failed if failed.any() else None)
+        return scores
 
     def _unlabelled(
         self, batch: ParsedBatch, codes: dict[str, Array], every: CheckedRows
@@ -227,7 +226,7 @@ class Codebook:
         weights: Array | None,
     ) -> tuple[Array | None, Losses]:
         """Mark the rows that are lost to every score, and count each lost row under its first reason."""
-        roles, losses, lost = self.roles, Losses(), None
+        roles = self.roles
 
         def having(name: str | None, code: int) -> Array | None:
             if name is None or code not in codes[name]:
@@ -236,11 +235,9 @@ class Codebook:
 
         @cache
         def classes() -> Array | None:
-            return (
-                None
-                if roles.label is None
-                else codes[roles.label].take(batch.labels[roles.label].codes)
-            )
+            if roles.label is None:
+                return None
+            return codes[roles.label].take(batch.labels[roles.label].codes)
 
         reasons = [
             *batch.not_cases.items(),
@@ -257,21 +254,19 @@ class Codebook:
             ("no_sample", None if roles.split is None else _without_sample(batch)),
             ("no_weight", None if weights is None else weights == 0),
         ]
+        losses = Losses()
+        lost = None
         for reason, marked in reasons:
             if marked is not None and marked.any():
                 own = None if reason in batch.not_cases else classes()
                 losses.record(reason, None, marked if lost is None else marked & ~lost, groups, own)
                 lost = either(lost, marked)
         gaps = {name: batch.numbers[name].missing for name in roles.score_columns}
-        for name, missing in (gaps | {name: having(name, MISSING) for name in roles.calls}).items():
+        gaps |= {name: having(name, MISSING) for name in roles.calls}
+        for name, missing in gaps.items():
             if missing is not None:
-                losses.record(
-                    "no_score",
-                    name,
-                    missing if lost is None else missing & ~lost,
-                    groups,
-                    classes(),
-                )
+                marked = missing if lost is None else missing & ~lost
+                losses.record("no_score", name, marked, groups, classes())
         return lost, losses
 
 

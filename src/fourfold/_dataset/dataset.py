@@ -22,12 +22,15 @@ from fourfold._stats.ranking import Ranking
 if TYPE_CHECKING:
     from fourfold._dataset.in_memory import InMemoryDataset
 
+#: A fold, or a column's slice, cuts across the table's cells.
+NO_CELLS = range(0)
+
 
 class Slice(NamedTuple):
     """Some of a sample's rows: all of them, or those of one group, one slice of a column or one fold."""
 
     group: Group | None = None
-    #: The table's cells that make it up; None for all of them. A fold or a column's slice has none.
+    #: The table's cells that make it up; None for all of them.
     cells: range | None = None
 
 

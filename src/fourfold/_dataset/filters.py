@@ -25,12 +25,11 @@ def left_out(
     cells: pl.DataFrame, rows: Array | range, roles: ColumnRoles, profile: TableProfile
 ) -> Array | None:
     """Mark a batch's rows that are not wanted, and note in its profile which values it has."""
-    key, marks = _key_of(roles), []
+    key = _key_of(roles)
+    marks = []
     for name, values in roles.where.items():
-        column, wanted = (
-            coded(cells[name], MOST_GROUPS, "tables.many_groups"),
-            set(map(key, values)),
-        )
+        column = coded(cells[name], MOST_GROUPS, "tables.many_groups")
+        wanted = set(map(key, values))
         profile.picked_by[name] = column.occurrences(rows, None)
         unwanted = {level for level in column.levels if key(level) not in wanted}
         marks.append(column.where(unwanted.__contains__))

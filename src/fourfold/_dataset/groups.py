@@ -43,7 +43,10 @@ class Groups:
             names_of([group[i] for group in found], column, roles, origin)
             for i, column in enumerate(roles.grouping)
         ]
-        names = {group: tuple(map(dict.__getitem__, columns, group)) for group in found}
+        names = {
+            group: tuple(named[value] for named, value in zip(columns, group, strict=True))
+            for group in found
+        }
         orders = [_order(column, profile, origin) for column in roles.grouping]
         #: Whether the groups follow each other, as months or ordered categories do.
         self.is_ordered = len(roles.by) == 1 and (

@@ -10,7 +10,7 @@ import numpy as np
 from fourfold._dataset import banding
 from fourfold._dataset.codebook import CheckedBatch, Codebook
 from fourfold._dataset.coded import Coded
-from fourfold._dataset.dataset import Dataset, RankedScore, Slice
+from fourfold._dataset.dataset import NO_CELLS, Dataset, RankedScore, Slice
 from fourfold._dataset.groups import SampleCells
 from fourfold._dataset.parsing import ParsedBatch, Reading, parse_batch, settle
 from fourfold._dataset.profile import TableProfile
@@ -161,7 +161,9 @@ class InMemoryDataset(Dataset):
     def _members(self) -> list[tuple[Group, Array]]:
         """Return each slice of a column, and each fold, with the indexes of its rows."""
         found = []
-        for column in filter(self.parts.__contains__, self.codebook.roles.slicing):
+        for column in self.codebook.roles.slicing:
+            if column not in self.parts:  # The rows that count only for drift are not parted.
+                continue
             codes, names = self.parts[column]
             for code, name in enumerate(names):
                 if (members := np.flatnonzero(codes == code)).size:
@@ -171,7 +173,7 @@ class InMemoryDataset(Dataset):
     @cached_property
     def slices(self) -> list[Slice]:
         """Return the whole sample, each group, each slice of a column and each fold."""
-        return [*self._whole_and_groups(), *(Slice(group, range(0)) for group, _ in self._members)]
+        return [*self._whole_and_groups(), *(Slice(group, NO_CELLS) for group, _ in self._members)]
 
     def others(self, group: Group) -> CheckedRows:
         """Return the rows outside one slice of a column."""
@@ -210,15 +212,20 @@ class InMemoryDataset(Dataset):
 
     def dropped(self, score: str | None, part: Slice) -> int:
         """Return how many of a slice's rows are left out. A row without a label is in no fold or slice."""
-        if part.cells != range(0) or part.group is None or score not in self.whole.scores:
+        if part.cells != NO_CELLS or part.group is None or score not in self.whole.scores:
             return super().dropped(score, part)
         missing = self.rows[self.slices.index(part)].scores[score].missing
         return 0 if missing is None else int(missing.sum())
 
+    def _rows_having(self, scores: Sequence[Score]) -> Iterator[CheckedRows]:
+        """Yield each slice's rows that have all of these scores."""
+        names = [score.name for score in scores]
+        return (rows.having(names) for rows in self.rows)
+
     def ranked(self, score: Score) -> list[RankedScore]:
         """Sort each slice's rows."""
         found = []
-        for rows in (rows.having([score.name]) for rows in self.rows):
+        for rows in self._rows_having([score]):
             values = rows.scores[score.name].values
             ranking = rank_rows(
                 rows.actual, values, rows.counts, rows.weights, rows.cluster, score.higher
@@ -230,8 +237,9 @@ class InMemoryDataset(Dataset):
         self, scores: Sequence[Score], metric: CurveMetric, method: str | None, settings: Settings
     ) -> list[Comparisons | None]:
         """Pair the scores row by row."""
-        higher, found = [score.higher for score in scores], list[Comparisons | None]()
-        for rows in (rows.having(score.name for score in scores) for rows in self.rows):
+        higher = [score.higher for score in scores]
+        found: list[Comparisons | None] = []
+        for rows in self._rows_having(scores):
             if rows.actual.all() or not rows.actual.any():
                 found.append(None)
                 continue
@@ -243,7 +251,7 @@ class InMemoryDataset(Dataset):
     def within_clusters(self, scores: Sequence[Score]) -> list[list[ClusterAucs]]:
         """Rank each score within the clusters."""
         found = []
-        for rows in (rows.having(score.name for score in scores) for rows in self.rows):
+        for rows in self._rows_having(scores):
             cluster, weight = np.asarray(rows.cluster), rows.total_weights()
             found.append(
                 [
@@ -256,7 +264,7 @@ class InMemoryDataset(Dataset):
         return found
 
     def count_clusters(self) -> tuple[int, int]:
-        """Count the subjects in all, and in each class."""
+        """Count the subjects in all, and in the class that has fewest."""
         cluster, actual = np.asarray(self.whole.cluster), self.whole.actual
         counts = [
             np.count_nonzero(np.bincount(cluster[actual == x]))
@@ -272,7 +280,8 @@ class InMemoryDataset(Dataset):
         """Count each slice's rows, after checking that the chosen sample's can be judged."""
         if self.is_chosen:
             self._check_classes(self.whole.predicted_by(predicted))
-        labels, found = self.codebook.labels, list[Multiclass | None]()
+        labels = self.codebook.labels
+        found: list[Multiclass | None] = []
         wordings = [self.codebook.wordings.get(name or "", PLAIN) for name in labels.score_columns]
         for part, every in zip(self.slices, self.rows, strict=True):
             rows = every.predicted_by(predicted)
@@ -312,9 +321,8 @@ def _clusters(
     batches = [batch.subjects for batch in parsed if batch.subjects is not None]
     if not batches:
         return [None for _ in parsed]
-    return list(
-        np.split(subject_codes(batches, roles, origin), np.cumsum(list(map(len, batches)))[:-1])
-    )
+    ends = np.cumsum([len(batch) for batch in batches])
+    return list(np.split(subject_codes(batches, roles, origin), ends[:-1]))
 
 
 def _joined(parts: Sequence[CheckedRows]) -> CheckedRows:
@@ -326,13 +334,13 @@ def _joined(parts: Sequence[CheckedRows]) -> CheckedRows:
 
     def score(name: str) -> Vector:
         columns = [part.scores.pop(name) for part in parts]
-        gaps = any(column.missing is not None for column in columns)
-        missing = (
-            [np.zeros(c.values.size, bool) if c.missing is None else c.missing for c in columns]
-            if gaps
-            else [None]
-        )
-        return Vector(join([column.values for column in columns]), join(missing))
+        values = join([column.values for column in columns])
+        if all(column.missing is None for column in columns):
+            return Vector(values)
+        missing = [
+            np.zeros(x.values.size, bool) if x.missing is None else x.missing for x in columns
+        ]
+        return Vector(values, join(missing))
 
     actual, predicted, _, *rest = zip(*parts, strict=True)
     return CheckedRows(

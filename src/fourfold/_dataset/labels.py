@@ -125,7 +125,9 @@ class LabelCodes:
         return set(map(self._key, values))
 
     def _settle(self) -> None:
-        roles, named = self._roles, self._keys(self._roles.named_labels)
+        """Decide which labels mean that there is none, and then which classes the others make."""
+        roles = self._roles
+        named = self._keys(roles.named_labels)
         declared = self._keys(roles.na) - named
         if roles.number_columns and len(self._keys(self._found) - declared) < 2:
             declared = set()  # A code such as -1 was meant for the scores, and is a class here.
@@ -164,18 +166,15 @@ class LabelCodes:
     def _name(self, label: Any) -> str:
         words = self._origin.value_labels.get(self._roles.label or "", {})
         is_distinct = len(set(words.values())) == len(words)
-        return (
-            words.get(label_key(label), spelling.spelled(label))
-            if is_distinct
-            else spelling.spelled(label)
-        )
+        if is_distinct and label_key(label) in words:
+            return words[label_key(label)]
+        return spelling.spelled(label)
 
     def _settle_many(self, present: list[Any]) -> None:
         roles = self._roles
         stated = roles.classes or self._profile.orders.get(roles.label or "", ())
-        if unlisted := [
-            x for x in present if roles.classes and self._key(x) not in self._keys(stated)
-        ]:
+        listed = self._keys(stated)
+        if roles.classes and (unlisted := [x for x in present if self._key(x) not in listed]):
             cell = self._origin.cell(unlisted[0], self._found[unlisted[0]].row)
             raise InputError("tables.unlisted", cell=cell, classes=list(stated))
         first: dict[Hashable, Any] = {}
@@ -198,7 +197,7 @@ class LabelCodes:
         self.grades = grades_of(list(every.values()), is_in_steps)
 
     def _settle_two(self, present: list[Any]) -> None:
-        roles, first = self._roles, dict[Hashable, str]()
+        roles = self._roles
         actual = self._keys(x for x in present if x in self._profile.labels[str(roles.label)])
         keys = self._keys(present)
         # Calls with no positive class, named or implied by 0 and 1, were meant as many classes.
@@ -206,6 +205,7 @@ class LabelCodes:
             len(roles.label_columns) > 1 and not roles.named_labels and not keys <= {-1, 0, 1}
         ):
             self._check_spelling(present, 1)
+        first: dict[Hashable, str] = {}
         for label in present:
             first.setdefault(self._key(label), spelling.spelled(label))
         occurrences: list[FirstOccurrence] = [self._found[label] for label in present]

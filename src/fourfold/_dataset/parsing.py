@@ -38,12 +38,12 @@ class ParsedBatch(NamedTuple):
     #: Marks the rows that are no cases, by the reason.
     not_cases: dict[str, Array | None]
     #: Each row's subject as it is written, or null.
-    subjects: pl.Series | None = None
+    subjects: pl.Series | None
     #: The row numbers, and the further columns, which are read once the whole table is.
-    rows: Array | range = range(0)
-    variables: Mapping[str, RawColumn] = {}
+    rows: Array | range
+    variables: Mapping[str, RawColumn]
     #: Where drift is measured, the numbers of the rows that were passed over for their label.
-    passed_over: Mapping[str, Vector] = {}
+    passed_over: Mapping[str, Vector]
 
 
 def settle(
@@ -54,9 +54,8 @@ def settle(
     That happens when a column turns out to be in another style, and when rows turn out to be totals.
     """
     reading = Reading(dict.fromkeys(roles.number_columns, roles.decimal or "point"))
-    seen = {
-        name: NumberProfile() for name in reading.styles
-    }  # In any pass: a style hides some kinds.
+    # The kinds of cell that were seen in any pass, since a style hides some.
+    seen = {name: NumberProfile() for name in reading.styles}
     while True:
         profile = TableProfile()
         for part in profiles_in(reading):
@@ -99,59 +98,81 @@ def parse_batch(
     outside = _outside_the_classes(labels, roles)
     unused = either(not_a_case, outside)
 
-    numbers = {}
     orders = {score.name: score.order for score in roles.scores}
+
+    def read(name: str, reader: NumberReader) -> Vector:
+        return reader.read(cells[name], reading.styles[name], orders.get(name), typed.get(name))
+
+    numbers = {}
     for name in roles.number_columns:
         reader = NumberReader(rows, unused, roles.na)
-        numbers[name] = reader.read(
-            cells[name], reading.styles[name], orders.get(name), typed.get(name)
-        )
+        numbers[name] = read(name, reader)
         if name in roles.amount_columns:
             _note_amounts(reader, numbers, name, roles)
         profile.numbers[name] = reader.profile
+    passed_over = {}
+    if roles.measures_drift and outside is not None:
+        # Nothing is refused in these rows, so a cell that is no number counts as missing.
+        for name in roles.number_columns:
+            passed_over[name] = read(name, NumberReader(rows, ~outside, roles.na))
 
     unjudged = _unjudged(labels, numbers, unused, roles)
     if roles.label is not None:
         _note_labels(profile, labels[roles.label], roles.label, rows, not_a_case, unjudged)
     for name in filter(None, (roles.predicted, *roles.calls)):
         profile.labels[name] = labels[name].occurrences(rows, unused)
-
-    passed_over = {}
-    if roles.measures_drift and outside is not None:
-        # Nothing is refused in these rows, so a cell that is no number counts as missing.
-        for name in roles.number_columns:
-            passed_over[name] = NumberReader(rows, ~outside, roles.na).read(
-                cells[name], reading.styles[name], orders.get(name), typed.get(name)
-            )
-
-    groups = None
-    if roles.grouping:
-        groups = crossed(
-            [coded(cells[name], MOST_GROUPS, "tables.many_groups") for name in roles.grouping]
-        )
-        # A note under the table must not make a blank group.
-        has_blank = groups.where(lambda group: None in group)
-        notes = None if has_blank is None or unjudged is None else has_blank & unjudged
-        profile.groups = groups.occurrences(rows, either(unused, notes))
-        if passed_over and (blank := labels[str(roles.label)].blank()) is not None:
-            ignored = either(~blank, not_a_case)
-            profile.unlabelled_groups = groups.occurrences(rows, ignored)
-            unscored = _unjudged(labels, passed_over, None, roles)
-            profile.awaited_groups = groups.occurrences(rows, either(ignored, unscored))
     if roles.frequency_columns and cells.height <= MOST_FREQUENCY_ROWS and not reading.total_rows:
         profile.frequencies = [
             totals.frequencies(cells, rows, numbers, typed, roles, reading.styles)
         ]
-    subjects = None if roles.cluster is None else identifiers(cells[roles.cluster], roles.na)
-    if subjects is not None and subjects.has_nulls():
+
+    parsed = ParsedBatch(
+        labels=labels,
+        numbers=numbers,
+        groups=_groups(cells, roles),
+        not_cases=not_cases,
+        subjects=None if roles.cluster is None else identifiers(cells[roles.cluster], roles.na),
+        rows=rows,
+        variables={
+            name: RawColumn(cells[name], typed.get(name))
+            for name in (*roles.variables, *roles.slicing)
+        },
+        passed_over=passed_over,
+    )
+    _note_groups(profile, parsed, roles, unused, unjudged)
+    if parsed.subjects is not None and parsed.subjects.has_nulls():
         reader = NumberReader(rows, either(unused, unjudged), ())
-        reader.note("no_cluster", subjects.is_null().to_numpy(), None)
+        reader.note("no_cluster", parsed.subjects.is_null().to_numpy(), None)
         profile.irregular |= reader.profile.kinds
-    variables = {
-        name: RawColumn(cells[name], typed.get(name)) for name in (*roles.variables, *roles.slicing)
-    }
-    parsed = ParsedBatch(labels, numbers, groups, not_cases, subjects, rows, variables, passed_over)
     return parsed, profile
+
+
+def _groups(cells: pl.DataFrame, roles: ColumnRoles) -> Coded | None:
+    """Code each row's combination of a sample and a group."""
+    columns = [coded(cells[name], MOST_GROUPS, "tables.many_groups") for name in roles.grouping]
+    return crossed(columns) if columns else None
+
+
+def _note_groups(
+    profile: TableProfile,
+    batch: ParsedBatch,
+    roles: ColumnRoles,
+    unused: Array | None,
+    unjudged: Array | None,
+) -> None:
+    """Note the groups of the rows that count, and those of the rows that have no label yet."""
+    groups, rows = batch.groups, batch.rows
+    if groups is None:
+        return
+    # A note under the table must not make a blank group.
+    has_blank = groups.where(lambda group: None in group)
+    notes = None if has_blank is None or unjudged is None else has_blank & unjudged
+    profile.groups = groups.occurrences(rows, either(unused, notes))
+    if batch.passed_over and (blank := batch.labels[str(roles.label)].blank()) is not None:
+        ignored = either(~blank, *batch.not_cases.values())
+        profile.unlabelled_groups = groups.occurrences(rows, ignored)
+        unscored = _unjudged(batch.labels, batch.passed_over, None, roles)
+        profile.awaited_groups = groups.occurrences(rows, either(ignored, unscored))
 
 
 def _filled_rows(batch: CellBatch) -> tuple[pl.DataFrame, Array | range, Mapping[str, Array]]:

@@ -32,7 +32,8 @@ def variants(values: Iterable[Any]) -> list[list[str]]:
 
 def refuse_variants(column: str, values: Iterable[Any]) -> None:
     """Refuse a column that spells some value in two ways."""
-    for a, b, *_ in variants(values):
+    if found := variants(values):
+        a, b, *_ = found[0]
         raise InputError("tables.spellings", column=column, a=a, b=b)
 
 

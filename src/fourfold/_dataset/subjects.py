@@ -35,9 +35,9 @@ def subject_codes(batches: Sequence[pl.Series], roles: ColumnRoles, origin: Orig
         cells.dtype.is_integer() or as_text(whole).equals(cells)
     ):
         values = whole.fill_null(strategy="min").fill_null(0).to_numpy()
-        return (
-            compact(values)[0] if values.min() >= 0 else np.unique(values, return_inverse=True)[1]
-        )
+        if values.min() >= 0:
+            return compact(values)[0]
+        return np.unique(values, return_inverse=True)[1]
     texts = as_text(cells)
     distinct = texts.drop_nulls().unique().sort()
     names = names_of(distinct.to_list(), str(roles.cluster), roles, origin)
