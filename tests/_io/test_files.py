@@ -434,6 +434,7 @@ REFUSED = {
         lines(grid(header=["id", "state", "levels"])),
         '(read as utf-8) has no column "level". Did you mean "levels"?',
     ),
+    "bare-page.xls": ("<!doctype html>", "web page"),
     "twice.csv": (lines(grid(header=["level", "state", "level"])), "columns 1, 3"),
     "third.csv": ("Title\n\n" + lines(changed(6, 1, "unsure")), '"unsure", first at row 8'),
     "one-class.csv": (lines(grid(states=["sick"] * 12)), 'only "sick" in state'),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import lxml.etree
 import lxml.html
 
 from fourfold._errors import InputError
@@ -20,7 +21,8 @@ def read_web_page(text: TextFile, origin: Origin, names: Names, sheet: str | Non
         raise InputError("tables.too_large", name=origin.name, limit=MOST_BYTES / 1e9)
     content = text.whole()
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
-    tables = lxml.html.document_fromstring(content, parser).findall(".//table")
+    page = lxml.etree.fromstring(content, parser)  # None if it has no element at all.
+    tables = [] if page is None else page.findall(".//table")
     if not tables:
         raise InputError("tables.other_format", name=origin.name, kind=Text("tables.web_page"))
     numbered = {str(number): table for number, table in enumerate(tables, 1)}
