@@ -82,3 +82,14 @@ def test_a_numbered_name_never_takes_the_place_of_a_real_one():
     assert medians == {"a (1)": 1, "a (2)_": 2, "a (2)": 3}
     for name, median in medians.items():
         assert ff.preview(frame, columns=[name]).columns[0].median == median
+
+
+def test_codes_that_stand_for_one_word_are_counted_together(tmp_path):
+    words = {"g": {1: "other", 2: "other", 3: "east"}}
+    frame = pd.DataFrame({"g": [1, 2, 2, 3]})
+    pyreadstat.write_sav(frame, tmp_path / "t.sav", variable_value_labels=words)
+    assert ff.preview(tmp_path / "t.sav").columns[0].values == {"other": 3, "east": 1}
+
+
+def test_rows_are_asked_for_as_in_a_report(path):
+    assert ff.preview(path, where=["state=well"], columns=[]).n_rows == 3

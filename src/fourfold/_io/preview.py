@@ -1,6 +1,7 @@
 """A first look at a table whose columns are not known yet."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -200,12 +201,15 @@ def _column(
         missing_words = [name_key(x) for x in (*MISSING_LABELS, *focus.na)]
         counted = counted.filter(~pl.col("value").str.to_lowercase().is_in(missing_words))
     commonest = counted.sort("len", descending=True, maintain_order=True).head(MOST_VALUES)
+    values = Counter[str]()
+    for value, times in commonest.iter_rows():
+        values[words.get(value, value)] += times  # Two codes may stand for one word.
     return Column(
         name=name,
         kind="empty" if counted.is_empty() else "number" if is_number else "text",
         missing=len(cells) - int(counted["len"].sum()),
         distinct=counted.height,
-        values={words.get(value, value): times for value, times in commonest.iter_rows()},
+        values=dict(values),
         median=_median(numbers) if is_number else None,
     )
 

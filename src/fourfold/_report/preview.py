@@ -57,13 +57,14 @@ def preview(
             extra_cell=extra_cell,
             decimal=decimal,
             na=na,
+            where=where or (),
         )
     )
     focus = Focus(
-        where={name: listed(values) for name, values in (where or {}).items()},
+        where=request.roles.where,
         rows=rows,
         na=request.roles.na,
         decimal=request.roles.decimal,
     )
-    names = None if columns is None else list(dict.fromkeys(listed(columns)))
+    names = list(dict.fromkeys(listed(columns))) or None
     return preview_of(open_any(data, names, request.file), focus)
