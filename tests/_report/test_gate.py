@@ -126,3 +126,15 @@ def test_an_inverted_score_does_not_win_on_ks():
             resamples=50,
         )
         assert found.passed == passed
+
+
+def test_checks_print_as_a_table_with_the_failures_first():
+    table = {"y": [0, 0, 1, 1], "good": [1, 2, 3, 4], "<b>": [4, 1, 3, 2]}
+    checks = ff.evaluate(table, label="y", scores=["good", "<b>"]).check("auc>=0.9")
+    assert str(checks).splitlines() == [
+        "Passed 1 of 2 checks",
+        "Outcome  Check",
+        "FAILED   auc>=0.9: <b> has 0.5000",
+        "passed   auc>=0.9: good has 1.0000",
+    ]
+    assert "&lt;b&gt; has 0.5000" in checks._repr_html_()

@@ -10,13 +10,15 @@ from fourfold._findings.findings import Findings
 from fourfold._model import class_metrics
 from fourfold._report.scopes import Scopes
 from fourfold._report.terms import Term, parse, topics_by_figure
-from fourfold._text import Text
+from fourfold._text import Locale, Text
+from fourfold._text.tables import Displayed, Table
 from fourfold._text.titles import untitled
 from fourfold._topics.baseline import changes
 from fourfold._topics.figures import Figure
 from fourfold._topics.gaps import Kind, between_groups
 from fourfold._topics.topic import Topic
 
+MOST_SHOWN = 30  # When checks are printed, the failed ones first.
 _SIGNS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 
 
@@ -47,7 +49,7 @@ class Check:
         return f"Check({'passed' if self.passed else 'FAILED'}, {self})"
 
 
-class Checks(tuple[Check, ...]):
+class Checks(Displayed, tuple[Check, ...]):
     """The outcomes of a gate. It is true if something was checked and everything passed."""
 
     def __bool__(self) -> bool:
@@ -57,6 +59,18 @@ class Checks(tuple[Check, ...]):
         failed = self.failed
         first = f", first {failed[0]}" if failed else ""
         return f"Checks({len(self) - len(failed)} passed, {len(failed)} failed{first})"
+
+    def _tables(self) -> list[Table]:
+        say = Locale().say
+        failed_first = sorted(self, key=bool)
+        rows = [
+            [say("gate.passed_mark" if check.passed else "gate.failed_mark"), str(check)]
+            for check in failed_first[:MOST_SHOWN]
+        ]
+        hidden = len(self) - len(rows)
+        footnotes = [say("gate.more_checks", count=hidden)] if hidden else []
+        title = say("gate.tally", passed=len(self) - len(self.failed), count=len(self))
+        return [Table([say("gate.outcome"), say("gate.check")], rows, title, 2, footnotes)]
 
     @property
     def failed(self) -> list[Check]:
