@@ -336,6 +336,18 @@ def test_spss_names_a_class_by_code_or_label_and_declares_missing_codes(shell, p
     assert [result["group"]["g"] for result in found["results"][1:]] == ["west", "east"]
 
 
+def test_codes_with_value_labels_are_described_and_combined_as_their_words(tmp_path):
+    rng = np.random.default_rng(0)
+    codes = pd.DataFrame({"y": rng.integers(0, 2, 60), "blood": rng.integers(1, 4, 60)})
+    words = {1: "A", 2: "B", 3: "O"}
+    pyreadstat.write_sav(codes, tmp_path / "a.sav", variable_value_labels={"blood": words})
+    asked = {"label": "y", "describe": "blood", "combine": {"m": ["blood"]}, "resamples": 50}
+    labelled = ff.evaluate(tmp_path / "a.sav", **asked)
+    written = ff.evaluate(codes.assign(blood=codes["blood"].map(words)), **asked)
+    assert labelled.to_dict()["description"][0]["test"] == "chi-squared"
+    assert labelled.flat() == pytest.approx(written.flat(), nan_ok=True)
+
+
 @pytest.mark.parametrize(
     ("name", "write"), [("a.dta", pyreadstat.write_dta), ("a.xpt", pyreadstat.write_xport)]
 )

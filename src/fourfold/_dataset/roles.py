@@ -73,6 +73,8 @@ class ColumnRoles:
     #: Further columns, of numbers or of words, and the levels of those that are ratings.
     variables: tuple[str, ...] = ()
     orders: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    #: Those of them whose agreement is asked for.
+    raters: tuple[str, ...] = ()
     #: The columns of the positives' and of the negatives' scores, which are stacked into one.
     side_by_side: tuple[str, str] | None = None
 

@@ -1,7 +1,7 @@
 """A further column of a table, which may hold numbers, a rating or plain words."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -76,10 +76,26 @@ def variable_of(
             raise
         return _of_words(name, cells, roles, origin)
     missing = np.zeros(found.values.size, bool) if found.missing is None else found.missing
+    # Raters' codes stay numbers, which are compared across columns and have steps between them.
+    words = {} if order is not None or name in roles.raters else origin.value_labels.get(name, {})
+    if words and np.isin(found.values[~missing], list(words)).all():
+        return _of_labelled_codes(name, found.values, missing, words)
     levels = tuple(map(str, wording.levels))
     return Variable(
         name, found.values.astype(float), missing, levels, bool(levels), profile.n_censored
     )
+
+
+def _of_labelled_codes(
+    name: str, codes: Array, missing: Array, words: Mapping[Any, str]
+) -> Variable:
+    """Take codes that each have a value label for the words that they stand for, in the codes' order."""
+    distinct, places = np.unique(codes[~missing], return_inverse=True)
+    levels = list(dict.fromkeys(words[code] for code in distinct.tolist()))
+    ranks = np.array([levels.index(words[code]) + 1 for code in distinct.tolist()])
+    values = np.zeros(codes.size)
+    values[~missing] = ranks[places]
+    return Variable(name, values, missing, tuple(levels))
 
 
 def _of_words(name: str, cells: pl.Series, roles: ColumnRoles, origin: Origin) -> Variable:

@@ -149,6 +149,7 @@ def _roles(options: Options) -> ColumnRoles:
     roles = ColumnRoles(
         variables=variables,
         orders=named.orders,
+        raters=tuple(raters),
         label=text_or_none(options.label),
         predicted=predicted[0] if is_alone else None,
         calls=() if is_alone else predicted,
