@@ -188,3 +188,10 @@ def test_four_counts_refuse_a_loss_of_probabilities():
 def test_agreement_alone_refuses_to_be_told_about_totals():
     with pytest.raises(ff.InputError, match="totals="):
         ff.evaluate(patients(), agree="pet,guess", totals="drop")
+
+
+def test_a_name_that_polars_would_take_for_a_pattern_is_refused():
+    table = {"y": [0, 1, 1], "*": [1, None, 2], "^a$": [1, None, 2]}
+    assert ff.evaluate(table, label="y", scores="*").rows()["*"].to_list() == [1, None, 2]
+    with pytest.raises(ff.InputError, match=r'"\^a\$".*Rename it'):
+        ff.evaluate(table, label="y", scores="^a$")

@@ -53,6 +53,9 @@ def parse(options: Options) -> Request:
     given = _given_in(options)
     _check_values(options, given)
     roles = _roles(options)
+    for name in roles.file_columns:
+        if re.fullmatch(r"\^.*\$", name, re.DOTALL):  # Polars would take it for a pattern.
+            raise InputError("options.pattern_name", name=name)
     metrics, losses, moves = _metrics(options)
     joint = _joint_calls(options, roles)
     judged = [*roles.score_names, *roles.calls, *(call.name for call in joint)]
