@@ -19,7 +19,7 @@ from fourfold._stats import (
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array, dot
 from fourfold._stats.class_scores import ScoredRows
-from fourfold._stats.class_tables import Pooled, WeightedKappa
+from fourfold._stats.class_tables import KAPPA_POWERS, Pooled, WeightedKappa
 from fourfold._stats.designs.classes import MatrixDesign
 from fourfold._stats.designs.curves import design_of
 from fourfold._stats.distributions import widened
@@ -27,7 +27,6 @@ from fourfold._stats.metrics import METRICS, Metric
 from fourfold._text import Text
 
 _OF_MATRIX = {"kappa": class_tables.KAPPA, "mcc": class_tables.MCC}
-_KAPPA_POWERS = {"linear": 1, "quadratic": 2}
 
 
 class ClassIntervals:
@@ -99,10 +98,10 @@ class ClassIntervals:
     def _summary(self, figure: ClassMetric) -> Pooled | WeightedKappa:
         if figure.name in _OF_MATRIX:
             return _OF_MATRIX[figure.name]
-        if figure.how in _KAPPA_POWERS:
+        if figure.how in KAPPA_POWERS:
             if self.grades is None:
                 raise InputError("classes.no_order", name=figure.name)
-            return WeightedKappa(_KAPPA_POWERS[figure.how], self.grades)
+            return WeightedKappa(KAPPA_POWERS[figure.how], self.grades)
         metric, how = cast(Metric, figure.metric), figure.how
         if figure.name == "balanced_accuracy":
             metric, how = METRICS["sensitivity"], "macro"

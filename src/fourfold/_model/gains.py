@@ -1,7 +1,7 @@
 """The gains table: cases in bands of score, riskiest first."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -144,14 +144,10 @@ def edges_of_scores(scores: Array, wording: Wording, asked: Bands, higher: bool)
     return edges_of(ranking, wording, asked)
 
 
-def _marks(ranking: Ranking, edges: Sequence[float]) -> Marks:
-    return ranking.mark(*edges, -np.inf if ranking.higher else np.inf)
-
-
 def gains_columns(ranking: Ranking, wording: Wording, asked: Bands) -> Columns:
     """Return the table of a curve in bands of its own, without any that is empty."""
     if asked.edges or asked.equal_width:
-        marks = _marks(ranking, edges_of(ranking, wording, asked))
+        marks = ranking.band_ends(edges_of(ranking, wording, asked))
         marks = marks.take(increments(marks.pos_through + marks.neg_through).nonzero()[0])
     else:
         marks = ranking.marks(bands.equal_shares(ranking, asked.number))
@@ -164,7 +160,7 @@ def frozen_columns(
 ) -> Columns:
     """Return the table of some rows in bands that others share. Empty ones stay, so that rows line up."""
     pos, neg = counts.positives[: frozen.size], counts.negatives[: frozen.size]
-    columns = _columns(ranking, wording, _marks(ranking, frozen.edges), pos, neg)
+    columns = _columns(ranking, wording, ranking.band_ends(frozen.edges), pos, neg)
     ranges: list[str | None] = [*frozen.ranges(wording, ranking.higher), None]
     return columns | {"range": ranges[: frozen.size]}
 

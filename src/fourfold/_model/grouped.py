@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from fourfold._inputs import checks, rows
 from fourfold._inputs.vectors import encode
 from fourfold._model.curve import Direction, Missing
-from fourfold._stats.arrays import divide, dot
-from fourfold._stats.grouped import group_aucs
+from fourfold._stats.arrays import divide, dot, total_weights
+from fourfold._stats.grouped import mixed_groups
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,15 +65,12 @@ def grouped_auc(
     given = {"labels": labels, "scores": scores, "groups": groups}
     found = rows.read_rows(given, positive, negative, counts, weights, missing)
     codes, levels = encode(found.columns["groups"])
-    amounts = [amount for amount in (found.counts, found.weights) if amount is not None]
-    weight = np.prod(amounts, axis=0) if amounts else None
+    weight = total_weights(found.counts, found.weights)
     values, _ = rows.scores_of(found.columns["scores"], "scores")
-    aucs = group_aucs(found.truth, values, codes, weight, checks.is_higher(direction))
-    counted = ~np.isnan(aucs)
-    sizes = np.bincount(codes, weight)[counted]
+    aucs, sizes = mixed_groups(found.truth, values, codes, weight, checks.is_higher(direction))
     return GroupedAuc(
-        value=float(divide(dot(aucs[counted], sizes), sizes.sum())),
-        unweighted=float(divide(aucs[counted].sum(), sizes.size)),
+        value=float(divide(dot(aucs, sizes), sizes.sum())),
+        unweighted=float(divide(aucs.sum(), sizes.size)),
         n_groups=len(levels),
         n_counted=sizes.size,
         n_dropped=found.dropped,

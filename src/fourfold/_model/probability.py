@@ -14,7 +14,7 @@ from fourfold._stats import bands, calibration, proportions, smoothing
 from fourfold._stats.arrays import Array, Numbers, divide, increments, running
 from fourfold._stats.designs.curves import CurveDesign, design_of
 from fourfold._stats.distributions import chi_squared_p, critical, widened
-from fourfold._stats.logistic import chance
+from fourfold._stats.logistic import chance, logit
 from fourfold._stats.metrics import prevalence_scales
 from fourfold._stats.ranking import Marks, Ranking
 from fourfold._text import Locale, numbers
@@ -104,9 +104,7 @@ class Calibration(Displayed):
         df = len(self.band_trials) - (2 if fitted else 0)
         if df < 1:
             return ChiSquared(statistic, 0, math.nan)
-        return ChiSquared(
-            statistic, df, 0.0 if math.isinf(statistic) else chi_squared_p(statistic, df)
-        )
+        return ChiSquared(statistic, df, chi_squared_p(statistic, df))
 
     @property
     def fewest_expected(self) -> float:
@@ -195,7 +193,7 @@ def calibrate(
 def _loss(
     sums: Array, loss: Callable[[Array, bool], Array], design: CurveDesign, settings: Settings
 ) -> Estimate:
-    mean, variance, _ = calibration.mean_loss(sums)
+    mean, variance = calibration.mean_loss(sums)
 
     def influence(scores: Array, positive: bool) -> Array:
         return np.asarray((loss(np.clip(scores.astype(float), 0, 1), positive) - mean) / sums[0])
@@ -278,7 +276,7 @@ def smooth_columns(ranking: Ranking, level: float) -> dict[str, list[float]] | N
     if spline is None:
         return None
     lowest, highest = means[inner][[0, -1]]
-    logits = np.linspace(smoothing.logit(lowest), smoothing.logit(highest), 22)[1:-1]
+    logits = np.linspace(logit(lowest), logit(highest), 22)[1:-1]
     along = np.union1d(np.linspace(lowest, highest, 40), chance(logits))
     fitted, se = spline.at(along)
     reach = critical(level, design.freedom) * se

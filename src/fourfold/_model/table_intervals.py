@@ -11,15 +11,14 @@ from fourfold._stats import bootstrap, proportions
 from fourfold._stats.arrays import Array
 from fourfold._stats.designs.tables import Four, TableDesign
 from fourfold._stats.distributions import widened
-from fourfold._stats.metrics import METRICS, Metric
+from fourfold._stats.metrics import METRICS, RESAMPLED, Metric
 
 #: The metrics that are restated at a prevalence that is given.
 PREDICTIVE = ("ppv", "npv", "false_omission_rate")
-_RESAMPLED = ("smoothed-bootstrap", "bootstrap")
 METHODS = {
-    "proportion": ("wilson", "exact", *_RESAMPLED),
-    "ratio": ("score", "log", *_RESAMPLED),
-    "other": _RESAMPLED,
+    "proportion": ("wilson", "exact", *RESAMPLED),
+    "ratio": ("score", "log", *RESAMPLED),
+    "other": RESAMPLED,
 }
 
 
@@ -56,7 +55,7 @@ class TableIntervals:
         if self.original is not None and metric.name in PREDICTIVE:
             return self._predictive(self.original, metric, value, method, settings)
         method = method_for(
-            metric, method, METHODS[metric.kind] if self.original is None else _RESAMPLED
+            metric, method, METHODS[metric.kind] if self.original is None else RESAMPLED
         )
         if method == "exact" and not self.design.is_binomial:
             raise InputError(
@@ -69,7 +68,7 @@ class TableIntervals:
         if not (freedom := self.design.freedom(metric)):
             return settings.without(value, "one_cluster", method)
         level = widened(settings.level, freedom)
-        if method in _RESAMPLED:
+        if method in RESAMPLED:
             low, high = bootstrap.percentiles(
                 metric(*self._resampled(metric, method, settings)), level
             )

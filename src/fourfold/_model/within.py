@@ -11,7 +11,7 @@ from fourfold._model.estimate import Estimate, Settings
 from fourfold._stats import clusters, proportions
 from fourfold._stats.arrays import Array, dot
 from fourfold._stats.distributions import widened
-from fourfold._stats.grouped import group_aucs
+from fourfold._stats.grouped import mixed_groups
 
 METRIC = "grouped_auc"
 
@@ -30,9 +30,7 @@ class ClusterAucs(NamedTuple):
         if not truth.size:
             return cls(np.empty(0), np.empty(0))
         codes, _ = clusters.compact(cluster)
-        aucs = group_aucs(truth, scores, codes, weight, higher)
-        counted = ~np.isnan(aucs)
-        return cls(aucs[counted], np.bincount(codes, weight)[counted].astype(float))
+        return cls(*mixed_groups(truth, scores, codes, weight, higher))
 
     @property
     def mean(self) -> float:

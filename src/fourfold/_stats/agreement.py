@@ -46,21 +46,26 @@ def icc(ratings: Array, level: float) -> tuple[float, float, float]:
 
     n, k = ratings.shape
     rows, columns = ratings.mean(axis=1, keepdims=True), ratings.mean(axis=0, keepdims=True)
-    subjects, raters = k * float(rows.var(ddof=1)), n * float(columns.var(ddof=1))
+    # The three mean squares of a two-way analysis of variance.
+    subjects = k * float(rows.var(ddof=1))
+    raters = n * float(columns.var(ddof=1))
     error = float(((ratings - rows - columns + ratings.mean()) ** 2).sum()) / ((n - 1) * (k - 1))
-    if not (total := subjects + (k - 1) * error + k * (raters - error) / n) > 0:
+    total = subjects + (k - 1) * error + k * (raters - error) / n
+    if not total > 0:
         return math.nan, math.nan, math.nan
     value = (subjects - error) / total
-    a, b = k * value * raters, (n * (1 + (k - 1) * value) - k * value) * error
+    # Satterthwaite's degrees of freedom, for the sum of a term of the raters and one of the error.
+    a = k * value * raters
+    b = (n * (1 + (k - 1) * value) - k * value) * error
     if not a * a + b * b > 1e-24 * total**2:
         return value, math.nan, math.nan
     freedom = (k - 1) * (n - 1) * (a + b) ** 2 / ((n - 1) * a * a + b * b)
-    upper, lower = (
-        float(fdtri(*df, (1 + level) / 2)) for df in ((n - 1, freedom), (freedom, n - 1))
-    )
+    f_low = float(fdtri(n - 1, freedom, (1 + level) / 2))
+    f_high = float(fdtri(freedom, n - 1, (1 + level) / 2))
     rest = k * raters + (k * n - k - n) * error
-    low = n * (subjects - upper * error) / (upper * rest + n * subjects)
-    return value, low, n * (lower * subjects - error) / (rest + n * lower * subjects)
+    low = n * (subjects - f_low * error) / (f_low * rest + n * subjects)
+    high = n * (f_high * subjects - error) / (rest + n * f_high * subjects)
+    return value, low, high
 
 
 class Limits(NamedTuple):

@@ -54,7 +54,9 @@ def rank_sum_p(area: Numbers, m: Numbers, n: Numbers, cubes: Numbers) -> Numbers
 
 def _against_chance(area: Numbers, se: Numbers) -> Numbers:
     z = (area - 0.5) / se
-    return np.array(list(map(two_sided_p, z.tolist()))) if np.ndim(z) else two_sided_p(z)
+    if np.ndim(z):
+        return np.array([two_sided_p(one) for one in z.tolist()])
+    return two_sided_p(z)
 
 
 def delong_holds(area: Numbers, m: Numbers, n: Numbers) -> Numbers:

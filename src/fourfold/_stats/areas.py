@@ -4,13 +4,13 @@ Nothing here sorts or validates: `fourfold.roc` has done both, once.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from fourfold._stats.arrays import Array, Numbers, divide, dot, lagged
-from fourfold._stats.metrics import About
+from fourfold._stats.metrics import RESAMPLED, About
 from fourfold._stats.ranking import Steps
 
 Span = tuple[float, float]
@@ -20,12 +20,12 @@ def _total(terms: Array) -> Numbers:
     return terms.sum(axis=-1, keepdims=terms.ndim > 1)
 
 
-def _blocks(steps: Steps) -> Iterable[Sequence[Array]]:
-    """Cut pos, tp, fp_before and fp into pieces that stay in the cache."""
+def _blocks(steps: Steps) -> Iterable[Steps]:
+    """Cut the steps into pieces that stay in the cache."""
     size, step = steps.tp.shape[-1], 1 << 14
     if size <= step:
-        return [steps[:4]]
-    return ([part[..., at : at + step] for part in steps[:4]] for at in range(0, size, step))
+        return [steps]
+    return (steps.take(np.s_[..., at : at + step]) for at in range(0, size, step))
 
 
 def auc(steps: Steps) -> Numbers:
@@ -58,20 +58,22 @@ def average_precision(steps: Steps) -> Numbers:
         AP = sum(pos * tp / (tp + fp)) / P
     """
     total = 0.0
-    for pos, tp, _, fp in _blocks(steps):
-        flagged = tp + fp
+    for block in _blocks(steps):
+        flagged = block.tp + block.fp
         if flagged.ndim > 1:  # A resample can leave its first steps empty.
             flagged[flagged == 0] = 1
-        total += dot(pos, tp / flagged)
+        total += dot(block.pos, block.tp / flagged)
     value = total / steps.positives
     return value - (value > 1) * (value - 1)  # Rounded weights can leave 1 + 1e-16.
 
 
 def gaps(steps: Steps) -> tuple[Numbers, Numbers]:
     """Return the most that TPR exceeds FPR, and the most that FPR exceeds TPR."""
-    p, n, found = steps.positives, steps.negatives, []
-    for pos, tp, fp_before, fp in _blocks(steps):
-        ahead, behind = tp * n - fp * p, fp_before * p - (tp - pos) * n
+    p, n = steps.positives, steps.negatives
+    found = []
+    for block in _blocks(steps):
+        ahead = block.tp * n - block.fp * p
+        behind = block.fp_before * p - (block.tp - block.pos) * n
         found.append(
             [gap.max(axis=-1, initial=0, keepdims=gap.ndim > 1) for gap in (ahead, behind)]
         )
@@ -98,9 +100,7 @@ def break_even(steps: Steps) -> Numbers:
     """
     if steps.tp.ndim == 1:  # Only the step at which that point falls needs working out.
         at = break_even_step(steps)
-        near = steps._replace(
-            **{n: getattr(steps, n)[None, at : at + 1] for n in steps._fields[:4]}
-        )
+        near = steps.take(np.s_[None, at : at + 1])  # As one row, which is worked out below.
         return (steps.tp[at] - steps.pos[at]) / steps.positives + break_even(near).item()
     before = steps.tp - steps.pos + steps.fp_before
     tied = steps.pos + steps.fp - steps.fp_before
@@ -148,9 +148,9 @@ def roc_points(steps: Steps) -> tuple[Array, Array]:
         points[..., -1] = 1
         return points
 
-    return path(steps.fp_before, steps.fp, steps.negatives), path(
-        lagged(steps.tp), steps.tp, steps.positives
-    )
+    fpr = path(steps.fp_before, steps.fp, steps.negatives)
+    tpr = path(lagged(steps.tp), steps.tp, steps.positives)
+    return fpr, tpr
 
 
 def sensitivity_at(steps: Steps, fpr: Array) -> Array:
@@ -174,7 +174,6 @@ class CurveMetric(About):
 
 
 _AUC_METHODS = ("newcombe-delong", "delong", "newcombe", "hanley", "bootstrap")
-_RESAMPLED = ("smoothed-bootstrap", "bootstrap")
 
 # fmt: off
 CURVE_METRICS = {metric.name: metric for metric in (
@@ -189,13 +188,13 @@ CURVE_METRICS = {metric.name: metric for metric in (
                 formula=ks, methods=("ks-bands",)),
     CurveMetric(name="average_precision", names={"en": "Average precision", "zh": "平均精确率"}, aliases=("ap",),
                 written="Σ precision × gain in recall",
-                formula=average_precision, methods=("logit", *_RESAMPLED), by_prevalence=True),
+                formula=average_precision, methods=("logit", *RESAMPLED), by_prevalence=True),
     CurveMetric(name="break_even", names={"en": "PR break-even", "zh": "PR 平衡点"},
                 written="precision where it equals recall",
-                formula=break_even, methods=_RESAMPLED, by_prevalence=True),
+                formula=break_even, methods=RESAMPLED, by_prevalence=True),
     CurveMetric(name="partial_auc", names={"en": "Partial AUC", "zh": "部分 AUC"},
                 written="area over a range of specificity or sensitivity",
-                formula=partial_auc, methods=_RESAMPLED,
+                formula=partial_auc, methods=RESAMPLED,
                 parameters={"specificity": None, "sensitivity": None, "standardized": False}),
 )}
 # fmt: on

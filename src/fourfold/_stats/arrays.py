@@ -15,6 +15,8 @@ Numbers: TypeAlias = Any
 
 # Below this many values, starting a thread costs more than it saves.
 THREAD_WORTHY = 60_000
+# A variance under this is what rounding leaves of none.
+LEAST_VARIANCE = 1e-28
 
 # Set in work that already shares the cores, which then starts no threads of its own.
 _sharing = ContextVar("sharing", default=False)
@@ -38,10 +40,9 @@ def in_parallel(job: Callable[[Item], Result], items: Sequence[Item], size: floa
     with ThreadPoolExecutor(threads, initializer=_sharing.set, initargs=(True,)) as pool:
         if len(items) > threads:
             return list(pool.map(job, items))
-        others, own = (
-            pool.map(job, items[1:]),
-            copy_context(),
-        )  # The caller's thread is running already.
+        # The caller's thread is running already, so it takes the first item.
+        others = pool.map(job, items[1:])
+        own = copy_context()
         own.run(_sharing.set, True)
         return [own.run(job, items[0]), *others]
 
@@ -163,6 +164,11 @@ def divide(top: Numbers, bottom: Numbers) -> Numbers:
         return np.true_divide(top, bottom)
 
 
+def chosen_rows(values: Array | None, chosen: Array) -> Array | None:
+    """Return the chosen rows of a column that may be absent."""
+    return None if values is None else values.compress(chosen)
+
+
 def either(*marks: Array | None) -> Array | None:
     """Mark the rows that any of these marks. None stands for a mark of no rows.
 
@@ -175,6 +181,8 @@ def either(*marks: Array | None) -> Array | None:
 
 def total_weights(counts: Array | None, weights: Array | None) -> Array | None:
     """Return what each row weighs with all its cases; None where that is 1 throughout."""
-    if counts is None or weights is None:
-        return weights if counts is None else counts
+    if counts is None:
+        return weights
+    if weights is None:
+        return counts
     return np.asarray(counts * weights)

@@ -31,7 +31,9 @@ def equal_shares(ranking: Ranking, bands: int) -> Array:
         return twice
 
     ends = []
-    for tally in (tally for tally in (ranking.pos, ranking.neg) if tally.scores.size):
+    for tally in (ranking.pos, ranking.neg):
+        if not tally.scores.size:
+            continue
         scores = ranking.strictest_first(tally.scores)
         inside = np.zeros(bands, np.intp)
         for power in reversed(range(scores.size.bit_length())):
@@ -54,10 +56,10 @@ def equal_widths(tallies: Sequence[Tally], bands: int) -> list[float]:
             scores = scores[scores.searchsorted(-infinity, "right") : scores.searchsorted(infinity)]
         ends += [float(str(end)) for end in (*scores[:1], *scores[-1:])]
     low, high = min(ends, default=0.0), max(ends, default=0.0)
+    if low == high:
+        return []
     # Rounded, so that the edge 0.1 + 0.2 is the score 0.3.
-    return sorted(
-        {float(f"{low + (high - low) * k / bands:.13g}") for k in range(1, bands) if high > low}
-    )
+    return sorted({float(f"{low + (high - low) * k / bands:.13g}") for k in range(1, bands)})
 
 
 def band_of_each(scores: Array, edges: Sequence[float], higher: bool) -> Array:
@@ -89,7 +91,7 @@ def reversals(rates: Array) -> Array:
     >>> reversals(np.array([0.3, np.nan, 0.4, 0.1])).tolist()
     [False, False, True, False]
     """
-    filled, marked = np.flatnonzero(rates == rates), np.zeros(rates.size, bool)
+    filled, marked = np.flatnonzero(~np.isnan(rates)), np.zeros(rates.size, bool)
     marked[filled[1:]] = np.diff(rates[filled]) > 1e-12
     return marked
 
@@ -108,6 +110,5 @@ def count(scores: Array, edges: Sequence[float], higher: bool) -> Array:
         reached = [np.count_nonzero(reaches(block, edge, higher)) for edge in edges]
         return increments(np.array([*reached, block.size]))
 
-    return np.asarray(
-        sum(in_parallel(of_block, range(0, scores.size or 1, _BLOCK), scores.size / 8))
-    )
+    starts = range(0, scores.size or 1, _BLOCK)
+    return np.asarray(sum(in_parallel(of_block, starts, scores.size / 8)))

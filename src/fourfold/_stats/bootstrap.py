@@ -40,12 +40,10 @@ class ClassCells(NamedTuple):
         if squares is None:
             return cls((np.rint(weight) if weight.dtype.kind == "f" else weight).astype(np.int64))
         filled = (weight > 0) & (squares > 0)
-        cases = np.where(
-            filled, np.maximum(np.rint(weight**2 / np.where(filled, squares, 1)), 1), 0
-        )
-        return cls(
-            cases.astype(np.int64), np.where(filled, weight / np.maximum(cases, 1), spare_unit)
-        )
+        effective = np.rint(weight**2 / np.where(filled, squares, 1))
+        cases = np.where(filled, np.maximum(effective, 1), 0)
+        unit = np.where(filled, weight / np.maximum(cases, 1), spare_unit)
+        return cls(cases.astype(np.int64), unit)
 
     @property
     def observed(self) -> Array:
@@ -114,12 +112,14 @@ def redraw(
     cases = [side for side in classes if isinstance(side, ClassCells)]
     if not cases:
         pools = [_ClusterResampler(cast(Sequence[ClusterCells], classes), stratified)]
+    elif stratified:
+        pools = [_Resampler([side]) for side in cases]
     else:
-        pools = [_Resampler([side]) for side in cases] if stratified else [_Resampler(cases)]
+        pools = [_Resampler(cases)]
     cost = sum(pool.cost for pool in pools)
     batches = 8 if resamples * cost >= THREAD_WORTHY else 1  # At least, so that threads can share.
     most = _BATCH_CASES if all(pool.by_case for pool in pools) else _BATCH_VALUES
-    size = max(min(most // cost, -(-resamples // batches)), 1)
+    size = max(min(most // cost, math.ceil(resamples / batches)), 1)
     piece = max(_PIECE_VALUES // cost, 1)
     stop_if_abandoned = checkpoint.get()  # Other threads would not find it.
 
@@ -142,7 +142,7 @@ class _Resampler:
         self.cases = np.concatenate([side.cases for side in classes])
         self.size = int(self.cases.sum())
         self.shares = np.concatenate(
-            [u.cases if u.extra is None else u.cases + u.extra for u in classes]
+            [side.cases if side.extra is None else side.cases + side.extra for side in classes]
         )
         self.filled = self.shares.nonzero()[0]
         smoothed = any(side.extra is not None for side in classes)
@@ -253,12 +253,14 @@ def percentiles(values: Array, level: float) -> tuple[float, float]:
     The ends are the order statistics that make it leave out a value exactly when `p_value` of
     that value is under 1 - level.
     """
-    ordered = np.sort(values[values == values], axis=None)
+    ordered = np.sort(values[~np.isnan(values)], axis=None)
     rank = math.ceil(round((1 - level) / 2 * (ordered.size + 1), 9)) - 2
-    return (ordered[rank].item(), ordered[-1 - rank].item()) if rank >= 0 else (math.nan, math.nan)
+    if rank < 0:  # Too few resamples reach that far into the tails.
+        return math.nan, math.nan
+    return ordered[rank].item(), ordered[-1 - rank].item()
 
 
 def p_value(values: Array, null: float) -> float:
     """Return twice the share of resamples on the rarer side of `null`, counting one more."""
     rarer = min(np.count_nonzero(values <= null), np.count_nonzero(values >= null))
-    return min(2 * (int(rarer) + 1) / (int(np.count_nonzero(values == values)) + 1), 1.0)
+    return min(2 * (int(rarer) + 1) / (int(np.count_nonzero(~np.isnan(values))) + 1), 1.0)

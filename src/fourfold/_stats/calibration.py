@@ -8,7 +8,7 @@ import numpy as np
 
 from fourfold._stats.arrays import Array, Numbers, divide, dot, in_parallel
 from fourfold._stats.delong import unbiased
-from fourfold._stats.logistic import Slopes, newton
+from fourfold._stats.logistic import Slopes, chance, logit, newton
 from fourfold._stats.tally import Tally
 
 _BLOCK = 1 << 15
@@ -33,20 +33,17 @@ def _summed(
 ) -> Array:
     """Add up `terms(probabilities, positive, weights, squared weights)` over blocks of both classes."""
 
-    def of_block(job: tuple[bool, int]) -> Array:
-        positive, start = job
-        tally = classes[not positive]
-        block = tally.part(slice(start, start + _BLOCK))
+    def of_block(job: tuple[bool, Tally]) -> Array:
+        positive, block = job
         weight, squares = (block.amounts(what).astype(float) for what in ("weight", "squares"))
         with np.errstate(invalid="ignore", over="ignore"):
-            return np.asarray(
-                terms(np.clip(block.scores.astype(float), 0, 1), positive, weight, squares)
-            )
+            probability = np.clip(block.scores.astype(float), 0, 1)
+            return np.asarray(terms(probability, positive, weight, squares))
 
     jobs = [
-        (side, at)
-        for side in (True, False)
-        for at in range(0, classes[not side].scores.size, _BLOCK)
+        (positive, tally.part(slice(start, start + _BLOCK)))
+        for positive, tally in zip((True, False), classes, strict=True)
+        for start in range(0, tally.scores.size, _BLOCK)
     ]
     return np.asarray(np.sum(in_parallel(of_block, jobs, len(jobs) * _BLOCK / 4), axis=0))
 
@@ -61,13 +58,19 @@ def loss_sums(classes: Sequence[Tally]) -> Array:
     return _summed(classes, terms)
 
 
-def mean_loss(sums: Array) -> tuple[float, float, float]:
-    """Return a loss's mean, the variance of that mean, and the effective cases, from its sums."""
+def mean_loss(sums: Array) -> tuple[float, float]:
+    """Return a loss's mean and the variance of that mean, from its sums."""
     w, wx, w2, w2x, w2xx = map(float, sums)
     mean, size = wx / w, w * w / w2
     spread = w2xx - 2 * mean * w2x + mean * mean * w2
     variance = float(unbiased(max(spread, 0), w, size)) if math.isfinite(mean) else math.nan
-    return mean, variance, size
+    return mean, variance
+
+
+def inner_logits(probability: Array) -> tuple[Array, Array]:
+    """Mark the probabilities that are no certainties, and return their logits, with 0 for the rest."""
+    is_inner = (probability > 0) & (probability < 1)
+    return is_inner, logit(np.where(is_inner, probability.astype(float), 0.5))
 
 
 class Fit(NamedTuple):
@@ -81,10 +84,8 @@ class Fit(NamedTuple):
 
     def influence(self, probability: Array, positive: bool) -> Array:
         """Return each case's influence on the coefficient. A certainty has none."""
-        chance = probability.astype(float)
-        is_inner = (chance > 0) & (chance < 1)
-        x = np.log(np.where(is_inner, chance, 1) / np.where(is_inner, 1 - chance, 1))
-        fitted = (1 + np.tanh((self.line[0] + self.line[1] * x) / 2)) / 2
+        is_inner, x = inner_logits(probability)
+        fitted = chance(self.line[0] + self.line[1] * x)
         return np.asarray(is_inner * (positive - fitted) * (self.pull[0] + self.pull[1] * x))
 
 
@@ -105,15 +106,22 @@ def recalibration(pos: Tally, neg: Tally) -> tuple[Fit, Fit]:
     if not pos.scores.size or not neg.scores.size:
         return Fit(), Fit()
     overlap = pos.scores[0] < neg.scores[-1] and neg.scores[0] < pos.scores[-1]
-    return _fit((pos, neg), free=1), _fit((pos, neg), free=2) if overlap else Fit()
+    intercept = _fit((pos, neg), free=1)
+    slope = _fit((pos, neg), free=2) if overlap else Fit()
+    return intercept, slope
 
 
 def _fit(classes: Sequence[Tally], free: int) -> Fit:
     """Fit the first `free` of intercept and slope from sums over blocks of the tallies."""
 
     def sums_at(at: Array) -> Array:
+        """Return rows for the cost, the gradient, the information and the gradient's variance.
+
+        Each of the last three has its sum times 1, times x and times x squared.
+        """
+
         def terms(probability: Array, positive: bool, w: Array, w2: Array) -> Numbers:
-            x = np.log(probability / (1 - probability))
+            x = logit(probability)
             eta = at[0] + at[1] * x
             small = np.exp(-np.abs(eta))
             residual = positive - np.where(eta > 0, 1, small) / (1 + small)
@@ -126,22 +134,22 @@ def _fit(classes: Sequence[Tally], free: int) -> Fit:
     def matrix(moments: Array) -> Array:
         return np.array([moments[:2], moments[1:]])[:free, :free]
 
-    line, sums = np.array([0.0, 1.0]), np.empty((4, 3))
+    line = np.array([0.0, 1.0])
+    sums = np.empty((4, 3))  # Those of the latest step.
 
     def evaluate(at: Array) -> Slopes:
         line[:free] = at[0]
         sums[:] = sums_at(line)
         return Slopes(sums[:1, 0].copy(), sums[1:2, :free].copy(), matrix(sums[2])[None])
 
-    found, _, settled = newton(evaluate, line[None, :free].copy(), 100, 1e-7)
+    found, _, settled = newton(evaluate, line[None, :free].copy(), steps=100, tolerance=1e-7)
     if not settled:
         return Fit()
     line[:free], inverse = found[0], np.linalg.pinv(matrix(sums[2]))
     # The sandwich variance holds with sampling weights, and when the slope is not truly 1.
     variance = max(float((inverse @ matrix(sums[3]) @ inverse)[-1, -1]), 0)
-    return Fit(
-        float(line[free - 1]), variance, tuple(line), tuple(np.pad(inverse[-1], (0, 2 - free)))
-    )
+    pull = np.pad(inverse[-1], (0, 2 - free))
+    return Fit(float(line[free - 1]), variance, tuple(line), tuple(pull))
 
 
 def net_benefit(tp: Numbers, fp: Numbers, total: float, threshold: Numbers) -> Numbers:

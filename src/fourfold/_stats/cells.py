@@ -84,9 +84,8 @@ def cells_of(ranking: Ranking, marks: Marks, merged: bool = False) -> Cells:
     Unweighted cases between two marks are interchangeable and share a cell. Weighted ones are not,
     so unless steps are merged each distinct score keeps its own.
     """
-    pos_cuts, neg_cuts, layout = cuts_of(
-        ranking, marks, merged, fine=ranking.weighted and not merged
-    )
+    fine = ranking.weighted and not merged
+    pos_cuts, neg_cuts, layout = cuts_of(ranking, marks, merged, fine)
     cuts = Marks(marks.thresholds, pos_cuts[1:], neg_cuts[:-1], neg_cuts[1:])
     weight = ranking.steps(cuts)
     squares = ranking.steps(cuts, "squares") if ranking.weighted else None
@@ -109,11 +108,8 @@ def cuts_of(
     neg_through = neg_cuts.searchsorted(marks.neg_through)
     untied = np.array_equal(marks.neg_before, marks.neg_through)
     neg_before = neg_through if untied else neg_cuts.searchsorted(marks.neg_before)
-    return (
-        pos_cuts,
-        neg_cuts,
-        Layout(pos_cuts.searchsorted(marks.pos_through), neg_before, neg_through),
-    )
+    layout = Layout(pos_cuts.searchsorted(marks.pos_through), neg_before, neg_through)
+    return pos_cuts, neg_cuts, layout
 
 
 def _cuts(size: int, *positions: Array) -> Array:
@@ -125,14 +121,15 @@ def thinned(marks: Marks, steps: Steps, near: int | None = None, most: int = MOS
     last = marks.thresholds.size - 1
     even = np.linspace(0, 1, most // 5)
     distances = np.geomspace(1, last, most // 3).astype(int)
-    centre = near or 0
+    # Without a mark to crowd around, they crowd toward both ends of the curve.
+    onward_from, back_from = (0, last) if near is None else (near, near)
     kept = [
         steps.tp.searchsorted((even * steps.positives).astype(steps.tp.dtype)),
         np.ascontiguousarray(steps.fp).searchsorted(
             (even * steps.negatives).astype(steps.fp.dtype)
         ),
-        np.array([centre, last]),
-        centre + distances,
-        (last if near is None else near) - distances,
+        np.array([onward_from, last]),
+        onward_from + distances,
+        back_from - distances,
     ]
     return marks.take(np.unique(np.clip(np.concatenate(kept), 0, last)))

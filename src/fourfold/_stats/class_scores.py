@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from fourfold._stats import clusters, delong
-from fourfold._stats.arrays import Array, divide, dot
+from fourfold._stats.arrays import LEAST_VARIANCE, Array, divide, dot
 from fourfold._stats.bootstrap import ClassCells, ClusterCells, redraw
 from fourfold._stats.class_tables import mean_of
 from fourfold._stats.designs.subjects import Subjects, rank_rows
@@ -51,9 +51,8 @@ class ScoredRows:
         self.actual, self.counts, self.weights, self.higher = actual, counts, weights, higher
         self.columns = {index: c for index, c in enumerate(columns) if c is not None}
         self.classes = len(columns)
-        self.amounts = (1.0 if counts is None else counts) * (
-            np.ones(actual.size) if weights is None else weights
-        )
+        each = np.ones(actual.size) if weights is None else weights
+        self.amounts = each if counts is None else counts * each
         self.squares = self.amounts if weights is None else self.amounts * weights
         self.totals = self._by_class(self.amounts)
         present = self.totals.nonzero()[0]
@@ -130,7 +129,7 @@ class ScoredRows:
 
     def _through_shares(self, values: Array) -> Array:
         """Return each row's influence on a weighted mean of the classes' values, through its weights."""
-        centred = values - dot(values, self.shares(True))
+        centred = values - dot(values, self.shares(weighted=True))
         return np.asarray(centred.take(self.actual) / self.totals.sum())
 
     def _pairs(self, weighted: bool, both_sides: bool) -> Iterator[tuple[int, Array, Array, Array]]:
@@ -156,28 +155,30 @@ class ScoredRows:
         Weighted, a pair counts by its two classes' cases. One ranking of a class's score serves
         all its pairs. Source: Hand and Till (2001), Machine Learning 45:171-186.
         """
-        found = [dot(shares, aucs) for _, shares, aucs, _ in self._pairs(weighted, False)]
+        found = [
+            dot(shares, aucs) for _, shares, aucs, _ in self._pairs(weighted, both_sides=False)
+        ]
         return min(float(sum(found)), 1.0) if found else np.nan
 
     def influence_on_pairs(self, weighted: bool) -> Array:
         """Return each row's influence on `one_against_one`."""
         total, sums = np.zeros(self.actual.size), np.zeros(self.classes)
-        for index, shares, aucs, placed in self._pairs(weighted, True):
+        for index, shares, aucs, placed in self._pairs(weighted, both_sides=True):
             others = aucs * (shares > 0)
             sums += others
             sums[index] += others.sum()
             shares[index] = shares.sum()
             total += shares.take(self.actual) * (placed - aucs.take(self.actual))
         total /= self.totals.take(self.actual)
-        return (
-            total + self._through_shares(sums / (2 * len(self.judged) - 2)) if weighted else total
-        )
+        if weighted:
+            total += self._through_shares(sums / (2 * len(self.judged) - 2))
+        return total
 
     def variance(self, influence: Array) -> float:
         """Return a figure's variance. As in DeLong's, a class of n cases counts n / (n - 1) times."""
         spread = self._by_class(self.squares * influence**2)
         variance = float(dot(spread, 1 + 1 / np.where(self.sizes > 1.5, self.sizes - 1, 1)))
-        return 0.0 if variance < 1e-28 else variance
+        return 0.0 if variance < LEAST_VARIANCE else variance
 
     @cached_property
     def _standing(self) -> tuple[Array, Array]:
@@ -241,19 +242,15 @@ class ClusteredScoredRows(ScoredRows):
         """Return a figure's variance between clusters."""
         sums = np.bincount(self.cluster, self.amounts * influence)
         variance = clusters.unbiasing(np.ones(sums.size)) * float(dot(sums, sums))
-        return 0.0 if variance < 1e-28 else variance
+        return 0.0 if variance < LEAST_VARIANCE else variance
 
     def resample(
         self, statistic: Callable[[ScoredRows], float], *, resamples: int, seed: int
     ) -> Array:
         """Return a statistic of each resample of the clusters."""
         every = np.arange(self.actual.size)
-        side = ClusterCells(
-            self.cluster,
-            every,
-            np.ones(every.size) if self.counts is None else self.counts,
-            every.size,
-        )
+        cases = np.ones(every.size) if self.counts is None else self.counts
+        side = ClusterCells(self.cluster, every, cases, every.size)
 
         def of_draws(draw: Array) -> Array:
             return np.array(

@@ -58,7 +58,7 @@ def against_rest(matrix: Array) -> ClassCounts:
 
 def mean_terms(values: Array, shares: Array | None = None) -> tuple[Array, Array]:
     """Return the terms of a mean's numerator and denominator. Undefined values are left out."""
-    counted = (values == values) * (1.0 if shares is None else shares)
+    counted = ~np.isnan(values) * (1.0 if shares is None else shares)
     return np.where(counted, values, 0) * counted, counted
 
 
@@ -132,6 +132,9 @@ def averaged(metric: Metric, how: str, kept: Array) -> Pooled:
         return mean_terms(metric(tp, fp, fn, tn), shares * kept)
 
     return Pooled(terms)
+
+
+KAPPA_POWERS = {"linear": 1, "quadratic": 2}
 
 
 class WeightedKappa(NamedTuple):

@@ -25,7 +25,8 @@ def compact(codes: Array) -> tuple[Array, Array]:
         ids, places = np.unique(codes, return_inverse=True)
         return places, ids
     occurs = np.bincount(codes) > 0
-    return codes if occurs.all() else (occurs.cumsum() - 1).take(codes), occurs.nonzero()[0]
+    places = codes if occurs.all() else (occurs.cumsum() - 1).take(codes)
+    return places, occurs.nonzero()[0]
 
 
 def effective_number(weights: Array) -> float:

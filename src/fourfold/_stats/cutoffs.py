@@ -64,9 +64,9 @@ class Criterion:
         if best == -np.inf:
             return index[:0]
         index = index[merit >= best - self._slack()]
-        return np.asarray(
-            index[self._exactly_best(steps, index)] if whole and index.size > 1 else index
-        )
+        if whole and index.size > 1:
+            index = index[self._exactly_best(steps, index)]
+        return np.asarray(index)
 
     def _slack(self) -> float:
         """Return how far rounding can move a value: a cost is in the user's units, the rest near 1."""

@@ -10,7 +10,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from fourfold._stats import areas
-from fourfold._stats.arrays import Array, Numbers, divide, dot, in_parallel, increments, lagged
+from fourfold._stats.arrays import (
+    LEAST_VARIANCE,
+    Array,
+    Numbers,
+    divide,
+    dot,
+    in_parallel,
+    increments,
+    lagged,
+)
 from fourfold._stats.ranking import Ranking, Steps
 
 _BLOCK = 1 << 15
@@ -35,7 +44,8 @@ def class_variances(ranking: Ranking) -> tuple[float, float]:
         tp, pos = steps.tp[block], steps.pos[block]
         placed = (1 - area) - (steps.fp_before[block] + steps.fp[block]) / (2 * n)
         between = squares.fp_before[block] - lagged(squares.fp[block])
-        between[0] -= squares.fp[start - 1] if start else 0
+        if start:
+            between[0] -= squares.fp[start - 1]
         of_negatives = dot(between, ((tp - pos) / p - area) ** 2)
         if steps.fp_before is not steps.fp:
             tied = squares.fp[block] - squares.fp_before[block]
@@ -47,7 +57,7 @@ def class_variances(ranking: Ranking) -> tuple[float, float]:
     of_neg += (squares.negatives - squares.fp[-1]) * (1 - area) ** 2
     m_size, n_size = ranking.effective_sizes()
     terms = float(unbiased(of_pos, p, m_size)), float(unbiased(of_neg, n, n_size))
-    return (0.0, 0.0) if sum(terms) < 1e-28 else terms  # What rounded weights leave of no variance.
+    return (0.0, 0.0) if sum(terms) < LEAST_VARIANCE else terms
 
 
 def pooled_variances(terms: Array, sizes: Array) -> tuple[Array, float]:
@@ -75,11 +85,10 @@ def placements(ranking: Ranking) -> tuple[Array, Array]:
     size = ranking.neg.scores.size + 1
     half = steps.pos / (2 * steps.positives)
     rises = np.bincount(marks.neg_before, half, size)
-    rises += (
-        rises
-        if marks.neg_before is marks.neg_through
-        else np.bincount(marks.neg_through, half, size)
-    )
+    if marks.neg_before is marks.neg_through:  # Nothing is tied, so both halves fall together.
+        rises *= 2
+    else:
+        rises += np.bincount(marks.neg_through, half, size)
     return ranking.strictest_first(of_pos), ranking.strictest_first(rises[:-1].cumsum())
 
 
@@ -124,7 +133,7 @@ def precision_design_effect(ranking: Ranking) -> float:
         return float(dot(amounts.pos, of_pos**2) + dot(increments(amounts.fp), of_neg**2))
 
     plain = spread(steps) * squares.positives / steps.positives
-    return spread(squares) / plain if plain > 1e-28 else 1.0
+    return spread(squares) / plain if plain > LEAST_VARIANCE else 1.0
 
 
 def on_auc(ranking: Ranking) -> Sequence[Array]:

@@ -40,11 +40,8 @@ def of_numbers(a: Array, b: Array, ranks_only: bool = False) -> Difference:
         return Difference("welch", float(found.statistic), float(found.pvalue))
     ranked = stats.mannwhitneyu(a, b, use_continuity=False, method="asymptotic")
     z = -normal_quantile(max(float(ranked.pvalue) / 2, 1e-300))
-    return Difference(
-        "mann-whitney",
-        math.copysign(z, ranked.statistic - a.size * b.size / 2),
-        float(ranked.pvalue),
-    )
+    z = math.copysign(z, ranked.statistic - a.size * b.size / 2)
+    return Difference("mann-whitney", z, float(ranked.pvalue))
 
 
 def of_counts(table: Array, seed: int) -> Difference:

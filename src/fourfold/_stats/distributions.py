@@ -74,9 +74,13 @@ def chi_squared_p(statistic: float, df: int) -> float:
     half = statistic / 2
     if half <= 0:
         return 1.0
-    powers = (k + df % 2 / 2 for k in range(df // 2))
+    if half == math.inf:
+        return 0.0
+    # For odd degrees of freedom the powers are 1/2, 3/2, ..., and the normal's tails are added.
+    first, tails = (0.5, math.erfc(math.sqrt(half))) if df % 2 else (0.0, 0.0)
+    powers = (first + k for k in range(df // 2))
     series = sum(math.exp(k * math.log(half) - half - math.lgamma(k + 1)) for k in powers)
-    return min(series + df % 2 * math.erfc(math.sqrt(half)), 1.0)
+    return min(series + tails, 1.0)
 
 
 def binomial_cdf(k: float, n: float, p: float) -> float:

@@ -17,10 +17,12 @@ from fourfold._stats.arrays import Array, divide
 from fourfold._stats.distributions import critical
 
 Ends = tuple[float, float, float]
+_LOW, _HIGH = 1, 2  # The columns of an interval's ends.
 _CANDIDATES = 8  # At each end, so many groups are tried as the highest or the lowest.
 
 
 def _for_every_pair(estimates: Array, level: float) -> Array:
+    """Stretch each interval about its value, to the level that allows for every pair."""
     pairs = math.comb(len(estimates), 2)
     stretch = critical(1 - (1 - level) / pairs) / critical(level)
     return np.asarray(estimates[:, :1] + stretch * (estimates - estimates[:, :1]))
@@ -53,10 +55,9 @@ def gap(estimates: Array, level: float) -> Ends:
     value = float(np.ptp(estimates[:, 0]))
     if not np.isfinite(estimates).all():
         return value, math.nan, math.nan
-    low = max(
-        proportions.difference(*x)[0] for x in _pairs(_for_every_pair(estimates, level), 1, 2)
-    )
-    high = max(proportions.difference(*x)[1] for x in _pairs(estimates, 2, 1))
+    stretched = _for_every_pair(estimates, level)
+    low = max(proportions.difference(*pair)[0] for pair in _pairs(stretched, _LOW, _HIGH))
+    high = max(proportions.difference(*pair)[1] for pair in _pairs(estimates, _HIGH, _LOW))
     return value, max(float(low), 0), max(float(high), value)
 
 
@@ -70,6 +71,7 @@ def ratio(estimates: Array, level: float) -> Ends:
     value = float(divide(lowest, highest)) if lowest >= 0 else math.nan
     if math.isnan(value) or not np.isfinite(estimates).all():
         return value, math.nan, math.nan
-    low = min(_least_ratio(small, large) for large, small in _pairs(estimates, 2, 1))
-    apart = max(_least_ratio(*x) for x in _pairs(_for_every_pair(estimates, level), 1, 2))
+    low = min(_least_ratio(small, large) for large, small in _pairs(estimates, _HIGH, _LOW))
+    stretched = _for_every_pair(estimates, level)
+    apart = max(_least_ratio(large, small) for large, small in _pairs(stretched, _LOW, _HIGH))
     return value, min(low, value), 1 / max(apart, 1)

@@ -38,3 +38,12 @@ def group_aucs(
     pairs = positives * negatives
     area = np.where(pairs > 0, np.clip(divide(twice_won, 2 * pairs), 0, 1), np.nan)
     return np.asarray(area if higher else 1 - area)
+
+
+def mixed_groups(
+    truth: Array, scores: Array, groups: Array, weight: Array | None, higher: bool
+) -> tuple[Array, Array]:
+    """Return the AUC and the total weight of each group that holds both classes."""
+    aucs = group_aucs(truth, scores, groups, weight, higher)
+    is_mixed = ~np.isnan(aucs)
+    return aucs[is_mixed], np.bincount(groups, weight)[is_mixed].astype(float)

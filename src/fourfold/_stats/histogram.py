@@ -7,7 +7,7 @@ import numpy as np
 
 from fourfold._stats import thinning
 from fourfold._stats.arrays import Array, Numbers
-from fourfold._stats.ranking import Marks, Ranking
+from fourfold._stats.ranking import Ranking
 
 MOST_LEVELS = 12  # Up to so many distinct scores get a bar each.
 _LARGEST = 1e300  # Beyond this, the width of an axis overflows.
@@ -83,7 +83,8 @@ def scale_of(ranking: Ranking, rating: bool = False) -> Scale:
     else:
         margin = 0 if high - low > 1e-9 * abs(high) else max(abs(high) * 1e-6, 1e-6)
         edges = np.linspace(low - margin, high + margin, bins + 1)
-    return Scale(edges, None, bool(log), whole, every[0] < edges[0] or every[-1] > edges[-1])
+    clipped = every[0] < edges[0] or every[-1] > edges[-1]
+    return Scale(edges, log=bool(log), whole=whole, clipped=clipped)
 
 
 def _bulk(ordered: Array) -> tuple[float, float]:
@@ -99,9 +100,7 @@ def shares(ranking: Ranking, scale: Scale) -> tuple[Array, Array]:
     if scale.levels is not None:
         marks = ranking.marks(ranking.strictest_first(scale.levels))
     else:
-        ends = [*ranking.strictest_first(scale.edges[1:-1]), (-1) ** ranking.higher * math.inf]
-        found = [ranking.mark(float(edge)) for edge in ends]
-        marks = Marks(*map(np.concatenate, zip(*found, strict=True)))
+        marks = ranking.band_ends(ranking.strictest_first(scale.edges[1:-1]).tolist())
     steps = ranking.steps(marks)
     return (
         ranking.strictest_first(steps.pos / steps.positives),

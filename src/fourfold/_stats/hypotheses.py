@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fourfold._stats.arrays import Array
+from fourfold._stats.arrays import LEAST_VARIANCE, Array
 from fourfold._stats.distributions import binomial_cdf, chi_squared_p, hotelling_p
 
 # A variance this small beside the ones it came from is rounding error.
@@ -16,7 +16,7 @@ def difference_variance(covariance: Array, a: int, b: int) -> float:
     """Return the variance of one estimate minus another."""
     apart = covariance[a, a] + covariance[b, b]
     variance = float(apart - 2 * covariance[a, b])
-    return 0.0 if variance <= 1e-14 * apart + 1e-28 else variance
+    return 0.0 if variance <= 1e-14 * apart + LEAST_VARIANCE else variance
 
 
 def all_equal(
@@ -32,7 +32,7 @@ def all_equal(
     contrast = np.eye(len(values))[1:] - np.eye(len(values))[0]
     variances, axes = np.linalg.eigh(contrast @ covariance @ contrast.T)
     gaps = axes.T @ (contrast @ values)
-    kept = variances > _NEGLIGIBLE * covariance.diagonal().max() + 1e-28
+    kept = variances > _NEGLIGIBLE * covariance.diagonal().max() + LEAST_VARIANCE
     rank = int(kept.sum())
     if (np.abs(gaps[~kept]) > 1e-9).any():
         return math.nan, rank, math.nan
@@ -63,7 +63,7 @@ def holm(p: Array) -> Array:
     >>> holm(np.array([0.01, 0.04, 0.03]))
     array([0.03, 0.06, 0.06])
     """
-    tests = np.count_nonzero(p == p)
+    tests = np.count_nonzero(~np.isnan(p))
     order = p.argsort()[:tests]
     adjusted = p.copy()
     adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(tests, 0, -1)), 1)
@@ -78,7 +78,7 @@ def benjamini_hochberg(p: Array) -> Array:
     >>> benjamini_hochberg(np.array([0.01, 0.04, 0.03]))
     array([0.03, 0.04, 0.04])
     """
-    tests = np.count_nonzero(p == p)
+    tests = np.count_nonzero(~np.isnan(p))
     order = p.argsort()[:tests][::-1]
     adjusted = p.copy()
     adjusted[order] = np.minimum.accumulate(p[order] * tests / np.arange(tests, 0, -1))

@@ -28,13 +28,12 @@ def newton(
     ridge = np.eye(start.shape[1]) * 1e-13
     for _ in range(steps):
         scale = slopes.information.max(axis=(1, 2), keepdims=True) + 1e-300
-        step = np.linalg.solve(slopes.information + ridge * scale, slopes.gradient[..., None])[
-            ..., 0
-        ]
+        information = slopes.information + ridge * scale
+        step = np.linalg.solve(information, slopes.gradient[..., None])[..., 0]
         longest = np.abs(step).max(axis=1, keepdims=True)
         if longest.max() < tolerance:
             return at + step, slopes, True
-        step *= 10 / np.maximum(longest, 10)
+        step *= 10 / np.maximum(longest, 10)  # No coefficient moves by more than 10 at once.
         for _ in range(30):
             tried = evaluate(at + step)
             is_worse = tried.cost > slopes.cost + 1e-12 * np.abs(slopes.cost)
@@ -43,6 +42,11 @@ def newton(
             step[is_worse] /= 2
         at, slopes = at + step, tried
     return at, slopes, False
+
+
+def logit(probabilities: Array) -> Array:
+    """Return the logarithm of the odds."""
+    return np.asarray(np.log(probabilities / (1 - probabilities)))
 
 
 def chance(eta: Array) -> Array:
@@ -59,9 +63,9 @@ class Regression:
 
     @cached_property
     def _products(self) -> Array:
-        return np.asarray(
-            (self.matrix[:, :, None] * self.matrix[:, None, :]).reshape(len(self.matrix), -1)
-        )
+        """Return the product of each two columns, which the information of every resample needs."""
+        x = self.matrix
+        return np.asarray((x[:, :, None] * x[:, None, :]).reshape(len(x), -1))
 
     def fit(
         self,
@@ -80,9 +84,8 @@ class Regression:
         x, size, sign = self.matrix, self.matrix.shape[1], np.where(self.truth, 1.0, -1.0)
 
         def evaluate(at: Array) -> Slopes:
-            odds = np.exp(
-                np.minimum(-sign * (at @ x.T), 300)
-            )  # Against the class that each row has.
+            # The odds against each row's own class, and that class's probability.
+            odds = np.exp(np.minimum(-sign * (at @ x.T), 300))
             right = 1 / (1 + odds)
             cost = -np.einsum("rn,rn->r", weights, np.log(right))
             wrong = weights * odds * right

@@ -15,6 +15,9 @@ from fourfold._stats.arrays import Numbers, divide
 Parts = tuple[Numbers, Numbers]
 Formula = Callable[..., Parts]
 
+#: The interval methods that need no formula, the default first.
+RESAMPLED = ("smoothed-bootstrap", "bootstrap")
+
 
 @dataclass(frozen=True, kw_only=True)
 class About:

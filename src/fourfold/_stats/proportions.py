@@ -16,8 +16,9 @@ def wilson(p: float, n: float, level: float) -> Bounds:
     """
     k = critical(level) ** 2 / n
     reach = math.sqrt(k * p * (1 - p) + k * k / 4)
-    low, high = (p + k / 2 - reach) / (1 + k), (p + k / 2 + reach) / (1 + k)
-    return max(low, 0.0) if p > 0 else 0.0, min(high, 1.0) if p < 1 else 1.0
+    low = (p + k / 2 - reach) / (1 + k) if p > 0 else 0.0
+    high = (p + k / 2 + reach) / (1 + k) if p < 1 else 1.0
+    return max(low, 0.0), min(high, 1.0)
 
 
 def clopper_pearson(p: float, n: float, level: float) -> Bounds:
@@ -26,7 +27,8 @@ def clopper_pearson(p: float, n: float, level: float) -> Bounds:
 
     hits, tail = round(p * n), (1 - level) / 2
     low = float(betaincinv(hits, n - hits + 1, tail)) if p > 0 else 0.0
-    return low, float(betaincinv(hits + 1, n - hits, 1 - tail)) if p < 1 else 1.0
+    high = float(betaincinv(hits + 1, n - hits, 1 - tail)) if p < 1 else 1.0
+    return low, high
 
 
 def difference(first: Sequence[float], second: Sequence[float], correlation: float = 0) -> Bounds:
@@ -86,9 +88,16 @@ def odds_ratio_score(p: float, m: float, q: float, n: float, level: float) -> Bo
 def _invert(accepts: Callable[[float], bool], top: float, bottom: float) -> Bounds:
     """Search each way from top / bottom on the log scale. Zero and infinity are their own bounds."""
     far = 50.0
-    start = math.log(top / bottom) if top and bottom else far if top else -far
+    if not top:
+        start = -far
+    elif not bottom:
+        start = far
+    else:
+        start = math.log(top / bottom)
 
     def end(outside: float) -> float:
         return math.exp(boundary(lambda x: accepts(math.exp(x)), start, outside))
 
-    return end(-far) if top else 0.0, end(far) if bottom else math.inf
+    low = end(-far) if top else 0.0
+    high = end(far) if bottom else math.inf
+    return low, high

@@ -5,6 +5,7 @@ Thresholds run strictest first everywhere, so only this module knows about direc
 
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -49,6 +50,11 @@ class Steps(NamedTuple):
         """Return tp, fp, fn and tn at each threshold."""
         return self.tp, self.fp, self.positives - self.tp, self.negatives - self.fp
 
+    def take(self, index: Any) -> "Steps":
+        """Keep some of the thresholds. The totals stay as they are."""
+        pos, tp, fp_before, fp, positives, negatives = self
+        return Steps(pos[index], tp[index], fp_before[index], fp[index], positives, negatives)
+
 
 class Clusters(NamedTuple):
     """The cluster of each entry of each tally, coded from 0 up, and each code's place in the whole table."""
@@ -79,12 +85,8 @@ class Ranking:
         """Rank independent rows. Those that came sorted show where each positive stands, with no search."""
         ranking = cls(*tally_rows(truth, scores, counts, weights), higher)
         is_plain = ranking.pos.cases is None and not ranking.weighted
-        if (
-            scores.size > _LONG
-            and is_plain
-            and ranking.neg.scores.size
-            and (step := order_of(scores))
-        ):
+        is_worth_a_look = scores.size > _LONG and is_plain and ranking.neg.scores.size
+        if is_worth_a_look and (step := order_of(scores)):
             places = np.flatnonzero(truth[::step])
             ranking._negatives_before = np.subtract(places, np.arange(places.size), out=places)
         return ranking
@@ -206,6 +208,10 @@ class Ranking:
 
         return Marks(np.array(thresholds), reach(self.pos)[1], *reach(self.neg))
 
+    def band_ends(self, edges: Iterable[float]) -> Marks:
+        """Mark the edges between bands, strictest first, and then the end of the last band."""
+        return self.mark(*edges, -math.inf if self.higher else math.inf)
+
     def steps(self, marks: Marks, what: Measure = "weight") -> Steps:
         """Add up weights, cases or squared weights at the marks."""
         pos, neg = self._running_totals(what)
@@ -216,8 +222,12 @@ class Ranking:
             untied = fp_before is fp
             fp = neg.take(fp)
             fp_before = fp if untied else neg.take(fp_before)
-        one_each = pos is None and marks is self.__dict__.get("corners") and tp.size == tp[-1]
-        added = np.ndarray(tp.shape, np.int64, _ONE, strides=(0,)) if one_each else increments(tp)
+        are_corners = marks is vars(self).get("corners")  # Looked up so as not to work them out.
+        if pos is None and are_corners and tp.size == tp[-1]:
+            # Each corner adds one positive, so a single 1 can stand for them all.
+            added = np.ndarray(tp.shape, np.int64, _ONE, strides=(0,))
+        else:
+            added = increments(tp)
         return Steps(added, tp, fp_before, fp, *self.totals(what))
 
     def weight_beyond(self, pos_below: Array, neg_below: Array) -> Array:

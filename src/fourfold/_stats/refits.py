@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fourfold._stats.arrays import Array, increments, total_weights
+from fourfold._stats.arrays import Array, increments
 from fourfold._stats.bootstrap import ClassCells, ClusterCells, Drawable, redraw
 from fourfold._stats.cutoffs import Criterion
 from fourfold._stats.logistic import Regression
@@ -51,7 +51,7 @@ class Sample:
         cases = np.ones(self.rows.size, np.int64) if counts is None else counts[self.rows]
         unit = scale[self.rows] * (1.0 if weights is None else weights[self.rows])
         unit /= np.average(unit, weights=cases)
-        self.weights = np.asarray(total_weights(cases, unit))
+        self.weights = cases * unit
         self.classes: list[Drawable] = []
         for side in (self.truth, ~self.truth):
             if cluster is None:
@@ -68,15 +68,16 @@ class Sample:
         """Return the mean over the resamples of what `gains` makes of their weights, none below zero."""
 
         def of_draws(pos: Array, neg: Array) -> Array:
-            drawn, step = np.hstack([pos, neg]), max(_BLOCK // self.rows.size, 2)
-            drawn = np.where(
-                pos.any(axis=1, keepdims=True) & neg.any(axis=1, keepdims=True), drawn, self.weights
-            )
+            # A resample that lacks a class gives way to the sample itself, which gains nothing.
+            has_both = pos.any(axis=1, keepdims=True) & neg.any(axis=1, keepdims=True)
+            drawn = np.where(has_both, np.hstack([pos, neg]), self.weights)
+            step = max(_BLOCK // self.rows.size, 2)
             return np.vstack(
                 [gains(drawn[start : start + step]) for start in range(0, len(drawn), step)]
             )
 
-        resamples = resamples if self.share == 1 else min(resamples, RESAMPLES_OF_A_PART)
+        if self.share != 1:
+            resamples = min(resamples, RESAMPLES_OF_A_PART)
         found = redraw(
             self.classes, of_draws, resamples=resamples, seed=seed, stratified=stratified
         )
@@ -85,11 +86,10 @@ class Sample:
 
 def _part(truth: Array, cluster: Array | None, order: Array) -> tuple[Array, Array, float]:
     """Keep a random part of many subjects. Return its rows, what each stands for, and its share of the information."""
-    subject = (
-        np.arange(order.size)
-        if cluster is None
-        else np.unique(cluster[order], return_inverse=True)[1]
-    )
+    if cluster is None:
+        subject = np.arange(order.size)
+    else:
+        _, subject = np.unique(cluster[order], return_inverse=True)
     has_positive = np.bincount(subject, truth[order]) > 0
     stands_for, rng, sizes = np.zeros(has_positive.size), np.random.default_rng(0), []
     for members in (has_positive.nonzero()[0], (~has_positive).nonzero()[0]):
@@ -148,6 +148,7 @@ class _Repeater:
         self.model = None if matrix is None else Regression(matrix[sample.rows], sample.truth)
 
     def scores(self, weights: Array) -> Array:
+        """Return the rows' scores under each row of weights; one row for all, if nothing is fitted."""
         if self.model is None:
             return np.asarray(self.values[None])
         start, firth = self.procedure.coefficients, self.procedure.is_firth
@@ -155,6 +156,7 @@ class _Repeater:
         return np.asarray((found @ self.model.matrix.T).round(10))  # Equal rows stay tied.
 
     def calls(self, scores: Array, ranked: _RankedRows, steps: Steps) -> Array:
+        """Mark the rows that each resample's cut-off calls positive."""
         if (criterion := self.procedure.criterion) is None:
             return np.asarray(scores >= self.procedure.threshold)
         return np.asarray(scores >= ranked.thresholds(criterion.choose(steps)[0]))
@@ -165,10 +167,9 @@ def _gains_of(calls: Array, sample: Sample, weights: Array) -> list[Array]:
     right, gains = calls == sample.truth, []
     for side in (sample.truth, ~sample.truth):
         drawn, own = weights[:, side], sample.weights[side]
-        gains.append(
-            (drawn * right[:, side]).sum(axis=1) / drawn.sum(axis=1)
-            - right[:, side] @ own / own.sum()
-        )
+        in_resample = (drawn * right[:, side]).sum(axis=1) / drawn.sum(axis=1)
+        in_sample = right[:, side] @ own / own.sum()
+        gains.append(in_resample - in_sample)
     return gains
 
 
@@ -217,14 +218,10 @@ def of_joint_call(
         for repeater in repeaters:
             scores = repeater.scores(weights)
             ranked = _RankedRows(scores, sample.truth)
-            parts.append(
-                np.broadcast_to(
-                    repeater.calls(scores, ranked, ranked.steps(weights)), weights.shape
-                )
-            )
+            own = repeater.calls(scores, ranked, ranked.steps(weights))
+            parts.append(np.broadcast_to(own, weights.shape))
         calls = np.all(parts, axis=0) if needs_all else np.any(parts, axis=0)
         return np.column_stack(_gains_of(calls, sample, weights))
 
-    return _at_a_cutoff(
-        sample.mean_of(gains, resamples, seed, _is_stratified(procedures)), procedures, sample.share
-    )
+    found = sample.mean_of(gains, resamples, seed, _is_stratified(procedures))
+    return _at_a_cutoff(found, procedures, sample.share)

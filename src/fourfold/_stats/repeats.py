@@ -40,12 +40,10 @@ def count_repeats(truth: Array, scores: Array) -> tuple[Array, tuple[Array, Arra
             block = bits[at : at + _BLOCK]
             hashed = block * mixer
             hashed >>= shift
-            slots = (
-                hashed.view(np.intp)
-                if hashed.itemsize == np.intp().itemsize
-                else hashed.astype(np.intp)
-            )
+            is_as_wide = hashed.itemsize == np.intp().itemsize
+            slots = hashed.view(np.intp) if is_as_wide else hashed.astype(np.intp)
             strays = (table.take(slots, mode="clip") != block).nonzero()[0]
+            # Each slot has a count of negatives and one of positives. The last count is of strays.
             slots <<= 1
             slots += truth[at : at + _BLOCK]
             slots[strays] = 2 * table.size
@@ -53,9 +51,8 @@ def count_repeats(truth: Array, scores: Array) -> tuple[Array, tuple[Array, Arra
             others.append(strays + at)
         return cases, np.concatenate(others)
 
-    parts, others = zip(
-        *in_parallel(count, range(0, bits.size, 8 * _BLOCK), bits.size), strict=True
-    )
+    counted = in_parallel(count, range(0, bits.size, 8 * _BLOCK), bits.size)
+    parts, others = zip(*counted, strict=True)
     cases = np.sum(parts, axis=0)
     return table.view(scores.dtype), (cases[1:-1:2], cases[:-1:2]), np.concatenate(others)
 

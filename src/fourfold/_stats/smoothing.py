@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fourfold._stats.arrays import Array
+from fourfold._stats.calibration import inner_logits
 from fourfold._stats.designs.curves import CurveDesign
-from fourfold._stats.logistic import Regression, chance
+from fourfold._stats.logistic import Regression, chance, logit
 
 FEWEST = 10  # With fewer cases in a class, there is no curve.
 _MANY = 100  # With so many in each, the spline has a fourth knot.
@@ -28,11 +29,6 @@ class Spline(NamedTuple):
         x = basis(logit(probabilities), self.knots)
         variances = np.einsum("ij,jk,ik->i", x, self.covariance, x)
         return x @ self.coefficients, np.sqrt(np.maximum(variances, 0))
-
-
-def logit(probabilities: Array) -> Array:
-    """Return the logarithm of the odds."""
-    return np.asarray(np.log(probabilities / (1 - probabilities)))
 
 
 def basis(x: Array, knots: Array) -> Array:
@@ -81,8 +77,8 @@ def _by_design(spline: Spline, inverse: Array, design: CurveDesign) -> Array:
 
     def variance_along(direction: Array) -> float:
         def influence(scores: Array, positive: bool) -> Array:
-            is_inner = (scores > 0) & (scores < 1)
-            x = basis(logit(np.where(is_inner, scores.astype(float), 0.5)), spline.knots)
+            is_inner, logits = inner_logits(scores)
+            x = basis(logits, spline.knots)
             residual = positive - chance(x @ spline.coefficients)
             return np.asarray(is_inner * residual * (x @ (inverse @ direction)))
 

@@ -63,7 +63,10 @@ def sort_with_order(scores: Array, groups: Array | None = None) -> tuple[Array, 
             bits += groups[block].astype(np.int64) << (64 - group_bits)
         bits &= ~index_mask
         np.bitwise_or(bits, np.arange(start, start + bits.size), out=keys[block])
-    buckets.sort(keys) if groups is None else sort_in_place(keys)
+    if groups is None:
+        buckets.sort(keys)
+    else:
+        sort_in_place(keys)
     order = keys & index_mask
     ordered = scores.take(order)
     keys &= ~index_mask

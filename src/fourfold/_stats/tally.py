@@ -70,9 +70,8 @@ def ordered_tally(
 
 def by_class(truth: Array, *columns: Array | None) -> list[tuple[Array | None, ...]]:
     """Return the columns of the positives, then those of the negatives."""
-    return list(
-        zip(*((None, None) if c is None else split(c, truth) for c in columns), strict=True)
-    )
+    halves = [(None, None) if column is None else split(column, truth) for column in columns]
+    return list(zip(*halves, strict=True))
 
 
 def tally_rows(

@@ -41,11 +41,6 @@ def refine(size: int, too_wide: Callable[[Array, Array], Array], most: float = n
     return np.unique(np.concatenate(cuts))
 
 
-def some(steps: Steps, index: Array) -> Steps:
-    """Keep some of a curve's steps."""
-    return steps._replace(**{name: getattr(steps, name)[index] for name in steps._fields[:4]})
-
-
 def for_roc(steps: Steps) -> Steps:
     """Keep the corners that draw the ROC curve to within the tolerance.
 
@@ -53,14 +48,13 @@ def for_roc(steps: Steps) -> Steps:
     """
     tall, wide = TOLERANCE * steps.positives, TOLERANCE * steps.negatives
     tp, fp = steps.tp, steps.fp
-    return some(
-        steps, refine(tp.size, lambda a, b: (tp[b] - tp[a] > tall) & (fp[b] - fp[a] > wide))
-    )
+    kept = refine(tp.size, lambda a, b: (tp[b] - tp[a] > tall) & (fp[b] - fp[a] > wide))
+    return steps.take(kept)
 
 
 def for_precision(steps: Steps) -> Steps:
     """Keep the corners between which precision cannot move by more than the tolerance."""
-    return some(steps, _precision_corners(steps))
+    return steps.take(_precision_corners(steps))
 
 
 def _precision_corners(steps: Steps) -> Array:
@@ -79,7 +73,7 @@ def gains_points(steps: Steps) -> tuple[Array, Array]:
     """
     tall = TOLERANCE * steps.positives
     index = refine(steps.tp.size, lambda a, b: steps.tp[b] - steps.tp[a] > tall)
-    fpr, tpr = roc_points(some(steps, np.union1d(index, _precision_corners(steps))))
+    fpr, tpr = roc_points(steps.take(np.union1d(index, _precision_corners(steps))))
     flagged = tpr * steps.positives + fpr * steps.negatives
     return flagged / (steps.positives + steps.negatives), tpr
 
@@ -112,8 +106,10 @@ def class_quantiles(ranking: Ranking, parts: int) -> Array:
         total = ranking.totals()[side]
 
         def weight(entries: Array) -> Array:
-            pos, neg = (entries * (side == which) for which in (0, 1))
-            return ranking.steps(Marks(entries, pos, neg, neg)).cells()[side]
+            none = np.zeros_like(entries)
+            if side == 0:
+                return ranking.steps(Marks(entries, entries, none, none)).tp
+            return ranking.steps(Marks(entries, none, entries, entries)).fp
 
         def too_wide(a: Array, b: Array) -> Array:
             before, after = weight(a), weight(b)
@@ -202,5 +198,5 @@ def meeting(target: Criterion, steps: Steps) -> int | None:
     index = np.minimum(first[alive, None] + np.arange(_BLOCK), last[-1]).ravel()
     # Later corners may find more positives at no further cost.
     index = np.append(index, steps.fp.searchsorted(steps.fp[index[-1]], "right") - 1)
-    chosen, met = target.choose(some(steps, index))
+    chosen, met = target.choose(steps.take(index))
     return int(index[chosen]) if met else None

@@ -77,9 +77,8 @@ def choose_again(
         return np.column_stack([index, met, tpr - whole_tpr[index], whole_fpr[index] - fpr])
 
     stratified = not criterion.metric.by_prevalence
-    index, met, *gains = cells.resample(
-        judge, resamples=resamples, seed=seed, stratified=stratified
-    ).T
+    judged = cells.resample(judge, resamples=resamples, seed=seed, stratified=stratified)
+    index, met, *gains = judged.T
     optimism = Optimism(*map(_mean_gain, gains))
     return RepeatedChoice(marks.thresholds[index.astype(int)], met > 0, optimism, merged)
 

@@ -8,12 +8,12 @@ import numpy as np
 from fourfold._inputs.vectors import Vector
 from fourfold._stats import class_tables
 from fourfold._stats.arrays import Array, divide
+from fourfold._stats.class_tables import KAPPA_POWERS
 from fourfold._stats.metrics import METRICS
 from fourfold.metrics import _arguments, _counts
 from fourfold.metrics._arguments import warn
 
 _AXES = {"true": 1, "pred": 0, "all": None}
-_POWERS = {"linear": 1, "quadratic": 2}
 
 
 def _warn_if_alone(labels: int) -> None:
@@ -110,7 +110,7 @@ def balanced_accuracy_score(
     _arguments.flag("adjusted", adjusted)
     recalls = METRICS["sensitivity"](*_counts.single(y_true, y_pred, sample_weight).cells())
     _warn_if_alone(recalls.size)
-    classes = int(np.count_nonzero(recalls == recalls))
+    classes = int(np.count_nonzero(~np.isnan(recalls)))
     if classes < recalls.size:
         warn("only_predicted", UserWarning)
     mean = class_tables.mean_of(recalls)
@@ -163,7 +163,7 @@ def cohen_kappa_score(
     >>> cohen_kappa_score([0, 0, 1, 1], [0, 1, 1, 1])
     0.5
     """
-    _arguments.choice("weights", weights, (*_POWERS, None))
+    _arguments.choice("weights", weights, (*KAPPA_POWERS, None))
     if replace_undefined_by == replace_undefined_by:
         _arguments.within("replace_undefined_by", replace_undefined_by, -1, 1)
     rows = _counts.single(y1, y2, sample_weight, ("y1", "y2"))
@@ -175,7 +175,9 @@ def cohen_kappa_score(
         _warn_if_alone(len(matrix))
         steps = np.arange(len(matrix), dtype=float)
         kappa = (
-            class_tables.WeightedKappa(_POWERS[weights], steps) if weights else class_tables.KAPPA
+            class_tables.WeightedKappa(KAPPA_POWERS[weights], steps)
+            if weights
+            else class_tables.KAPPA
         )
         value = kappa(matrix)
     if math.isfinite(value):

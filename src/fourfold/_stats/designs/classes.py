@@ -9,6 +9,8 @@ from fourfold._stats import bootstrap, class_tables, clusters
 from fourfold._stats.arrays import Array, dot, total_weights
 from fourfold._stats.class_tables import Pooled, WeightedKappa, against_rest, count_pairs
 from fourfold._stats.designs.tables import (
+    FN,
+    TP,
     TableDesign,
     WeightedTable,
     cell_of_each,
@@ -109,11 +111,9 @@ class ClusteredMatrix(MatrixDesign):
         cluster: Array,
     ) -> None:
         super().__init__(actual, predicted, classes, counts, weights)
-        self.actual, self.predicted, (self.codes, ids) = (
-            actual,
-            predicted,
-            clusters.compact(cluster),
-        )
+        self.actual = actual
+        self.predicted = predicted
+        self.codes, ids = clusters.compact(cluster)
         self.cell = np.multiply(actual, classes, dtype=np.intp) + predicted
         amounts = total_weights(counts, weights)
         self.amounts = np.ones(actual.size) if amounts is None else amounts.astype(float)
@@ -127,21 +127,18 @@ class ClusteredMatrix(MatrixDesign):
 
     def hits(self) -> TableDesign:
         """Count each cluster's right and wrong calls."""
-        return in_clusters(
-            super().hits(), self.codes, 2 * (self.actual != self.predicted), self.amounts
-        )
+        cell = np.where(self.actual == self.predicted, TP, FN)
+        return in_clusters(super().hits(), self.codes, cell, self.amounts)
 
     def partial_hits(
         self, hit: Array, amounts: Array, counts: Array | None, squares: Array
     ) -> TableDesign:
         """Count each cluster's hits and misses."""
-        rows, cell = (
-            super().partial_hits(hit, amounts, counts, squares),
-            np.repeat([0, 2], hit.size),
-        )
-        return in_clusters(
-            rows, np.tile(self.codes, 2), cell, np.append(amounts * hit, amounts * (1 - hit))
-        )
+        rows = super().partial_hits(hit, amounts, counts, squares)
+        # Each row is entered twice: for the part of it that is a hit, and for the rest.
+        cell = np.repeat([TP, FN], hit.size)
+        weight = np.append(amounts * hit, amounts * (1 - hit))
+        return in_clusters(rows, np.tile(self.codes, 2), cell, weight)
 
     def linearised(self, summary: Pooled | WeightedKappa) -> tuple[float, float]:
         """Let each case count for less, by the summary's design effect."""

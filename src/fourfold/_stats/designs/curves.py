@@ -1,18 +1,19 @@
 """How a curve would vary from one sample to the next."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from fourfold._stats import area_intervals, areas, clusters, delong
-from fourfold._stats.arrays import Array, divide, dot, increments, total_weights
+from fourfold._stats.arrays import LEAST_VARIANCE, Array, divide, dot, increments, total_weights
 from fourfold._stats.bootstrap import ClusterCells
 from fourfold._stats.cells import Cells, cells_of, cuts_of
 from fourfold._stats.designs.tables import ClusteredTable, TableDesign, WeightedTable, four
 from fourfold._stats.ranking import Clusters, Marks, Ranking
+from fourfold._stats.tally import Measure
 
 
 class CurveDesign:
@@ -61,10 +62,9 @@ class CurveDesign:
     @cached_property
     def variance_holds(self) -> bool:
         """Say whether the rule of five lets that variance stand."""
-        area, enough = areas.auc(self.ranking.corner_steps), area_intervals.ENOUGH_CASES
-        return area_intervals.delong_holds(area, *self.sizes) and self.ranking.varies_in(
-            enough, self.sizes
-        )
+        if not area_intervals.delong_holds(areas.auc(self.ranking.corner_steps), *self.sizes):
+            return False
+        return self.ranking.varies_in(area_intervals.ENOUGH_CASES, self.sizes)
 
     @property
     def units(self) -> tuple[float, float]:
@@ -75,20 +75,18 @@ class CurveDesign:
     def precision_size(self) -> float:
         """Return the number of independent positives that would make average precision as precise."""
         positives = self.ranking.effective_sizes()[0]
-        return (
-            positives / delong.precision_design_effect(self.ranking)
-            if self.ranking.weighted
-            else positives
-        )
+        if self.ranking.weighted:
+            return positives / delong.precision_design_effect(self.ranking)
+        return positives
 
     def band_trials(self, marks: Marks) -> Array:
         """Return the effective number of cases between each mark and the one before."""
-        weight, cases, squares = (
-            increments(steps.tp + steps.fp)
-            for steps in (
-                self.ranking.steps(marks, what) for what in ("weight", "cases", "squares")
-            )
-        )
+
+        def in_bands(what: Measure) -> Array:
+            steps = self.ranking.steps(marks, what)
+            return increments(steps.tp + steps.fp)
+
+        weight, cases, squares = in_bands("weight"), in_bands("cases"), in_bands("squares")
         return np.asarray(np.clip(divide(weight.astype(float) ** 2, squares), 1, cases))
 
     def cells(self, marks: Marks, merged: bool = False) -> Cells:
@@ -114,14 +112,11 @@ class ClusteredCurve(CurveDesign):
 
     def _summed(self, values: Sequence[Array | None]) -> list[Array]:
         """Add up each class's entries, times their weights, within the clusters."""
-        sums = []
-        for tally, codes, value in zip(
-            (self.ranking.pos, self.ranking.neg), self.codes, values, strict=True
-        ):
-            sums.append(
-                np.bincount(codes, total_weights(tally.measure("weight"), value), self.ids.size)
-            )
-        return sums
+        tallies = self.ranking.pos, self.ranking.neg
+        return [
+            np.bincount(codes, total_weights(tally.measure("weight"), value), self.ids.size)
+            for tally, codes, value in zip(tallies, self.codes, values, strict=True)
+        ]
 
     @cached_property
     def weights(self) -> list[Array]:
@@ -160,7 +155,7 @@ class ClusteredCurve(CurveDesign):
         """Return Obuchowski's variance."""
         pos, neg = self.auc_influences
         variance = float(clusters.covariance(pos[None], neg[None], *self.weights)[0, 0])
-        return 0.0 if variance < 1e-28 else variance
+        return 0.0 if variance < LEAST_VARIANCE else variance
 
     @cached_property
     def auc_terms(self) -> tuple[float, float]:
@@ -181,7 +176,8 @@ class ClusteredCurve(CurveDesign):
         if not self.auc_variance > 0:
             return self.units
         share = min(sum(delong.class_variances(self.ranking)) / self.auc_variance, 1)
-        (m, n), (least_m, least_n) = self.ranking.effective_sizes(), self.units
+        m, n = self.ranking.effective_sizes()
+        least_m, least_n = self.units
         return max(share * m, least_m), max(share * n, least_n)
 
     def variance(self, if_independent: float, influence: Callable[[Array, bool], Array]) -> float:
@@ -192,9 +188,8 @@ class ClusteredCurve(CurveDesign):
 
     def _between(self, influences: Sequence[Array]) -> float:
         pos, neg = self._summed(influences)
-        return clusters.unbiasing(self.weights[0] + self.weights[1]) * float(
-            dot(pos + neg, pos + neg)
-        )
+        sums = pos + neg
+        return clusters.unbiasing(self.weights[0] + self.weights[1]) * float(dot(sums, sums))
 
     @property
     def precision_size(self) -> float:
@@ -207,64 +202,54 @@ class ClusteredCurve(CurveDesign):
             dot(t.amounts("squares"), x**2) for t, x in zip(tallies, influences, strict=True)
         )
         between = self._between(influences)
-        return (
-            super().precision_size * min(apart / between, 1) if between > 1e-28 else self.units[0]
-        )
+        if not between > LEAST_VARIANCE:
+            return self.units[0]
+        return super().precision_size * min(apart / between, 1)
 
     def _entries(self, side: int) -> tuple[Array, Array]:
         """Return the clusters and the weights of one class's entries, strictest first."""
         tally, turn = (self.ranking.pos, self.ranking.neg)[side], self.ranking.strictest_first
         return turn(self.codes[side]), turn(tally.amounts("weight"))
 
+    def _in_runs(self, side: int, ends: Iterable[int | None]) -> list[Array]:
+        """Cut one class's entries into runs with these ends, and weigh each cluster in each run."""
+        codes, weights = self._entries(side)
+        return [
+            np.bincount(codes[start:end], weights[start:end], self.ids.size)
+            for start, end in pairwise([0, *ends])
+        ]
+
     def band_trials(self, marks: Marks) -> Array:
         """Return the effective size of the share of positives in each band."""
-        sides = []
-        for side, ends in enumerate((marks.pos_through, marks.neg_through)):
-            codes, weights = self._entries(side)
-            sides.append(
-                [
-                    np.bincount(codes[a:b], weights[a:b], self.ids.size)
-                    for a, b in pairwise([0, *ends])
-                ]
-            )
-        bands = zip(*sides, super().band_trials(marks), strict=True)
+        of_pos, of_neg = self._in_runs(0, marks.pos_through), self._in_runs(1, marks.neg_through)
+        bands = zip(of_pos, of_neg, super().band_trials(marks), strict=True)
         return np.array([clusters.trials_of(pos, pos + neg, rows) for pos, neg, rows in bands])
 
     def cells(self, marks: Marks, merged: bool = False) -> Cells:
         """Return cells that know their clusters, by their places in the whole table."""
         pos_cuts, neg_cuts, layout = cuts_of(self.ranking, marks, merged)
-        cuts = pos_cuts, neg_cuts
-        sides = []
-        for side, (own, total, size) in enumerate(
-            zip(cuts, self.ranking.totals(), self.sizes, strict=True)
-        ):
-            (codes, weights), lengths = self._entries(side), np.diff(own)
+
+        def of_class(side: int, cuts: Array) -> ClusterCells:
+            codes, weights = self._entries(side)
+            lengths = np.diff(cuts)
             cell = np.arange(lengths.size).repeat(lengths)
-            sides.append(
-                ClusterCells(self.ids.take(codes), cell, weights, lengths.size, total / size)
-            )
-        return Cells(sides[0], sides[1], layout)
+            unit = self.ranking.totals()[side] / self.sizes[side]
+            return ClusterCells(self.ids.take(codes), cell, weights, lengths.size, unit)
+
+        return Cells(of_class(0, pos_cuts), of_class(1, neg_cuts), layout)
 
     def table(self, mark: Marks) -> TableDesign:
         """Count each cluster's four cells."""
-        called = []
-        for side, through in enumerate((mark.pos_through[0], mark.neg_through[0])):
-            codes, weights = self._entries(side)
-            called += [
-                np.bincount(codes[x], weights[x], self.ids.size)
-                for x in (slice(through), slice(through, None))
-            ]
-        tp, fn, fp, tn = called
+        tp, fn = self._in_runs(0, [mark.pos_through[0], None])
+        fp, tn = self._in_runs(1, [mark.neg_through[0], None])
         return ClusteredTable(np.array([tp, fp, fn, tn], float).T, super().table(mark))
 
 
 def design_of(ranking: Ranking) -> CurveDesign:
     """Return the design of a ranking's cases."""
-    return (
-        CurveDesign(ranking)
-        if ranking.clusters is None
-        else ClusteredCurve(ranking, ranking.clusters)
-    )
+    if ranking.clusters is None:
+        return CurveDesign(ranking)
+    return ClusteredCurve(ranking, ranking.clusters)
 
 
 def correlation_between(designs: Sequence[CurveDesign]) -> Array:
@@ -274,7 +259,7 @@ def correlation_between(designs: Sequence[CurveDesign]) -> Array:
     for row, design in zip(influences, clustered, strict=True):
         row[design.ids] = sum(design.auc_influences)
     products = np.einsum("ik,jk->ij", influences, influences)
-    spreads = np.sqrt(np.maximum(products.diagonal(), 1e-28))
+    spreads = np.sqrt(np.maximum(products.diagonal(), LEAST_VARIANCE))
     correlation = products / np.outer(spreads, spreads)
     np.fill_diagonal(correlation, 1)
     return np.asarray(correlation)

@@ -8,7 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from fourfold._stats import areas, clusters, delong
-from fourfold._stats.arrays import Array, dot, in_parallel, opens_run, split, total_weights
+from fourfold._stats.arrays import (
+    Array,
+    chosen_rows,
+    dot,
+    in_parallel,
+    opens_run,
+    split,
+    total_weights,
+)
 from fourfold._stats.bootstrap import ClassCells, ClusterCells, Drawable, redraw
 from fourfold._stats.cells import Layout
 from fourfold._stats.ranking import Clusters, Ranking, Steps
@@ -73,19 +81,17 @@ class Subjects:
     ) -> tuple[Array, Array]:
         """Return each score's statistic, and its value in each resample of subjects, as a column."""
         ranked = [self.rank(*score) for score in zip(scores, higher, strict=True)]
-        slots = zip(*(_slots(*score) for score in ranked), strict=True)
-        (pos, pos_slots), (neg, neg_slots) = (
-            self._cells(side, np.array(rows)) for side, rows in enumerate(slots)
-        )
+        of_pos, of_neg = zip(*(_slots(*score) for score in ranked), strict=True)
+        pos, pos_slots = self._cells(0, np.array(of_pos))
+        neg, neg_slots = self._cells(1, np.array(of_neg))
         layouts = [_layout(*pair) for pair in zip(pos_slots, neg_slots, strict=True)]
 
         def of_draws(pos: Array, neg: Array) -> Array:
             return np.hstack([statistic(layout.steps(pos, neg)) for layout in layouts])
 
         observed = np.array([statistic(ranking.corner_steps) for ranking, _ in ranked])
-        return observed, redraw(
-            [pos, neg], of_draws, resamples=resamples, seed=seed, stratified=stratified
-        )
+        drawn = redraw([pos, neg], of_draws, resamples=resamples, seed=seed, stratified=stratified)
+        return observed, drawn
 
 
 class ClusteredSubjects(Subjects):
@@ -163,9 +169,8 @@ def _slots(ranking: Ranking, orders: Sequence[Array]) -> list[Array]:
     corners, rows = ranking.corners, []
     pos, neg = (np.arange(order.size) for order in orders)
     of_pos = 2 * corners.pos_through.searchsorted(pos, "right") + 1
-    of_neg = corners.neg_before.searchsorted(neg, "right") + corners.neg_through.searchsorted(
-        neg, "right"
-    )
+    of_neg = corners.neg_before.searchsorted(neg, "right")
+    of_neg += corners.neg_through.searchsorted(neg, "right")
     for order, slots in zip(orders, (of_pos, of_neg), strict=True):
         rows.append(np.empty_like(slots))
         rows[-1][order] = ranking.strictest_first(slots)
@@ -219,7 +224,7 @@ class Amounts(NamedTuple):
 
     def of_rows(self, chosen: Array) -> "Amounts":
         """Keep the rows that are marked."""
-        return Amounts(*(None if column is None else column[chosen] for column in self))
+        return Amounts(*(chosen_rows(column, chosen) for column in self))
 
     def variance(self, influence: Array) -> tuple[float, float]:
         """Return an estimate's variance and its degrees of freedom.

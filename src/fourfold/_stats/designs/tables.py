@@ -11,7 +11,8 @@ from fourfold._stats.metrics import METRICS, Metric
 from fourfold._stats.validation import Optimism
 
 Four = tuple[float, float, float, float]  # In the order tp, fp, fn, tn.
-CLASSES = ([0, 2], [1, 3])  # The cells of the positives, and of the negatives.
+TP, FP, FN, TN = range(4)
+CLASSES = ([TP, FN], [FP, TN])  # The cells of the positives, and of the negatives.
 
 
 def four(values: Any) -> Four:
@@ -52,7 +53,7 @@ class TableDesign:
             classes, lambda pos, neg: np.hstack([pos, neg]),
             resamples=resamples, seed=seed, stratified=stratified,
         )  # fmt: skip
-        return drawn.T[[0, 2, 1, 3]]
+        return drawn.T[[0, 2, 1, 3]]  # They were drawn class by class: tp, fn, fp, tn.
 
     def _class_cells(self, members: list[int]) -> Any:
         return bootstrap.ClassCells.of(np.take(self.cells, members), None)
@@ -132,11 +133,15 @@ class ClusteredTable(TableDesign):
         for name in ("sensitivity", "fpr"):
             hits, trials = self._parts(METRICS[name])
             share = hits.sum() / trials.sum()
-            scale = {"lr_positive": share, "lr_negative": 1 - share}.get(
-                metric.name, share * (1 - share)
-            )
+            # The ratio's logarithm changes with the share by one over this.
+            scale = {
+                "lr_positive": share,
+                "lr_negative": 1 - share,
+                "odds_ratio": share * (1 - share),
+            }[metric.name]
             influences.append((hits - share * trials) / (trials.sum() * (scale or math.inf)))
-        (m, n), (a, b) = super().ratio_trials(metric), influences
+        m, n = super().ratio_trials(metric)
+        a, b = influences
         apart, together = dot(a, a) + dot(b, b), dot(a - b, a - b)
         shrink = apart / together if together > apart else 1.0
         return m * shrink, n * shrink
@@ -155,7 +160,7 @@ class ClusteredTable(TableDesign):
     def less(self, optimism: Optimism) -> TableDesign:
         """Move the same share of each cluster's right calls. The table is no more precise for that."""
         rows, moved = self.rows.less(optimism), self.by_cluster.copy()
-        for right, wrong in ((0, 2), (3, 1)):
+        for right, wrong in ((TP, FN), (TN, FP)):
             if self.cells[right]:
                 lost = moved[:, right] * (1 - rows.cells[right] / self.cells[right])
                 moved[:, right] -= lost
@@ -190,9 +195,8 @@ def design_of_calls(
         return in_clusters(rows, clusters.compact(cluster)[0], cell, total_weights(counts, weights))
     if counts is None and weights is None:
         tp, positives, flagged = map(np.count_nonzero, (truth & called, truth, called))
-        return TableDesign(
-            four([tp, flagged - tp, positives - tp, truth.size - positives - flagged + tp])
-        )
+        fp, fn = flagged - tp, positives - tp
+        return TableDesign(four([tp, fp, fn, truth.size - positives - fp]))
     cell = cell_of_each(truth, called)
     cases = four(np.bincount(cell, counts, 4))
     if weights is None:
