@@ -15,14 +15,8 @@ from fourfold._version import __version__ as __version__
 _HOMES = {
     "._model.drift": ("psi",),
     "._errors": ("InputError", "RequirementError"),
-    "._model.compare": (
-        "Disagreement",
-        "McNemar",
-        "compare",
-        "compare_independent",
-        "compare_many",
-        "mcnemar",
-    ),
+    "._model.compare": ("compare", "compare_independent", "compare_many"),
+    "._model.mcnemar": ("Disagreement", "McNemar", "mcnemar"),
     "._model.comparison": ("Comparison", "Comparisons"),
     "._model.confusion": ("Confusion", "confusion"),
     "._model.curve": ("Binormal", "Curve", "roc"),
@@ -52,12 +46,12 @@ if TYPE_CHECKING:
     from fourfold._errors import RequirementError as RequirementError
     from fourfold._io.preview import Column as Column
     from fourfold._io.preview import Preview as Preview
-    from fourfold._model.compare import Disagreement as Disagreement
-    from fourfold._model.compare import McNemar as McNemar
+    from fourfold._model.mcnemar import Disagreement as Disagreement
+    from fourfold._model.mcnemar import McNemar as McNemar
     from fourfold._model.compare import compare as compare
     from fourfold._model.compare import compare_independent as compare_independent
     from fourfold._model.compare import compare_many as compare_many
-    from fourfold._model.compare import mcnemar as mcnemar
+    from fourfold._model.mcnemar import mcnemar as mcnemar
     from fourfold._model.comparison import Comparison as Comparison
     from fourfold._model.comparison import Comparisons as Comparisons
     from fourfold._model.confusion import Confusion as Confusion

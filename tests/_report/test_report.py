@@ -14,8 +14,8 @@ from scipy.special import expit
 
 import fourfold as ff
 from fourfold._cli.commands import app
-from fourfold._model.comparison import independent_by_pooling
 from fourfold._model.estimate import Settings
+from fourfold._model.separate import by_pooling
 from fourfold._text.tables import width
 
 
@@ -201,7 +201,7 @@ def test_groups_get_the_overall_cutoff_and_are_tested_against_each_other(shell, 
     spread = ((aucs - np.average(aucs, weights=1 / variances)) ** 2 / variances).sum()
     assert found["overall_tests"][0]["p"] == pytest.approx(stats.f.sf(spread / 2, 2, pooled))
     t = abs(aucs[0] - aucs[1]) / math.sqrt(variances[0] + variances[1])
-    pair, *_ = independent_by_pooling(dict(zip("xyz", curves, strict=True)), Settings())
+    pair, *_ = by_pooling(dict(zip("xyz", curves, strict=True)), Settings())
     assert pair.p == pytest.approx(2 * stats.t.sf(t, pooled))
 
 

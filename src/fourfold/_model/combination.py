@@ -13,15 +13,8 @@ from fourfold._stats import clusters
 from fourfold._stats.arrays import Array, total_weights
 from fourfold._stats.designs.subjects import Amounts
 from fourfold._stats.distributions import chi_squared_p, critical, hotelling_p, two_sided_p
+from fourfold._stats.hypotheses import ChiSquared
 from fourfold._stats.logistic import Regression, chance
-
-
-class ModelTest(NamedTuple):
-    """The test that some terms add nothing: by the likelihood ratio or, with weights or clusters, Wald's."""
-
-    statistic: float
-    df: int
-    p: float
 
 
 class Coefficient(NamedTuple):
@@ -38,7 +31,7 @@ class Combination:
 
     #: By term, the intercept first.
     coefficients: dict[str, Coefficient]
-    test: ModelTest
+    test: ChiSquared
     is_wald: bool
     is_firth: bool
     n: int
@@ -46,7 +39,7 @@ class Combination:
     #: Whether it was fitted to the rows that it is judged on.
     is_here: bool = True
     #: The test against each other score that it contains.
-    against: dict[str, ModelTest] = field(default_factory=dict)
+    against: dict[str, ChiSquared] = field(default_factory=dict)
     #: How far the fit flatters each metric of its curve.
     optimism: dict[str, float] = field(default_factory=dict)
     #: Whether that was scaled down from a part of the rows.
@@ -113,23 +106,23 @@ class Model:
             )
         self.covariance = self.covariance @ meat @ self.covariance
 
-    def test(self, kept: Sequence[int]) -> ModelTest:
+    def test(self, kept: Sequence[int]) -> ChiSquared:
         """Test the model against the one that has only these of its terms."""
         within = [0, *(place + 1 for place in kept)]
         dropped = [place for place in range(len(self.coefficients)) if place not in within]
         if not dropped:
-            return ModelTest(0.0, 0, 1.0)
+            return ChiSquared(0.0, 0, 1.0)
         if not self.is_wald:
             _, slopes, _ = Regression(self.matrix[:, within], self.truth).fit(self.weight)
             statistic = max(2 * float(slopes.cost[0]) - self.deviance, 0)
-            return ModelTest(statistic, len(dropped), chi_squared_p(statistic, len(dropped)))
+            return ChiSquared(statistic, len(dropped), chi_squared_p(statistic, len(dropped)))
         if not self.freedom:
-            return ModelTest(math.nan, len(dropped), math.nan)
+            return ChiSquared(math.nan, len(dropped), math.nan)
         values = self.coefficients[dropped]
         statistic = float(
             values @ np.linalg.pinv(self.covariance[np.ix_(dropped, dropped)]) @ values
         )
-        return ModelTest(
+        return ChiSquared(
             statistic, len(dropped), hotelling_p(statistic, len(dropped), self.freedom)
         )
 

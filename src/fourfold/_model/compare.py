@@ -1,32 +1,17 @@
-"""Comparisons as users ask for them: from labels and scores, from curves, or from predictions."""
+"""Comparisons as users ask for them: from labels and scores, or from curves."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks, rows
-from fourfold._model import comparison, names
+from fourfold._model import comparison, names, separate
 from fourfold._model.comparison import Basis, Comparison, Comparisons
 from fourfold._model.curve import Curve, Direction, Missing
-from fourfold._model.estimate import Settings, method_for
-from fourfold._stats import hypotheses
+from fourfold._model.estimate import Settings
 from fourfold._stats.areas import CurveMetric
-from fourfold._stats.arrays import Array, total_weights
-from fourfold._stats.bootstrap import redraw
-from fourfold._stats.cells import Cells
-from fourfold._stats.clusters import compact
+from fourfold._stats.arrays import Array
 from fourfold._stats.designs.subjects import Subjects, subjects_of
-from fourfold._text import Locale
-from fourfold._text.tables import Displayed, Row, Table, number
-
-
-def _method(metric: CurveMetric, method: str | None) -> str:
-    return method_for(
-        metric, method, ("delong", "bootstrap") if metric.name == "auc" else ("bootstrap",)
-    )
 
 
 def compare_subjects(
@@ -40,7 +25,7 @@ def compare_subjects(
     """Compare checked scores of the same subjects."""
     labels, columns = list(scores), list(scores.values())
     basis = Basis(subjects.cases, paired=True, freedom=subjects.freedom, prefix=subjects.prefix)
-    if _method(metric, method) == "delong":
+    if comparison.method_of_test(metric, method) == "delong":
         return comparison.paired_by_delong(
             labels, *subjects.covariance(columns, higher), basis, settings
         )
@@ -202,48 +187,9 @@ def compare_curves(
     settings: Settings,
 ) -> Comparison:
     """Compare checked curves of different subjects."""
-    if _method(metric, method) == "delong":
-        return comparison.independent_by_delong(labels, a, b, settings)
-    first, second = (
-        _cells(curve).resample(
-            metric,
-            resamples=settings.resamples,
-            seed=2 * settings.seed + stream,
-            stratified=not metric.by_prevalence,
-        )
-        for stream, curve in enumerate((a, b))
-    )
-    return _by_resamples(labels, a, b, first - second, metric, settings)
-
-
-def compare_slices(
-    labels: Sequence[str], a: Curve, b: Curve, metric: CurveMetric, settings: Settings
-) -> Comparison:
-    """Compare two slices of one table by redrawing the clusters that they share, once for both."""
-    first, second = _cells(a), _cells(b)
-
-    def gap(*draws: Array) -> Array:
-        return np.asarray(
-            metric(first.layout.steps(*draws[:2])) - metric(second.layout.steps(*draws[2:]))
-        )
-
-    classes = [first.pos, first.neg, second.pos, second.neg]
-    gaps = redraw(classes, gap, resamples=settings.resamples, seed=settings.seed, stratified=False)
-    return _by_resamples(labels, a, b, gaps, metric, settings)
-
-
-def _cells(curve: Curve) -> Cells:
-    return curve._intervals.design.cells(curve._ranking.corners)
-
-
-def _by_resamples(
-    labels: Sequence[str], a: Curve, b: Curve, gaps: Array, metric: CurveMetric, settings: Settings
-) -> Comparison:
-    values = [curve._intervals.value(metric) for curve in (a, b)]
-    freedom = min(curve._intervals.design.freedom for curve in (a, b))
-    return comparison.by_resamples(
-        labels, values, gaps, metric, comparison.basis_of(a, b, freedom), settings
-    )
+    if comparison.method_of_test(metric, method) == "delong":
+        return separate.by_welch(labels, a, b, settings)
+    return separate.by_bootstrap(labels, a, b, metric, settings)
 
 
 def compare_independent(
@@ -281,110 +227,3 @@ def compare_independent(
         raise InputError("model.curves_needed")
     settings = Settings.checked(level, resamples, seed)
     return compare_curves(("a", "b"), a, b, names.find(metric, names.OF_CURVES), method, settings)
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Disagreement:
-    """The cases of one class on which two sets of predictions disagree.
-
-    Attributes:
-        only_a: The cases that only `a` got right.
-        only_b: The cases that only `b` got right.
-        p: McNemar's two-sided P value.
-    """
-
-    only_a: int
-    only_b: int
-    p: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class McNemar(Displayed):
-    """Whether two sets of predictions for the same cases differ.
-
-    Attributes:
-        positives: Their `Disagreement` among the positives, which tests the sensitivities.
-        negatives: That among the negatives, which tests the specificities.
-    """
-
-    positives: Disagreement
-    negatives: Disagreement
-
-    def _tables(self) -> list[Table]:
-        say = Locale().say
-        sides = {"model.among_positives": self.positives, "model.among_negatives": self.negatives}
-        rows: list[Row] = [
-            [say(key), number(d.only_a, "count"), number(d.only_b, "count"), number(d.p, "p")]
-            for key, d in sides.items()
-        ]
-        return [
-            Table(
-                ["", say("model.only_right", name="a"), say("model.only_right", name="b"), "P"],
-                rows,
-            )
-        ]
-
-
-def mcnemar(
-    labels: Any,
-    a: Any,
-    b: Any,
-    *,
-    positive: object = None,
-    negative: object = None,
-    counts: Any = None,
-    weights: Any = None,
-    cluster: Any = None,
-    missing: Missing = "refuse",
-) -> McNemar:
-    """Test two sets of predictions for the same subjects, among the positives and the negatives.
-
-    Args:
-        labels: Each case's class. Booleans, 0 and 1, and -1 and 1 need no `positive`.
-        a: The first predictions.
-        b: The second predictions, for the same cases.
-        positive: The label, or labels, of the positive class.
-        negative: The label, or labels, of the negative class. With both given, other rows are left
-            out.
-        counts: How many cases each row stands for; the same as repeating it.
-        weights: Sampling weights, which only the clustered test takes. The other is exact.
-        cluster: Each row's subject, where one subject has several rows. Every interval and test then
-            allows for that.
-        missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
-
-    Returns:
-        A `McNemar`, with the disagreements and the P value in each class.
-
-    >>> mcnemar([1, 1, 1, 0], [1, 1, 1, 0], [0, 0, 1, 0]).positives
-    Disagreement(only_a=2, only_b=0, p=0.5)
-    """
-    if weights is not None and cluster is None:
-        raise InputError("model.exact_weighted")
-    given = {"labels": labels, "a": a, "b": b}
-    found = rows.read_rows(
-        given,
-        positive,
-        negative,
-        counts,
-        weights,
-        missing,
-        calls=["a", "b"],
-        need_both=False,
-        cluster=cluster,
-    )
-    first, second = (np.equal(found.columns[name].values, found.truth) for name in "ab")
-    cases = np.ones(first.size, np.int64) if found.counts is None else found.counts
-    sides = []
-    for side in (found.truth, ~found.truth):
-        only_a, only_b = (
-            int(cases[side & x & ~y].sum()) for x, y in ((first, second), (second, first))
-        )
-        if found.cluster is None:
-            p = hypotheses.mcnemar(only_a, only_b)
-        else:
-            surplus = (first.astype(float) - second) * total_weights(cases, found.weights)
-            p = hypotheses.clustered_mcnemar(
-                np.bincount(compact(found.cluster[side])[0], surplus[side])
-            )
-        sides.append(Disagreement(only_a=only_a, only_b=only_b, p=p))
-    return McNemar(positives=sides[0], negatives=sides[1])

@@ -1,18 +1,17 @@
 """Whether one score beats another: the results, and the tests that make them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from fourfold._model.curve import Curve
-from fourfold._model.estimate import Estimate, Settings, named
+from fourfold._model.estimate import Estimate, Settings, method_for, named
 from fourfold._model.names import OF_CURVES, OF_EITHER, find
 from fourfold._model.validation import shifted
-from fourfold._stats import bootstrap, delong, hypotheses
+from fourfold._stats import bootstrap, hypotheses
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array
 from fourfold._stats.distributions import critical, two_sided_p, widened, with_freedom
@@ -85,17 +84,8 @@ class Comparison(Displayed):
         return [_pairs_table([self])]
 
 
-@dataclass(frozen=True, kw_only=True)
-class OverallTest:
-    """The chi-squared test that several values are all equal."""
-
-    statistic: float
-    df: int
-    p: float
-
-
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Comparisons(OverallTest, Displayed):
+class Comparisons(Displayed):
     """One test that several scores are equally good, and each pair of them.
 
     Attributes:
@@ -106,6 +96,9 @@ class Comparisons(OverallTest, Displayed):
         pairs: A `Comparison` for each pair.
     """
 
+    statistic: float
+    df: int
+    p: float
     values: dict[str, float]
     pairs: tuple[Comparison, ...]
 
@@ -172,10 +165,10 @@ class Basis(NamedTuple):
     prefix: str = ""
 
 
-def basis_of(a: Curve, b: Curve, freedom: float) -> Basis:
-    """Return the basis of a comparison of separate rows."""
-    prefix = a._intervals.design.prefix or b._intervals.design.prefix
-    return Basis(a.n_pos + a.n_neg + b.n_pos + b.n_neg, False, freedom, prefix)
+def method_of_test(metric: CurveMetric, method: str | None) -> str:
+    """Return how two curves are compared in a metric. Only the AUC has DeLong's test."""
+    methods = ("delong", "bootstrap") if metric.name == "auc" else ("bootstrap",)
+    return method_for(metric, method, methods)
 
 
 def comparison_of(
@@ -336,66 +329,3 @@ def paired_by_bootstrap(
     ]
     covariance = np.cov(drawn.T) if len(drawn) > 1 else np.full((len(names),) * 2, np.nan)
     return _family(names, values, covariance, pairs, basis.freedom)
-
-
-def independent_by_delong(
-    names: Sequence[str], a: Curve, b: Curve, settings: Settings
-) -> Comparison:
-    """Compare AUCs of different subjects by Welch's t, as pROC does."""
-    designs = a._intervals.design, b._intervals.design
-    variance = sum(design.auc_variance for design in designs)
-    spread = sum(x.auc_variance**2 / (x.welch_freedom or math.nan) for x in designs)
-    basis = basis_of(a, b, variance**2 / spread if spread > 0 else math.inf)
-    return by_variance(names, (a.auc, b.auc), variance, basis, settings)
-
-
-def _pooled_variances(curves: Sequence[Curve]) -> tuple[Array, float]:
-    terms = np.array([curve._intervals.design.auc_terms for curve in curves])
-    sizes = np.array([curve._intervals.design.units for curve in curves], float)
-    return delong.pooled_variances(terms, sizes)
-
-
-def independent_overall(curves: Sequence[Curve]) -> OverallTest:
-    """Test that the AUCs of separate samples are equal, on the variance pooled within them."""
-    aucs = np.array([curve.auc for curve in curves])
-    statistic, df, p = hypotheses.all_equal_pooled(aucs, *_pooled_variances(curves))
-    return OverallTest(statistic=statistic, df=df, p=p)
-
-
-def independent_by_pooling(curves: Mapping[str, Curve], settings: Settings) -> list[Comparison]:
-    """Compare each pair of separate samples' AUCs by a t test on the variance pooled within them all."""
-    variances, freedom = _pooled_variances(list(curves.values()))
-    return _pairs_of_slices(curves, np.diag(variances), freedom, settings, "pooled-delong")
-
-
-def sharing_clusters(
-    curves: Mapping[str, Curve], correlation: Array, pooled: bool, settings: Settings
-) -> tuple[list[Comparison], OverallTest]:
-    """Compare the AUCs of slices that share clusters, pair by pair and all together."""
-    designs = [curve._intervals.design for curve in curves.values()]
-    variances, freedom = (
-        np.array([x.auc_variance for x in designs]),
-        min(x.freedom for x in designs),
-    )
-    if pooled:
-        variances, pooled_freedom = _pooled_variances(list(curves.values()))
-        freedom = min(pooled_freedom, max(x.freedom_of_a_mean for x in designs))
-    covariance = correlation * np.sqrt(np.outer(variances, variances))
-    aucs = np.array([curve.auc for curve in curves.values()])
-    statistic, df, p = hypotheses.all_equal(aucs, covariance, freedom)
-    pairs = _pairs_of_slices(
-        curves, covariance, freedom, settings, "pooled-delong" if pooled else "delong"
-    )
-    return pairs, OverallTest(statistic=statistic, df=df, p=p)
-
-
-def _pairs_of_slices(
-    curves: Mapping[str, Curve], covariance: Array, freedom: float, settings: Settings, method: str
-) -> list[Comparison]:
-    return [
-        by_variance(
-            (first, second), (a.auc, b.auc), hypotheses.difference_variance(covariance, i, j),
-            basis_of(a, b, freedom), settings, method,
-        )
-        for (i, (first, a)), (j, (second, b)) in combinations(enumerate(curves.items()), 2)
-    ]  # fmt: skip

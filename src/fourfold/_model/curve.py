@@ -89,6 +89,7 @@ class Curve(Displayed):
         self.coarse = coarse
         self._calibrations: dict[tuple[int, Settings], probability.Calibration] = {}
         self._intervals = CurveIntervals(ranking)
+        self._design = self._intervals.design
 
     @classmethod
     def from_counts(
@@ -172,7 +173,7 @@ class Curve(Displayed):
     @property
     def auc_se(self) -> float:
         """Return DeLong's standard error of the AUC, or with clusters Obuchowski's; NaN with one case in a class."""
-        return math.sqrt(self._intervals.design.auc_variance)
+        return math.sqrt(self._design.auc_variance)
 
     @property
     def gini(self) -> float:

@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from fourfold._model import comparison
-from fourfold._model.compare import compare_curves, compare_slices
-from fourfold._model.comparison import Comparison, OverallTest
+from fourfold._model import comparison, separate
+from fourfold._model.compare import compare_curves
+from fourfold._model.comparison import Comparison, Comparisons
 from fourfold._model.curve import Curve
 from fourfold._model.estimate import Settings
 from fourfold._model.results import Group
 from fourfold._stats.areas import CurveMetric
-from fourfold._stats.designs.curves import correlation_between, shares_clusters
+from fourfold._stats.designs.curves import shares_clusters
+from fourfold._stats.hypotheses import ChiSquared
 
 # Beyond this many groups there is only the overall test: the pairs would run to hundreds.
 MOST_PAIRED_GROUPS = 12
@@ -25,7 +26,7 @@ class Family:
     metric: str
     pairs: tuple[Comparison, ...]
     #: That all are equal, when there are three or more.
-    overall: OverallTest | None = None
+    overall: ChiSquared | Comparisons | None = None
     #: The group within which scores are compared.
     group: Group | None = None
     #: The score whose groups are compared.
@@ -62,15 +63,15 @@ def of_independent(
     pooled = (
         has_pairs
         and (is_one_of_many or len(usable) > 2)
-        and not all(curve._intervals.design.variance_holds for curve in usable.values())
+        and not all(curve._design.variance_holds for curve in usable.values())
     )
-    if shares_clusters([curve._intervals.design for curve in usable.values()]):
+    if shares_clusters([curve._design for curve in usable.values()]):
         found = _sharing_clusters(usable, metric, method, pooled, settings)
         return replace(found, group=group, score=score, shares_clusters=True)
     if not has_pairs:
         pairs = []
     elif metric.name == "auc" and method is None and pooled:
-        pairs = comparison.independent_by_pooling(usable, settings)
+        pairs = separate.by_pooling(usable, settings)
     else:
         pairs = [
             compare_curves((a, b), usable[a], usable[b], metric, method, settings)
@@ -78,7 +79,7 @@ def of_independent(
         ]
     overall = None
     if len(usable) > 2 and metric.name == "auc":
-        overall = comparison.independent_overall(list(usable.values()))
+        overall = separate.overall(list(usable.values()))
     pairs_adjusted = comparison.with_holm(pairs)
     return Family(
         metric=metric.name, pairs=pairs_adjusted, overall=overall, group=group, score=score
@@ -95,11 +96,10 @@ def _sharing_clusters(
     """Compare slices whose rows come from the same subjects. Too many have no covariance to speak of."""
     if len(curves) > MOST_PAIRED_GROUPS:
         return Family(metric=metric.name, pairs=())
-    correlation = correlation_between([curve._intervals.design for curve in curves.values()])
-    pairs, overall = comparison.sharing_clusters(curves, correlation, pooled, settings)
+    pairs, overall = separate.sharing_clusters(curves, pooled, settings)
     if metric.name != "auc" or method == "bootstrap":
         pairs = [
-            compare_slices((a, b), curves[a], curves[b], metric, settings)
+            separate.by_joint_bootstrap((a, b), curves[a], curves[b], metric, settings)
             for a, b in combinations(curves, 2)
         ]
     is_tested = len(curves) > 2 and metric.name == "auc"

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from fourfold._model import comparison, names
 from fourfold._model.comparison import Basis, Comparison
-from fourfold._model.confusion import of_calls
+from fourfold._model.confusion import Confusion, of_calls
 from fourfold._model.estimate import Estimate, Settings
 from fourfold._model.table_intervals import PREDICTIVE
 from fourfold._stats import clusters, hypotheses, proportions
@@ -18,10 +20,24 @@ from fourfold._stats.distributions import chi_squared_p
 from fourfold._stats.metrics import Metric
 
 # The class and the two calls of each of the eight cells.
-_TRUTH, _A, _B = (np.arange(8) & bit == 0 for bit in (4, 2, 1))
-# For each call, what turns the eight cells into its four.
+_TRUTH = np.array([1, 1, 1, 1, 0, 0, 0, 0], bool)
+_A = np.array([1, 1, 0, 0, 1, 1, 0, 0], bool)
+_B = np.array([1, 0, 1, 0, 1, 0, 1, 0], bool)
+# For each call, the matrix that turns the eight cells into its four.
 _TABLES = [np.eye(4)[:, cell_of_each(_TRUTH, call)] for call in (_A, _B)]
 _NUDGE = 1e-6
+
+
+class _Marks(NamedTuple):
+    """Which of the eight cells are successes, and which are trials, in one call's proportion."""
+
+    hits: Array
+    trials: Array
+
+
+def _marks_of(metric: Metric) -> tuple[_Marks, _Marks]:
+    a, b = (_Marks(*metric.formula(*table)) for table in _TABLES)
+    return a, b
 
 
 class PairedCalls:
@@ -31,44 +47,49 @@ class PairedCalls:
         self, called: Sequence[str], truth: Array, a: Array, b: Array, amounts: Amounts
     ) -> None:
         counts, weights, cluster = amounts
-        self.names, self.is_binomial = called, weights is None and cluster is None
-        self.tables = [of_calls(truth, call, counts, weights, cluster=cluster) for call in (a, b)]
-        cell, weight = 4 * ~truth + 2 * ~a + 1 * ~b, total_weights(counts, weights)
-        self.cases, self.weight = np.bincount(cell, counts, 8), np.bincount(cell, weight, 8)
+        self.names = called
+        self._rows = truth, a, b, amounts
+        self.prefix = amounts.prefix
+        self.is_binomial = weights is None and cluster is None
+        cell = (np.uint8(4) * ~truth + np.uint8(2) * ~a + ~b).astype(np.intp)
+        weight = total_weights(counts, weights)
+        self.cases = self.weight = squares = np.bincount(cell, counts, 8)
+        if weights is not None:
+            self.weight = np.bincount(cell, weight, 8)
+            squares = np.bincount(cell, total_weights(weight, weights), 8)
         #: The sums over independent units of the products of their weights in two cells.
-        self.products = np.diag(np.bincount(cell, total_weights(weight, weights), 8)).astype(float)
+        self.products = np.diag(squares).astype(float)
         self.by_cluster: Array | None = None
         if cluster is not None:
             codes, ids = clusters.compact(cluster)
-            self.by_cluster = (
-                np.bincount(8 * codes + cell, weight, 8 * ids.size).reshape(-1, 8).astype(float)
-            )
+            totals = np.bincount(8 * codes + cell, weight, 8 * ids.size)
+            self.by_cluster = totals.reshape(-1, 8).astype(float)
             self.products = self.by_cluster.T @ self.by_cluster
+
+    @cached_property
+    def _tables(self) -> list[Confusion]:
+        truth, a, b, (counts, weights, cluster) = self._rows
+        return [of_calls(truth, call, counts, weights, cluster=cluster) for call in (a, b)]
 
     def compare(self, name: str, settings: Settings) -> Comparison:
         """Compare the calls in one metric."""
         metric = names.find(name, names.OF_TABLES)
         if metric.kind != "proportion":
             return self._linearised(metric, settings)
-        parts = [metric.formula(*table) for table in _TABLES]
-        first, second = (table.interval(name, None, *settings) for table in self.tables)
-        prefix = "" if self.by_cluster is None else clusters.CLUSTERED
-        gap, method, statistic, p = (
-            first.value - second.value,
-            f"{prefix}newcombe-paired",
-            math.nan,
-            math.nan,
-        )
+        first, second = (table.interval(name, None, *settings) for table in self._tables)
+        gap = first.value - second.value
+        method = "newcombe-paired"
         if reason := first.reason or second.reason:
             difference = Estimate(value=gap, level=settings.level, method=method, reason=reason)
+            statistic = p = math.nan
         else:
-            difference = settings.estimate(gap, self._ends(first, second, parts), method)
-            statistic, p = self._leisenring(parts) if name in PREDICTIVE else self._mcnemar(parts)
-        return Comparison(
-            a=self.names[0], b=self.names[1], metric=name, paired=True, values=(first.value, second.value),
-            difference=difference, statistic=statistic, p=p, p_adjusted=p,
-            n=int(self.cases @ np.maximum(parts[0][1], parts[1][1])),
-        )  # fmt: skip
+            difference = settings.estimate(gap, self._ends(metric, first, second), method)
+            statistic, p = self._leisenring(metric) if name in PREDICTIVE else self.mcnemar(metric)
+        a, b = _marks_of(metric)
+        cases = int(self.cases @ np.maximum(a.trials, b.trials))
+        basis = Basis(cases, paired=True, prefix=self.prefix)
+        values = first.value, second.value
+        return comparison.comparison_of(self.names, values, name, difference, basis, statistic, p)
 
     def _linearised(self, metric: Metric, settings: Settings) -> Comparison:
         """Compare a metric that is no proportion, by the delta method.
@@ -77,17 +98,16 @@ class PairedCalls:
         seldom differ are not taken to be known exactly.
         """
         values = [float(metric(*table @ self.weight)) for table in _TABLES]
-        basis = Basis(int(self.cases.sum()), paired=True)
+        freedom = math.inf
         if self.by_cluster is not None:
             freedom = min(clusters.freedom_of(self.by_cluster @ side) for side in (_TRUTH, ~_TRUTH))
-            basis = basis._replace(freedom=freedom, prefix=clusters.CLUSTERED)
+        basis = Basis(int(self.cases.sum()), paired=True, freedom=freedom, prefix=self.prefix)
         if not all(map(math.isfinite, values)):
             return comparison.untested(
                 self.names, values, metric.name, "zero_margin", basis, settings
             )
-        units = np.zeros(
-            8
-        )  # What one case of its class weighs, in each cell where the calls differ.
+        # What one case of its class weighs, in each cell where the calls differ.
+        units = np.zeros(8)
         for side in (_TRUTH, ~_TRUTH):
             units[side & (_A != _B)] = self.weight[side].sum() / max(self.cases[side].sum(), 1)
         smoothed = self.weight + units / 2
@@ -102,45 +122,47 @@ class PairedCalls:
             self.names, values, variance, basis, settings, "linearised", metric.name
         )
 
-    def _ends(
-        self, first: Estimate, second: Estimate, parts: Sequence[tuple[Array, Array]]
-    ) -> tuple[float, float]:
+    def _ends(self, metric: Metric, first: Estimate, second: Estimate) -> tuple[float, float]:
         """Combine the two Wilson intervals, allowing for their correlation.
 
         Source: Newcombe (1998), Stat Med 17:2635-2650, method 10.
         """
-        a, b = (
-            hit - x.value * trial for (hit, trial), x in zip(parts, (first, second), strict=True)
-        )
+        of_a, of_b = _marks_of(metric)
+        a = of_a.hits - first.value * of_a.trials
+        b = of_b.hits - second.value * of_b.trials
         spread = math.sqrt(max((a @ self.products @ a) * (b @ self.products @ b), 0))
         together = float(a @ self.products @ b)
         if together > 0:  # Half a unit's worth is taken off, as the correction for continuity.
-            trials = np.maximum(parts[0][1], parts[1][1])
-            together = max(
-                together - float(trials @ self.products @ trials / (trials @ self.weight)) ** 2 / 2,
-                0,
-            )
+            trials = np.maximum(of_a.trials, of_b.trials)
+            unit = float(trials @ self.products @ trials / (trials @ self.weight))
+            together = max(together - unit**2 / 2, 0)
         correlation = min(together / spread, 1) if spread > 1e-14 * self.products.max() else 0.0
         return proportions.difference(first.ends, second.ends, correlation)
 
-    def _mcnemar(self, parts: Sequence[tuple[Array, Array]]) -> tuple[float, float]:
-        surplus = parts[0][0] - parts[1][0]
+    def discordant(self, metric: Metric) -> tuple[int, int]:
+        """Return the cases that are a proportion's successes for the first call only, and for the second only."""
+        a, b = _marks_of(metric)
+        return int(self.cases[a.hits > b.hits].sum()), int(self.cases[b.hits > a.hits].sum())
+
+    def mcnemar(self, metric: Metric) -> tuple[float, float]:
+        """Return the statistic, if there is one, and P for a proportion whose trials the calls share."""
         if self.is_binomial:
-            only_a, only_b = (int(self.cases[surplus == sign].sum()) for sign in (1, -1))
-            return math.nan, hypotheses.mcnemar(only_a, only_b)
+            return math.nan, hypotheses.mcnemar(*self.discordant(metric))
+        a, b = _marks_of(metric)
+        surplus = a.hits - b.hits
         if self.by_cluster is not None:
-            bearing = self.by_cluster[self.by_cluster @ parts[0][1] > 0]
+            bearing = self.by_cluster[self.by_cluster @ a.trials > 0]
             return math.nan, hypotheses.clustered_mcnemar(bearing @ surplus)
         return self._score_test(surplus)
 
-    def _leisenring(self, parts: Sequence[tuple[Array, Array]]) -> tuple[float, float]:
+    def _leisenring(self, metric: Metric) -> tuple[float, float]:
         """Return the generalised score test. Source: Leisenring, Alonzo and Pepe (2000), Biometrics 56:345-351."""
-        (hit_a, call_a), (hit_b, call_b) = parts
-        calls = (call_a + call_b) @ self.weight
-        right, of_b = (hit_a + hit_b) @ self.weight / calls, call_b @ self.weight / calls
-        return self._score_test(
-            (hit_b - right * call_b) * (1 - of_b) - (hit_a - right * call_a) * of_b
-        )
+        a, b = _marks_of(metric)
+        calls = (a.trials + b.trials) @ self.weight
+        pooled = (a.hits + b.hits) @ self.weight / calls
+        share_of_b = b.trials @ self.weight / calls
+        residual_a, residual_b = a.hits - pooled * a.trials, b.hits - pooled * b.trials
+        return self._score_test(residual_b * (1 - share_of_b) - residual_a * share_of_b)
 
     def _score_test(self, terms: Array) -> tuple[float, float]:
         variance = float(terms @ self.products @ terms)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from fourfold._stats import bands, calibration, proportions, smoothing
 from fourfold._stats.arrays import Array, Numbers, divide, increments, running
 from fourfold._stats.designs.curves import CurveDesign, design_of
 from fourfold._stats.distributions import chi_squared_p, critical, widened
+from fourfold._stats.hypotheses import ChiSquared
 from fourfold._stats.logistic import chance, logit
 from fourfold._stats.metrics import prevalence_scales
 from fourfold._stats.ranking import Marks, Ranking
@@ -30,14 +31,6 @@ RISKS = tuple(percent / 100 for percent in range(1, 100))  # Of a decision curve
 _NARROW_BANDS = 200  # A smooth curve is fitted to so many.
 _RARE = 0.05
 _ROUNDING = 1e-5  # A probability this far outside 0 to 1 was put there by rounding.
-
-
-class ChiSquared(NamedTuple):
-    """A chi-squared test."""
-
-    statistic: float
-    df: int
-    p: float
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

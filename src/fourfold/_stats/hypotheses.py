@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,14 @@ from fourfold._stats.distributions import binomial_cdf, chi_squared_p, hotelling
 _NEGLIGIBLE = 1e-12
 
 
+class ChiSquared(NamedTuple):
+    """The result of a chi-squared test."""
+
+    statistic: float
+    df: int
+    p: float
+
+
 def difference_variance(covariance: Array, a: int, b: int) -> float:
     """Return the variance of one estimate minus another."""
     apart = covariance[a, a] + covariance[b, b]
@@ -19,29 +28,27 @@ def difference_variance(covariance: Array, a: int, b: int) -> float:
     return 0.0 if variance <= 1e-14 * apart + LEAST_VARIANCE else variance
 
 
-def all_equal(
-    values: Array, covariance: Array, freedom: float = math.inf
-) -> tuple[float, int, float]:
-    """Test that correlated estimates have one true value: chi-squared, its degrees of freedom, and P.
+def all_equal(values: Array, covariance: Array, freedom: float = math.inf) -> ChiSquared:
+    """Test that correlated estimates have one true value.
 
     The degrees of freedom are the rank of the differences' covariance, so a score given twice adds
     none. A difference that has no variance leaves no test. `freedom` is that of the covariance.
     """
     if np.isnan(covariance).any():
-        return math.nan, 0, math.nan
+        return ChiSquared(math.nan, 0, math.nan)
     contrast = np.eye(len(values))[1:] - np.eye(len(values))[0]
     variances, axes = np.linalg.eigh(contrast @ covariance @ contrast.T)
     gaps = axes.T @ (contrast @ values)
     kept = variances > _NEGLIGIBLE * covariance.diagonal().max() + LEAST_VARIANCE
     rank = int(kept.sum())
     if (np.abs(gaps[~kept]) > 1e-9).any():
-        return math.nan, rank, math.nan
+        return ChiSquared(math.nan, rank, math.nan)
     statistic = float((gaps[kept] ** 2 / variances[kept]).sum())
-    return statistic, rank, hotelling_p(statistic, rank, freedom)
+    return ChiSquared(statistic, rank, hotelling_p(statistic, rank, freedom))
 
 
-def all_equal_pooled(values: Array, variances: Array, freedom: float) -> tuple[float, int, float]:
-    """Test that independent estimates have one true value: chi-squared, its degrees of freedom, and P.
+def all_equal_pooled(values: Array, variances: Array, freedom: float) -> ChiSquared:
+    """Test that independent estimates have one true value.
 
     The variances share one estimate of spread, which has `freedom` degrees of freedom. Bartlett's
     (1938) correction allows for that estimate's error, and fades as the samples grow::
@@ -51,10 +58,11 @@ def all_equal_pooled(values: Array, variances: Array, freedom: float) -> tuple[f
     """
     df = values.size - 1
     if not (variances > 0).all():
-        return (0.0, df, 1.0) if np.ptp(values) < 1e-12 else (math.nan, df, math.nan)
+        are_equal = np.ptp(values) < 1e-12
+        return ChiSquared(0.0, df, 1.0) if are_equal else ChiSquared(math.nan, df, math.nan)
     spread = ((values - np.average(values, weights=1 / variances)) ** 2 / variances).sum()
     statistic = (freedom + df / 2 - 1) * math.log1p(spread / freedom)
-    return statistic, df, chi_squared_p(statistic, df)
+    return ChiSquared(statistic, df, chi_squared_p(statistic, df))
 
 
 def holm(p: Array) -> Array:
