@@ -46,12 +46,9 @@ if TYPE_CHECKING:
     from fourfold._errors import RequirementError as RequirementError
     from fourfold._io.preview import Column as Column
     from fourfold._io.preview import Preview as Preview
-    from fourfold._model.mcnemar import Disagreement as Disagreement
-    from fourfold._model.mcnemar import McNemar as McNemar
     from fourfold._model.compare import compare as compare
     from fourfold._model.compare import compare_independent as compare_independent
     from fourfold._model.compare import compare_many as compare_many
-    from fourfold._model.mcnemar import mcnemar as mcnemar
     from fourfold._model.comparison import Comparison as Comparison
     from fourfold._model.comparison import Comparisons as Comparisons
     from fourfold._model.confusion import Confusion as Confusion
@@ -65,6 +62,9 @@ if TYPE_CHECKING:
     from fourfold._model.estimate import Estimate as Estimate
     from fourfold._model.grouped import GroupedAuc as GroupedAuc
     from fourfold._model.grouped import grouped_auc as grouped_auc
+    from fourfold._model.mcnemar import Disagreement as Disagreement
+    from fourfold._model.mcnemar import McNemar as McNemar
+    from fourfold._model.mcnemar import mcnemar as mcnemar
     from fourfold._model.multiclass import Mistake as Mistake
     from fourfold._model.multiclass import Multiclass as Multiclass
     from fourfold._model.multiclass import multiclass as multiclass

@@ -12,7 +12,7 @@ from fourfold._inputs import rows
 from fourfold._inputs.keys import label_key
 from fourfold._inputs.labels import listed, refuse_mixed_types
 from fourfold._inputs.vectors import Vector, encode, library, unreadable
-from fourfold._stats.arrays import Array
+from fourfold._stats.arrays import Array, chosen_rows
 
 # The matrix has the square of this many cells. More labels than this are nearly always identifiers.
 MOST_CLASSES = 2000
@@ -24,11 +24,12 @@ class ClassRows(NamedTuple):
     classes: tuple[Any, ...]
     actual: Array
     predicted: Array | None
-    scores: list[Array | None] | None  # A column for each class, or None for one that has none.
-    counts: Array | None
-    weights: Array | None
-    dropped: int
-    grades: Array | None  # Each class's place on a scale, if they have an order.
+    #: A column for each class, or None for one that has none.
+    scores: list[Array | None] | None = None
+    counts: Array | None = None
+    weights: Array | None = None
+    dropped: int = 0
+    grades: Array | None = None  # Each class's place on a scale, if they have an order.
     cluster: Array | None = None
 
 
@@ -69,9 +70,9 @@ def as_numbers(classes: Sequence[Any]) -> Array | None:
 
 def grades_of(classes: Sequence[Any], stated: bool) -> Array | None:
     """Place the classes on a scale: in steps if their order was `stated`, or else by value."""
-    return (
-        np.arange(len(classes), dtype=float) if stated or len(classes) == 2 else as_numbers(classes)
-    )
+    if stated or len(classes) == 2:
+        return np.arange(len(classes), dtype=float)
+    return as_numbers(classes)
 
 
 def finder(classes: Sequence[Any]) -> Callable[[Any], int | None]:
@@ -112,14 +113,20 @@ def _named_columns(scores: Any, classes: list[Any] | None) -> tuple[list[Any], l
     return classes or list(range(len(columns))), columns, classes is not None
 
 
-def _as_list(given: Any) -> list[Any]:
-    return listed(given.to_pylist() if library(given) == "pyarrow" else given)
+def _read_listed(given: Any) -> list[Any]:
+    """Return the argument `classes` as a list of plain values, checked."""
+    if isinstance(given, set | frozenset):
+        raise InputError("classes.unordered")
+    labels = listed(given.to_pylist() if library(given) == "pyarrow" else given)
+    classes = [label.item() if isinstance(label, np.generic) else label for label in labels]
+    check_listed(classes)
+    return classes
 
 
 def _check_distinct(names: Sequence[Any], name: str) -> None:
-    for label, times in Counter(names).most_common(1):
-        if times > 1:
-            raise InputError("classes.twice", name=name, label=label)
+    times = Counter(names)
+    if len(times) < len(names):
+        raise InputError("classes.twice", name=name, label=max(times, key=times.__getitem__))
 
 
 def _in_order(found: list[Any], labels: Vector) -> list[Any]:
@@ -171,11 +178,8 @@ def read_classes(
     """Check the arguments of `fourfold.multiclass`."""
     if predicted is None and scores is None:
         raise InputError("classes.nothing")
-    if isinstance(classes, set | frozenset):
-        raise InputError("classes.unordered")
     if classes is not None:
-        classes = [x.item() if isinstance(x, np.generic) else x for x in _as_list(classes)]
-        check_listed(classes)
+        classes = _read_listed(classes)
     names, columns, named = ([], [], True) if scores is None else _named_columns(scores, classes)
     find = finder(classes or names)
     by_title = {
@@ -187,16 +191,11 @@ def read_classes(
     given = {"labels": labels} | {name: x for name, x in given.items() if x is not None}
     aligned = rows.align(given | {title: x for title, (_, x) in by_title.items()}, missing)
     found = aligned.columns
-    counts, weights = (
-        rows.amounts(rows.numeric(found[name], name), name, aligned.where, whole=name == "counts")
-        if name in found
-        else None
-        for name in ("counts", "weights")
-    )
+    counts, weights = aligned.counts_and_weights()
     kept = rows.counted_rows(found["labels"].values, counts, weights, need_both=False)
     if kept is not None:
         found = {name: column.keep(kept) for name, column in found.items()}
-        counts, weights = (None if x is None else x.compress(kept) for x in (counts, weights))
+        counts, weights = chosen_rows(counts, kept), chosen_rows(weights, kept)
     if not found["labels"].values.size:
         raise InputError("inputs.no_rows")
     coded = {name: encode(found[name]) for name in ("labels", "predicted") if name in found}
@@ -223,10 +222,16 @@ def read_classes(
         if lacking := [label for label in levels["labels"] if table[place[label]] is None]:
             raise InputError("classes.no_column", labels=lacking, columns=names)
     return ClassRows(
-        tuple(classes), codes["labels"], codes.get("predicted"), table, counts, weights,
-        aligned.dropped, grades_of(classes, stated),
-        rows.cluster_codes(found["cluster"]) if "cluster" in found else None,
-    )  # fmt: skip
+        classes=tuple(classes),
+        actual=codes["labels"],
+        predicted=codes.get("predicted"),
+        scores=table,
+        counts=counts,
+        weights=weights,
+        dropped=aligned.dropped,
+        grades=grades_of(classes, stated),
+        cluster=rows.cluster_codes(found["cluster"]) if "cluster" in found else None,
+    )
 
 
 def _by_class(classes: Sequence[Any], named: Sequence[tuple[Any, Array]]) -> list[Array | None]:

@@ -77,18 +77,19 @@ def assign(
             if role == NEGATIVE and found.key(label) in map(found.key, named[POSITIVE]):
                 raise InputError("inputs.label_both", label=label)
             roles[matches] = role
+    # A class that was not named takes the one label that is left for it.
+    unnamed = [role for role, labels in named.items() if not labels]
     rest = {key for key, role in zip(keys, roles, strict=True) if role == OTHER}
-    if not (named[POSITIVE] and named[NEGATIVE]):
-        if len(rest) > (1 if named[POSITIVE] or named[NEGATIVE] else 2):
-            raise _too_many(found, keys, roles)
-        if named[POSITIVE] or named[NEGATIVE]:
-            roles[roles == OTHER] = NEGATIVE if named[POSITIVE] else POSITIVE
-        elif rest <= {0, 1} or rest <= {-1, 1}:
-            roles[:] = [key == 1 for key in keys]
-        else:
+    if unnamed and len(rest) > len(unnamed):
+        raise _too_many(found, keys, roles)
+    if len(unnamed) == 1:
+        roles[roles == OTHER] = unnamed[0]
+    elif len(unnamed) == 2:
+        if not (rest <= {0, 1} or rest <= {-1, 1}):
             raise InputError(
                 "inputs.positive_needed", name=found.name, found=list(dict.fromkeys(found.levels))
             )
+        roles[:] = [POSITIVE if key == 1 else NEGATIVE for key in keys]
 
     def members(role: int) -> tuple[Any, ...]:
         first = {keys[i]: found.levels[i] for i in reversed(np.flatnonzero(roles == role))}
@@ -119,6 +120,7 @@ def require_both(name: str, classes: Classes, positives: float, negatives: float
     """Refuse rows from which no curve can be drawn."""
     if not positives and not negatives:
         raise InputError("inputs.no_rows")
-    if not positives or not negatives:
-        key = "inputs.no_negatives" if positives else "inputs.no_positives"
-        raise InputError(key, name=name, found=list(classes[not positives]))
+    if not positives:
+        raise InputError("inputs.no_positives", name=name, found=list(classes.negative))
+    if not negatives:
+        raise InputError("inputs.no_negatives", name=name, found=list(classes.positive))

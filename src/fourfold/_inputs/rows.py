@@ -12,7 +12,7 @@ from fourfold._inputs.keys import name_key
 from fourfold._inputs.labels import Classes
 from fourfold._inputs.vectors import Vector, encode, library, vector
 from fourfold._inputs.wording import PLAIN, Wording
-from fourfold._stats.arrays import Array
+from fourfold._stats.arrays import Array, chosen_rows
 from fourfold._stats.clusters import compact
 from fourfold._text import Text
 
@@ -28,9 +28,18 @@ class Aligned(NamedTuple):
 
     def where(self, row: int) -> Text:
         """Name a row by its place in what the user gave."""
-        return Text(
-            "inputs.at_index", index=int(row if self.kept is None else self.kept.nonzero()[0][row])
-        )
+        index = row if self.kept is None else self.kept.nonzero()[0][row]
+        return Text("inputs.at_index", index=int(index))
+
+    def amounts(self, name: str, *, whole: bool) -> Array:
+        """Return a column of counts (whole) or of weights, checked."""
+        return amounts(numeric(self.columns[name], name), name, self.where, whole=whole)
+
+    def counts_and_weights(self) -> tuple[Array | None, Array | None]:
+        """Return those two columns, where they were given."""
+        counts = self.amounts("counts", whole=True) if "counts" in self.columns else None
+        weights = self.amounts("weights", whole=False) if "weights" in self.columns else None
+        return counts, weights
 
     @property
     def dropped(self) -> int:
@@ -152,9 +161,9 @@ def _roles(
         if all(truth is not None for truth in plain):
             return plain, _ZERO_ONE  # type: ignore[return-value]
     coded = [encode(column) for column in columns]
-    index = {
-        level: i for i, level in enumerate(dict.fromkeys(x for _, levels in coded for x in levels))
-    }
+    distinct = dict.fromkeys(level for _, levels in coded for level in levels)
+    index = {level: place for place, level in enumerate(distinct)}
+    # For each column, the place among all those labels of each of its own.
     shared = [np.array([index[level] for level in levels], np.intp) for _, levels in coded]
 
     def everywhere() -> Array:
@@ -169,9 +178,8 @@ def _roles(
         labels.refuse_mixed_types([*index, *labels.listed(positive), *labels.listed(negative)])
     found = labels.Found(" and ".join(names), list(index), lambda: np.bincount(everywhere()), where)
     roles, classes = labels.assign(found, positive, negative, partial)
-    return [
-        relabel(codes, roles[own]) for own, (codes, _) in zip(shared, coded, strict=True)
-    ], classes
+    by_row = [relabel(codes, roles[own]) for own, (codes, _) in zip(shared, coded, strict=True)]
+    return by_row, classes
 
 
 def _refuse_failures(aligned: Aligned, roles: Mapping[str, Array]) -> None:
@@ -200,11 +208,9 @@ def relabel(codes: Array, roles: Array) -> Array:
     if (roles == labels.OTHER).any():
         return roles.take(codes)
     positive = roles.nonzero()[0]
-    return (
-        np.asarray(codes == int(positive[0]))
-        if positive.size == 1
-        else roles.astype(bool).take(codes)
-    )
+    if positive.size == 1:  # Comparing is quicker than looking up.
+        return np.asarray(codes == int(positive[0]))
+    return roles.astype(bool).take(codes)
 
 
 def _zero_or_one(column: Vector) -> Array | None:
@@ -242,14 +248,9 @@ def read_rows(
         given["cluster"] = cluster
     aligned = align(given, missing)
     columns, dropped = aligned.columns, aligned.dropped
-    if counts is not None:
-        counts = amounts(
-            numeric(columns.pop("counts"), "counts"), "counts", aligned.where, whole=True
-        )
-    if weights is not None:
-        weights = amounts(
-            numeric(columns.pop("weights"), "weights"), "weights", aligned.where, whole=False
-        )
+    counts, weights = aligned.counts_and_weights()
+    columns.pop("counts", None)
+    columns.pop("weights", None)
     names = ("labels", *calls)
     roles, classes = _roles(aligned, names, positive, negative, partial)
     if missing == "refuse" and any(role.dtype != bool for role in roles):
@@ -266,11 +267,9 @@ def read_rows(
     counted = counted_rows(rows.truth, rows.counts, rows.weights, need_both)
     if counted is not None:
         rows = _keep(rows, counted)
-    return (
-        rows
-        if cluster is None
-        else rows._replace(cluster=cluster_codes(rows.columns.pop("cluster")))
-    )
+    if cluster is not None:
+        rows = rows._replace(cluster=cluster_codes(rows.columns.pop("cluster")))
+    return rows
 
 
 def cluster_codes(column: Vector) -> Array:
@@ -285,6 +284,6 @@ def _keep(rows: LabelledRows, kept: Array) -> LabelledRows:
     return rows._replace(
         truth=rows.truth.compress(kept),
         columns={name: column.keep(kept) for name, column in rows.columns.items()},
-        counts=None if rows.counts is None else rows.counts.compress(kept),
-        weights=None if rows.weights is None else rows.weights.compress(kept),
+        counts=chosen_rows(rows.counts, kept),
+        weights=chosen_rows(rows.weights, kept),
     )

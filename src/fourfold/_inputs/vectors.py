@@ -9,7 +9,7 @@ import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._inputs.strings import by_appearance, code_strings
-from fourfold._stats.arrays import Array
+from fourfold._stats.arrays import Array, by_counting
 
 _FEW_VALUES = 5  # So many are told apart sooner by comparing than by hashing or counting.
 
@@ -35,11 +35,8 @@ def library(given: object) -> str:
 
 def vector(given: Any, name: str) -> Vector:
     """Read one column. NaN, None, null and masked values are missing."""
-    found = (
-        _from_numpy(given, name)
-        if type(given) is np.ndarray
-        else _READERS.get(library(given), _from_any)(given, name)
-    )
+    read = _from_numpy if type(given) is np.ndarray else _READERS.get(library(given), _from_any)
+    found = read(given, name)
     if found.values.dtype.kind == "f":
         nan = np.isnan(found.values)
         if np.count_nonzero(nan):
@@ -67,17 +64,15 @@ def _from_numpy(values: Array, name: str) -> Vector:
                 shape=str(values.shape),
             )
         values = values[:, 0]
-    if (
-        values.dtype.kind == "V" and values.dtype.name == "bfloat16"
-    ):  # As JAX gives it. Every such number is a float32 too.
-        values = values.astype(np.float32)
+    if values.dtype.kind == "V" and values.dtype.name == "bfloat16":
+        values = values.astype(np.float32)  # As JAX gives it. Every such number is a float32 too.
     if values.dtype.kind in "OT":
         return _from_objects(values.tolist(), name)
     if values.dtype.kind in "mM":
         return Vector(values, _if_any(np.isnat(values)))
-    return Vector(
-        values if values.dtype.isnative else values.astype(values.dtype.newbyteorder("="))
-    )
+    if not values.dtype.isnative:
+        values = values.astype(values.dtype.newbyteorder("="))
+    return Vector(values)
 
 
 def _is_missing(value: Any) -> bool:
@@ -139,9 +134,9 @@ def _from_any(given: Any, name: str) -> Vector:
 
 def _from_pandas(given: Any, name: str) -> Vector:
     if given.ndim != 1:
-        return (
-            _from_pandas(given.iloc[:, 0], name) if given.shape[1] == 1 else _from_any(given, name)
-        )
+        if given.shape[1] == 1:
+            return _from_pandas(given.iloc[:, 0], name)
+        return _from_any(given, name)
     dtype = given.dtype
     if isinstance(dtype, np.dtype) and dtype.kind != "O":
         return _from_numpy(given.to_numpy(), name)
@@ -177,9 +172,8 @@ def _from_polars(given: Any, name: str) -> Vector:
         codes = given.to_physical().fill_null(0).to_numpy()
         return Vector(codes, missing, given.dtype.categories.to_list(), ordered, ordered)
     if given.dtype.is_integer() or given.dtype.is_float() or given.dtype == pl.Boolean:
-        return Vector(
-            (given if missing is None else given.fill_null(strategy="zero")).to_numpy(), missing
-        )
+        filled = given if missing is None else given.fill_null(strategy="zero")
+        return Vector(filled.to_numpy(), missing)
     return _from_objects(given.to_list(), name)
 
 
@@ -253,9 +247,8 @@ def _number(values: Array) -> tuple[Array, list[Any]]:
     if values.dtype.kind in "US":
         codes, strings = code_strings(values)
         return encode(Vector(codes, None, strings))
-    if (
-        len(set(values[:: values.size // 64 + 1].tolist())) <= 2
-    ):  # Labels: two comparisons settle it.
+    glance = values[:: values.size // 64 + 1]
+    if len(set(glance.tolist())) <= 2:  # Labels: two comparisons settle it.
         other = values != values[0]
         second = values[other.argmax()]
         if not other.any():
@@ -268,17 +261,11 @@ def _number(values: Array) -> tuple[Array, list[Any]]:
         if low == 0 and high < _FEW_VALUES and all((values == x).any() for x in range(1, high)):
             return values.astype(np.uint8), list(range(high + 1))
         if high - low < 2 * values.size + 1000 and high < 2**63:
-            shifted = (
-                values.astype(np.intp, copy=False) - low
-                if low
-                else values.astype(np.intp, copy=False)
-            )
-            seen = np.bincount(shifted) > 0
-            return shifted if seen.all() else (seen.cumsum() - 1).take(shifted), (
-                seen.nonzero()[0] + low
-            ).tolist()
-    if values.dtype.kind == "f" and (whole := as_whole(values)) is not None:
-        codes, numbers = _number(whole)
+            whole = values.astype(np.intp, copy=False)
+            codes, offsets = by_counting(whole - low if low else whole)
+            return codes, (offsets + low).tolist()
+    if values.dtype.kind == "f" and (integers := as_whole(values)) is not None:
+        codes, numbers = _number(integers)
         return codes, list(map(float, numbers))
     distinct, codes = np.unique(values, return_inverse=True)
     return codes, distinct.tolist()

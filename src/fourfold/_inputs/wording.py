@@ -14,6 +14,15 @@ from fourfold._errors import InputError
 from fourfold._text import numbers
 
 
+def loosened(threshold: Decimal, digits: int, higher: bool) -> float:
+    """Round a threshold to so many digits, in the direction that calls more cases positive.
+
+    >>> loosened(Decimal("0.6789"), 2, higher=True)
+    0.67
+    """
+    return float(Context(digits, ROUND_FLOOR if higher else ROUND_CEILING).plus(threshold))
+
+
 @dataclass(frozen=True)
 class Wording:
     """Translates between the numbers that are ranked and the thresholds that people read and type."""
@@ -43,10 +52,10 @@ class Wording:
         if not isinstance(score, np.float32 | np.float16) or not math.isfinite(score):
             return score
         exact, shortest = float(score), self.number(score)
-        if shortest <= exact if higher else shortest >= exact:
+        still_calls_it = shortest <= exact if higher else shortest >= exact
+        if still_calls_it:
             return shortest
-        loosening = ROUND_FLOOR if higher else ROUND_CEILING
-        tries = (float(Context(digits, loosening).plus(Decimal(exact))) for digits in count(1))
+        tries = (loosened(Decimal(exact), digits, higher) for digits in count(1))
         with np.errstate(over="ignore"):
             return next(number for number in tries if score.dtype.type(number) == score)
 
@@ -80,7 +89,8 @@ class Wording:
     def require_decided(self, threshold: float) -> None:
         """Refuse a threshold beyond a limit, since censored values could lie on either side of it."""
         for score, words in self.censored.items():
-            if threshold < score if words[0] in "<≤" else threshold > score:
+            is_beyond = threshold < score if words[0] in "<≤" else threshold > score
+            if is_beyond:
                 raise InputError("inputs.beyond_limit", threshold=threshold, limit=words)
 
     def require_same_scale(self, threshold: float, as_percent: bool, highest: float) -> None:
@@ -107,11 +117,8 @@ class Wording:
                     return rank
             raise InputError("inputs.level_absent", threshold=threshold, found=list(self.levels))
         if isinstance(threshold, str) and self.knows(threshold):
-            return next(
-                score
-                for score, words in self.censored.items()
-                if words == "".join(threshold.split())
-            )
+            typed = "".join(threshold.split())
+            return next(score for score, words in self.censored.items() if words == typed)
         value = threshold.item() if isinstance(threshold, np.generic) else threshold
         if not isinstance(value, Real) or value != value:
             raise InputError("inputs.threshold", threshold=threshold)

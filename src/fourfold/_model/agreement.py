@@ -16,11 +16,8 @@ def crossed(
 ) -> Multiclass:
     """Return the table of two raters' categories, which are coded from 0 up."""
     first, second = codes.T
-    return Multiclass(
-        ClassRows(
-            levels, first, second, None, amounts.counts, amounts.weights, 0, grades, amounts.cluster
-        )
-    )
+    rows = ClassRows(levels, first, second, grades=grades, **amounts._asdict())
+    return Multiclass(rows)
 
 
 def of_two(table: Multiclass, is_ordered: bool, settings: Settings) -> dict[str, Estimate]:
@@ -38,10 +35,9 @@ def fleiss(codes: Array, amounts: Amounts, settings: Settings) -> Estimate:
     variance, freedom = amounts.variance(influence)
     if not (variance > 1e-24 and freedom and -1 < kappa < 1):
         return named(prefix, settings.without(kappa, "no_variance", "linearised"))
-    ends = proportions.wilson(
-        (kappa + 1) / 2, (1 - kappa**2) / variance, widened(settings.level, freedom)
-    )
-    return named(prefix, settings.estimate(kappa, (2 * ends[0] - 1, 2 * ends[1] - 1), "linearised"))
+    trials = (1 - kappa**2) / variance
+    low, high = proportions.wilson((kappa + 1) / 2, trials, widened(settings.level, freedom))
+    return named(prefix, settings.estimate(kappa, (2 * low - 1, 2 * high - 1), "linearised"))
 
 
 def of_measurements(ratings: Array, settings: Settings) -> dict[str, Estimate]:

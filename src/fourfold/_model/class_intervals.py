@@ -9,13 +9,7 @@ from fourfold._errors import InputError
 from fourfold._model.class_metrics import ClassMetric
 from fourfold._model.estimate import Estimate, Settings, method_for, named
 from fourfold._model.table_intervals import TableIntervals
-from fourfold._stats import (
-    area_intervals,
-    bootstrap,
-    class_tables,
-    delong,
-    proportions,
-)
+from fourfold._stats import area_intervals, bootstrap, class_tables, delong, proportions
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array, dot
 from fourfold._stats.class_scores import ScoredRows
@@ -53,7 +47,7 @@ class ClassIntervals:
         return self._values[figure.name]
 
     def _value(self, figure: ClassMetric) -> float:
-        if figure.how == "top" or figure.name == "accuracy":
+        if figure.is_share_right:
             return float(METRICS["sensitivity"](*self._hits(figure).cells))
         if figure.needs_scores:
             return _of_scores(figure, self.scored(figure.name))
@@ -65,11 +59,14 @@ class ClassIntervals:
 
     def _estimate(self, figure: ClassMetric, method: str | None, settings: Settings) -> Estimate:
         method, value = method_for(figure.metric, method, figure.methods), self.value(figure)
-        if "wilson" in figure.methods:
+        if figure.is_share_right:
             return self._hits(figure).estimate(METRICS["sensitivity"], method, settings)
         if not math.isfinite(value):
-            reason = "infinite" if value == value else "undefined"
-            return without(value, reason if self.occurs.sum() > 1 else "alone", method, settings)
+            if self.occurs.sum() < 2:
+                return without(value, "alone", method, settings)
+            return without(
+                value, "infinite" if math.isinf(value) else "undefined", method, settings
+            )
         if not self.design.freedom:
             return settings.without(value, "one_cluster", method)
         level = widened(settings.level, self.design.freedom)
@@ -117,10 +114,10 @@ class ClassIntervals:
         """Return Wilson's interval for as many trials as would give the linearised variance."""
         near, variance = self.design.linearised(self._summary(figure))
         floor, ceiling = figure.metric.range
-        if not (
-            variance > 1e-13 * (near - floor) ** 2 / self.design.cases.sum() and near < ceiling
-        ):
-            return math.nan, math.nan  # What the nudges' rounding leaves of a constant.
+        # This much is what the nudges' rounding leaves of a constant.
+        negligible = 1e-13 * (near - floor) ** 2 / self.design.cases.sum()
+        if not (variance > negligible and near < ceiling):
+            return math.nan, math.nan
         if math.isinf(ceiling):
             return proportions.log_interval(value, variance / near**2, level)
         trials, width = (near - floor) * (ceiling - near) / variance, ceiling - floor

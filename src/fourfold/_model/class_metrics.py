@@ -45,9 +45,14 @@ class ClassMetric(NamedTuple):
         return self.how == "top" or isinstance(self.metric, CurveMetric)
 
     @property
+    def is_share_right(self) -> bool:
+        """Say whether it is the share of cases that are right: accuracy, or a top-k accuracy."""
+        return self.how == "top" or self.name == "accuracy"
+
+    @property
     def methods(self) -> tuple[str, ...]:
         """Return its interval methods, the default first."""
-        if self.how == "top" or self.name == "accuracy":
+        if self.is_share_right:
             return "wilson", "exact", "bootstrap"
         if self.metric.name == "auc":
             return "newcombe-delong", "delong", "newcombe", "bootstrap"

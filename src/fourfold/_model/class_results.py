@@ -63,9 +63,8 @@ class ClassResults:
     def of_class(self, name: str, metric: Metric | CurveMetric) -> Estimate:
         """Return any metric of one class against the rest."""
         result = self.per_class[name]
-        return (result.decision.metrics if isinstance(metric, Metric) else result.metrics).of(
-            metric
-        )
+        estimates = result.decision.metrics if isinstance(metric, Metric) else result.metrics
+        return estimates.of(metric)
 
     def metrics_of(self, name: str) -> dict[str, Estimate]:
         """Return the listed metrics of one class against the rest, by name."""

@@ -10,7 +10,7 @@ import numpy as np
 from fourfold._errors import InputError
 from fourfold._model.estimate import Estimate, Settings
 from fourfold._stats import clusters
-from fourfold._stats.arrays import Array, total_weights
+from fourfold._stats.arrays import Array
 from fourfold._stats.designs.subjects import Amounts
 from fourfold._stats.distributions import chi_squared_p, critical, hotelling_p, two_sided_p
 from fourfold._stats.hypotheses import ChiSquared
@@ -31,6 +31,7 @@ class Combination:
 
     #: By term, the intercept first.
     coefficients: dict[str, Coefficient]
+    #: That no term adds anything: by the likelihood ratio or, with weights or clusters, Wald's.
     test: ChiSquared
     is_wald: bool
     is_firth: bool
@@ -57,28 +58,27 @@ class Model:
     ) -> None:
         self.terms, self.truth, self.amounts = terms, truth, amounts
         self.centre, self.spread = columns.mean(axis=0), columns.std(axis=0)
-        for term in np.array(terms)[np.ptp(columns, axis=0) == 0]:
-            raise InputError("study.constant", name=name, term=term)
+        is_constant = np.ptp(columns, axis=0) == 0
+        if is_constant.any():
+            raise InputError("study.constant", name=name, term=terms[is_constant.argmax()])
         self.matrix = self.standardised(columns)
         _refuse_collinear(name, terms, self.matrix)
         self.cases = np.ones(truth.size) if amounts.counts is None else amounts.counts.astype(float)
-        weight = np.asarray(total_weights(self.cases, amounts.weights))
+        weight = amounts.weight_of_each(truth.size).astype(float)
+        # Scaled to add up to the cases, and as one row, since `Regression` fits a model to each.
         self.weight = (weight * self.cases.sum() / weight.sum())[None]
         regression = Regression(self.matrix, truth)
         found, slopes, settled = regression.fit(self.weight)
         self.deviance, self.is_firth = 2 * float(slopes.cost[0]), not settled
         if self.is_firth:
             found, slopes, _ = regression.fit(self.weight, firth=True, steps=300)
-        self.coefficients, self.is_wald = (
-            found[0],
-            amounts.weights is not None or amounts.cluster is not None,
-        )
-        self.covariance, self.freedom = (
-            np.linalg.pinv(slopes.information[0], hermitian=True),
-            math.inf,
-        )
+        self.coefficients = found[0]
+        self.covariance = np.linalg.pinv(slopes.information[0], hermitian=True)
+        self.freedom = math.inf
+        self.is_wald = amounts.weights is not None or amounts.cluster is not None
         if self.is_wald:
-            self._use_the_sandwich()
+            meat, self.freedom = self._variance_of_gradient()
+            self.covariance = self.covariance @ meat @ self.covariance
 
     def standardised(self, columns: Array) -> Array:
         """Return any rows' columns as the fit has them, after a column of ones."""
@@ -88,76 +88,62 @@ class Model:
         """Return the log odds of any rows. Equal rows get equal values."""
         return np.asarray(np.einsum("ij,j->i", self.standardised(columns), self.coefficients))
 
-    def _use_the_sandwich(self) -> None:
-        pulls = (
-            self.matrix
-            * (self.weight[0] * (self.truth - chance(self.matrix @ self.coefficients)))[:, None]
-        )
+    def _variance_of_gradient(self) -> tuple[Array, float]:
+        """Return the middle of the sandwich variance, and its degrees of freedom."""
+        (weight,) = self.weight
+        residuals = self.truth - chance(self.matrix @ self.coefficients)
+        pulls = self.matrix * (weight * residuals)[:, None]
         if (cluster := self.amounts.cluster) is None:
-            meat = pulls.T @ (pulls / self.cases[:, None])
-        else:
-            sizes, sums = (
-                np.bincount(cluster, self.weight[0]),
-                np.array([np.bincount(cluster, x) for x in pulls.T]),
-            )
-            meat, self.freedom = (
-                clusters.unbiasing(sizes) * sums @ sums.T,
-                clusters.freedom_of(sizes),
-            )
-        self.covariance = self.covariance @ meat @ self.covariance
+            return pulls.T @ (pulls / self.cases[:, None]), math.inf
+        sizes = np.bincount(cluster, weight)
+        sums = np.array([np.bincount(cluster, column) for column in pulls.T])
+        return clusters.unbiasing(sizes) * sums @ sums.T, clusters.freedom_of(sizes)
 
     def test(self, kept: Sequence[int]) -> ChiSquared:
         """Test the model against the one that has only these of its terms."""
         within = [0, *(place + 1 for place in kept)]
         dropped = [place for place in range(len(self.coefficients)) if place not in within]
-        if not dropped:
+        df = len(dropped)
+        if not df:
             return ChiSquared(0.0, 0, 1.0)
         if not self.is_wald:
             _, slopes, _ = Regression(self.matrix[:, within], self.truth).fit(self.weight)
             statistic = max(2 * float(slopes.cost[0]) - self.deviance, 0)
-            return ChiSquared(statistic, len(dropped), chi_squared_p(statistic, len(dropped)))
+            return ChiSquared(statistic, df, chi_squared_p(statistic, df))
         if not self.freedom:
-            return ChiSquared(math.nan, len(dropped), math.nan)
+            return ChiSquared(math.nan, df, math.nan)
         values = self.coefficients[dropped]
-        statistic = float(
-            values @ np.linalg.pinv(self.covariance[np.ix_(dropped, dropped)]) @ values
-        )
-        return ChiSquared(
-            statistic, len(dropped), hotelling_p(statistic, len(dropped), self.freedom)
-        )
+        inverse = np.linalg.pinv(self.covariance[np.ix_(dropped, dropped)])
+        statistic = float(values @ inverse @ values)
+        return ChiSquared(statistic, df, hotelling_p(statistic, df, self.freedom))
 
     def summary(self, settings: Settings) -> Combination:
         """Return the coefficients in the columns' own units, and the test of them all."""
         to_units = np.diag([1, *(1 / self.spread)])
         to_units[0, 1:] = -self.centre / self.spread
-        values, errors = (
-            to_units @ self.coefficients,
-            np.sqrt(np.abs((to_units @ self.covariance @ to_units.T).diagonal())),
-        )
-        method = self.amounts.prefix + "wald"
-        found = {}
-        for term, value, se in zip(
-            ("intercept", *self.terms), values.tolist(), errors.tolist(), strict=True
-        ):
-            if se > 0:
-                reach, p = (
-                    critical(settings.level, self.freedom) * se,
-                    two_sided_p(value / se, self.freedom),
-                )
-                found[term] = Coefficient(
-                    settings.estimate(value, (value - reach, value + reach), method, p),
-                    se,
-                    (value / se) ** 2,
-                )
-            else:
-                found[term] = Coefficient(
-                    settings.without(value, "no_variance", method, True), math.nan, math.nan
-                )
-        positives, n = int(self.cases[self.truth].sum()), int(self.cases.sum())
+        values = to_units @ self.coefficients
+        errors = np.sqrt(np.abs((to_units @ self.covariance @ to_units.T).diagonal()))
+        terms = zip(("intercept", *self.terms), values.tolist(), errors.tolist(), strict=True)
+        n = int(self.cases.sum())
+        positives = int(self.cases[self.truth].sum())
         return Combination(
-            coefficients=found, test=self.test([]), is_wald=self.is_wald, is_firth=self.is_firth,
-            n=n, n_rarer=min(positives, n - positives),
-        )  # fmt: skip
+            coefficients={term: self._coefficient(x, se, settings) for term, x, se in terms},
+            test=self.test([]),
+            is_wald=self.is_wald,
+            is_firth=self.is_firth,
+            n=n,
+            n_rarer=min(positives, n - positives),
+        )
+
+    def _coefficient(self, value: float, se: float, settings: Settings) -> Coefficient:
+        method = self.amounts.prefix + "wald"
+        if not se > 0:
+            estimate = settings.without(value, "no_variance", method, tested=True)
+            return Coefficient(estimate, math.nan, math.nan)
+        reach = critical(settings.level, self.freedom) * se
+        p = two_sided_p(value / se, self.freedom)
+        estimate = settings.estimate(value, (value - reach, value + reach), method, p)
+        return Coefficient(estimate, se, (value / se) ** 2)
 
 
 def _refuse_collinear(name: str, terms: Sequence[str], matrix: Array) -> None:

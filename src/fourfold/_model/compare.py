@@ -40,6 +40,18 @@ def compare_subjects(
     return comparison.paired_by_bootstrap(labels, values, drawn, metric, basis, settings)
 
 
+def _direction_of_each(direction: Any, keys: Sequence[Any]) -> list[Any]:
+    """Return a direction for each score, from one for all, a list in order, or a mapping by name."""
+    if isinstance(direction, str):
+        return [direction] * len(keys)
+    if isinstance(direction, Mapping):
+        if direction.keys() <= set(keys):
+            return [direction.get(key, "higher") for key in keys]
+    elif len(listed := list(direction)) == len(keys):
+        return listed
+    raise InputError("model.directions", count=len(keys))
+
+
 def compare_many(
     labels: Any,
     scores: Any,
@@ -86,23 +98,13 @@ def compare_many(
     >>> compare_many(labels, scores).values
     {'a': 0.875, 'b': 0.5}
     """
-    keys = list(
-        scores
-        if isinstance(scores, Mapping)
-        else getattr(scores, "column_names", getattr(scores, "columns", []))
-    )
+    if isinstance(scores, Mapping):
+        keys = list(scores)
+    else:  # Arrow keeps the names apart from the columns.
+        keys = list(getattr(scores, "column_names", getattr(scores, "columns", [])))
     if len(keys) < 2:
         raise InputError("model.scores_needed")
-    if isinstance(direction, Mapping):
-        if not direction.keys() <= set(keys):
-            raise InputError("model.directions", count=len(keys))
-        direction = [direction.get(key, "higher") for key in keys]
-    higher = [
-        checks.is_higher(d)
-        for d in ([direction] * len(keys) if isinstance(direction, str) else direction)
-    ]
-    if len(higher) != len(keys):
-        raise InputError("model.directions", count=len(keys))
+    higher = [checks.is_higher(one) for one in _direction_of_each(direction, keys)]
     wanted, settings = names.find(metric, names.OF_CURVES), Settings.checked(level, resamples, seed)
     given = {f"score {key}": scores[key] for key in keys}
     found = rows.read_rows(
@@ -112,14 +114,8 @@ def compare_many(
         str(key): rows.scores_of(found.columns[name], name)[0]
         for key, name in zip(keys, given, strict=True)
     }
-    return compare_subjects(
-        subjects_of(found.truth, found.counts, found.weights, found.cluster),
-        columns,
-        higher,
-        wanted,
-        method,
-        settings,
-    )
+    subjects = subjects_of(found.truth, found.counts, found.weights, found.cluster)
+    return compare_subjects(subjects, columns, higher, wanted, method, settings)
 
 
 def compare(

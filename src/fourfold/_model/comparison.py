@@ -270,10 +270,8 @@ def corrected(pair: Comparison, shift: float) -> Comparison:
     reach = (pair.difference.high - pair.difference.low) / 2
     if reach > 0 and not math.isnan(pair.p):
         statistic = gap.value / reach * critical(gap.level, pair.df)
-        p = max(
-            two_sided_p(statistic, pair.df),
-            pair.p if gap.value * pair.difference.value > 0 else 1.0,
-        )
+        keeps_its_sign = gap.value * pair.difference.value > 0
+        p = max(two_sided_p(statistic, pair.df), pair.p) if keeps_its_sign else 1.0
     return replace(pair, difference=gap, statistic=statistic, p=p, p_adjusted=p)
 
 
@@ -284,9 +282,9 @@ def _family(
     pairs: Sequence[Comparison],
     freedom: float,
 ) -> Comparisons:
-    statistic, df, p = hypotheses.all_equal(values, covariance, freedom)
+    test = hypotheses.all_equal(values, covariance, freedom)
     by_name = dict(zip(names, values.tolist(), strict=True))
-    return Comparisons(statistic=statistic, df=df, p=p, values=by_name, pairs=with_holm(pairs))
+    return Comparisons(**test._asdict(), values=by_name, pairs=with_holm(pairs))
 
 
 def paired_by_delong(

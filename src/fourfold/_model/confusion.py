@@ -74,14 +74,20 @@ class Confusion(Displayed):
         return self.tp, self.fp, self.fn, self.tn
 
     @property
+    def _cases(self) -> Four:
+        return self.cells if self._design is None else self._design.cases
+
+    @property
     def n_pos(self) -> int:
         """Return the number of actual positives."""
-        return round(sum((self._design.cases if self._design else self.cells)[0::2]))
+        tp, _, fn, _ = self._cases
+        return round(tp + fn)
 
     @property
     def n_neg(self) -> int:
         """Return the number of actual negatives."""
-        return round(sum((self._design.cases if self._design else self.cells)[1::2]))
+        _, fp, _, tn = self._cases
+        return round(fp + tn)
 
     @property
     def n_clusters(self) -> int | None:

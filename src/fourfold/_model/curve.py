@@ -17,6 +17,7 @@ from fourfold._stats import binormal
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.arrays import Array
 from fourfold._stats.designs.subjects import rank_rows
+from fourfold._stats.metrics import RESAMPLED
 from fourfold._stats.ranking import Ranking
 from fourfold._stats.tally import ordered_tally
 from fourfold._text import Locale
@@ -120,10 +121,7 @@ class Curve(Displayed):
             {"scores": scores, "positives": positives, "negatives": negatives}, missing
         )
         values, wording = rows.scores_of(aligned.columns["scores"], "scores")
-        pos, neg = (
-            rows.amounts(rows.numeric(aligned.columns[name], name), name, aligned.where, whole=True)
-            for name in ("positives", "negatives")
-        )
+        pos, neg = (aligned.amounts(name, whole=True) for name in ("positives", "negatives"))
         labels.require_both(
             "scores", labels.Classes(("positives",), ("negatives",)), pos.sum(), neg.sum()
         )
@@ -232,14 +230,13 @@ class Curve(Displayed):
         >>> round(curve.partial_auc(specificity=(0.8, 1)), 3)
         0.133
         """
-        given = {
-            "specificity": specificity,
-            "sensitivity": sensitivity,
-            "standardized": standardized,
-        }
-        return float(
-            names.configured(CURVE_METRICS["partial_auc"], **given)(self._ranking.corner_steps)
+        metric = names.configured(
+            CURVE_METRICS["partial_auc"],
+            specificity=specificity,
+            sensitivity=sensitivity,
+            standardized=standardized,
         )
+        return float(metric(self._ranking.corner_steps))
 
     def binormal(self) -> Binormal:
         """Return the smooth binormal curve, fitted by least squares as pROC fits it.
@@ -306,11 +303,8 @@ class Curve(Displayed):
         >>> curve.grade()
         'moderate to high'
         """
-        return str(
-            grades.grade(
-                self.interval("auc", method, level), checks.one_of("scale", scale, grades.SCALES)
-            )
-        )
+        checks.one_of("scale", scale, grades.SCALES)
+        return str(grades.grade(self.interval("auc", method, level), scale))
 
     def band(
         self,
@@ -338,9 +332,7 @@ class Curve(Displayed):
         (11, 4)
         """
         fpr = np.linspace(0, 1, checks.whole("points", points, 2, 10_000))
-        method = checks.one_of(
-            "method", method or "smoothed-bootstrap", ("smoothed-bootstrap", "bootstrap")
-        )
+        method = checks.one_of("method", method or RESAMPLED[0], RESAMPLED)
         tpr, low, high = self._intervals.band(fpr, method, Settings.checked(level, resamples, seed))
         return frame_of({"fpr": fpr, "tpr": tpr, "low": low, "high": high})
 
@@ -487,6 +479,7 @@ class Curve(Displayed):
 
 
 def frame_of(columns: dict[str, Any]) -> "pl.DataFrame":
+    """Make a Polars frame. Only now is Polars imported."""
     import polars as pl
 
     return pl.DataFrame(columns)
@@ -498,9 +491,9 @@ def have_same_cases(first: Curve, second: Curve) -> bool:
     if a.totals("cases") != b.totals("cases"):
         return False
     counts = (ranking.steps(ranking.corners, "cases") for ranking in (a, b))
-    return all(map(np.array_equal, *counts)) and np.allclose(
-        a.corners.thresholds, b.corners.thresholds, rtol=1e-6, atol=0
-    )
+    if not all(map(np.array_equal, *counts)):
+        return False
+    return np.allclose(a.corners.thresholds, b.corners.thresholds, rtol=1e-6, atol=0)
 
 
 def roc(
@@ -546,8 +539,5 @@ def roc(
         cluster=cluster,
     )
     values, wording = rows.scores_of(found.columns["scores"], "scores")
-    return Curve(
-        rank_rows(found.truth, values, found.counts, found.weights, found.cluster, higher),
-        wording,
-        found.dropped,
-    )
+    ranking = rank_rows(found.truth, values, found.counts, found.weights, found.cluster, higher)
+    return Curve(ranking, wording, found.dropped)

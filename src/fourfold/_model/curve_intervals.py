@@ -66,11 +66,10 @@ class CurveIntervals:
         if method == "newcombe":
             low, high, p = _newcombe(value, m, n, self._level(settings))
         else:
-            variance = (
-                self.design.auc_variance
-                if method == "delong"
-                else area_intervals.hanley_variance(value, m, n)
-            )
+            if method == "delong":
+                variance = self.design.auc_variance
+            else:
+                variance = area_intervals.hanley_variance(value, m, n)
             if variance <= 0:
                 return settings.without(value, "no_variance", method, tested=True)
             low, high, p = area_intervals.wald(value, variance, self._level(settings))
@@ -90,7 +89,7 @@ class CurveIntervals:
         if not self.design.freedom:
             return height, height * np.nan, height * np.nan
         drawn, _ = self._resample(
-            lambda steps: areas.sensitivity_at(steps, fpr), method, settings, True
+            lambda steps: areas.sensitivity_at(steps, fpr), method, settings, stratified=True
         )
         low, high = np.array(
             [bootstrap.percentiles(column, self._level(settings)) for column in drawn.T]
@@ -100,23 +99,19 @@ class CurveIntervals:
     def _bootstrap(
         self, metric: CurveMetric, value: float, method: str, settings: Settings
     ) -> Estimate:
-        near = (
-            areas.break_even_step(self.ranking.corner_steps)
-            if metric.name == "break_even"
-            else None
-        )
+        near = None
+        if metric.name == "break_even":
+            near = areas.break_even_step(self.ranking.corner_steps)
         drawn, method = self._resample(metric, method, settings, not metric.by_prevalence, near)
         low, high = bootstrap.percentiles(drawn, self._level(settings))
         if metric.name == "auc":
             p = with_freedom(bootstrap.p_value(drawn, 0.5), self.design.freedom)
             return settings.estimate(value, (low, high), method, p)
-        floor, ceiling = metric.range
-        bounds = (
-            (low, high)
-            if math.isnan(low)
-            else (max(min(low, value), floor), min(max(high, value), ceiling))
-        )
-        return settings.estimate(value, bounds, method)
+        if not math.isnan(low):  # The interval holds the value, and stays in the metric's range.
+            floor, ceiling = metric.range
+            low = max(min(low, value), floor)
+            high = min(max(high, value), ceiling)
+        return settings.estimate(value, (low, high), method)
 
     def _resample(
         self,
@@ -133,9 +128,8 @@ class CurveIntervals:
             method == "smoothed-bootstrap",
         )
         entries = ranking.pos.scores.size + ranking.neg.scores.size if ranking.weighted else 0
-        most = (
-            MOST_STEPS if near is None else MOST_STEPS // 4
-        )  # One point needs fewer than an area.
+        # One point needs fewer steps than an area.
+        most = MOST_STEPS if near is None else MOST_STEPS // 4
         merged = smoothed and max(marks.thresholds.size, entries / 4) > most
         if merged and marks.thresholds.size > most:
             marks = thinned(marks, ranking.corner_steps, near, most)

@@ -1,5 +1,6 @@
 """A cut-off: the rule that chooses it, and the table that it gives."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -156,7 +157,7 @@ def _spread(found: RepeatedChoice, search: _Search, level: float) -> Estimate:
     """Return the median of the thresholds that the resamples chose, with their central range."""
     middle = np.sort(found.thresholds)[(found.thresholds.size - 1) // 2]
     ends = (
-        found.thresholds.dtype.type(end) if end == end else end
+        end if math.isnan(end) else found.thresholds.dtype.type(end)
         for end in bootstrap.percentiles(found.thresholds, level)
     )
     value, low, high = map(search.wording.number, (middle, *ends))
@@ -186,10 +187,8 @@ def choose(
         best = criterion.optima(steps, whole=not ranking.weighted)
         if not best.size:
             raise InputError("model.rule_undefined", rule=rule.text)
-        nobody = bool(
-            criterion.merit(0, 0, steps)
-            > criterion.merit(steps.tp[best[0]], steps.fp[best[0]], steps)
-        )
+        reached = criterion.merit(steps.tp[best[0]], steps.fp[best[0]], steps)
+        nobody = bool(criterion.merit(0, 0, steps) > reached)
     else:
         index, met = criterion.choose(steps)
         best = np.array([index])
@@ -270,7 +269,8 @@ def _guarantee(ranking: Ranking, rule: rules.Rule, confidence: float) -> Criteri
     share = asked.bound if name == asked.metric.name else 1 - asked.bound
     if not 0 < share < 1:
         raise InputError("model.confidence_certain", rule=rule.text)
-    cases = int(ranking.totals()[name == "specificity"])
+    positives, negatives = ranking.totals()
+    cases = int(positives if name == "sensitivity" else negatives)
     keep = cutoffs.cases_to_keep(cases, share, confidence)
     if keep > cases:
         side = Text("words.positive" if name == "sensitivity" else "words.negative")

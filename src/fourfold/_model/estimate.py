@@ -62,11 +62,9 @@ class Estimate:
 
     def __str__(self) -> str:
         value, low, high = map(numbers.fixed, (self.value, self.low, self.high))
-        return (
-            f"{value} ({self.reason})"
-            if self.reason
-            else f"{value} ({low} to {high}, {self.method})"
-        )
+        if self.reason:
+            return f"{value} ({self.reason})"
+        return f"{value} ({low} to {high}, {self.method})"
 
 
 class Estimates(Mapping[str, Estimate]):
@@ -136,9 +134,8 @@ class Settings(NamedTuple):
         """Put a value with its interval. Resamples that did not vary, or too few, give none."""
         low, high = map(float, bounds)
         if not low < high:
-            return self.without(
-                value, "no_variance" if low == high else "few_resamples", method, p is not None
-            )
+            reason = "no_variance" if low == high else "few_resamples"
+            return self.without(value, reason, method, tested=p is not None)
         return Estimate(
             value=float(value), low=low, high=high, level=self.level, method=method, p=p
         )

@@ -40,24 +40,28 @@ def parse_bands(given: Any) -> Bands:
     """Read ``10``, ``"width:10"``, ``[500, 600]`` or ``"edges:500,600"``."""
     if isinstance(given, Bands):
         return given
-    equal_width, as_percent = False, isinstance(given, str) and "%" in plain_signs(given)
     if isinstance(given, str):
-        kind, _, rest = plain_signs(given).rpartition(":")
-        parts = [
-            part.strip() if (value := number_in(part.strip())) is None else value
-            for part in rest.split(",")
-        ]
-        if kind not in ("", "width", "edges") or (kind == "width" and len(parts) > 1):
-            raise InputError("model.bands", given=given)
-        given, equal_width = (
-            parts if kind == "edges" or len(parts) > 1 else parts[0],
-            kind == "width",
-        )
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        edges = tuple(given)
-        checks.whole("bands", len(edges) + 1, 2, MOST_BANDS)
-        return Bands(edges=edges, as_percent=as_percent)
-    return Bands(checks.whole("bands", given, 1, MOST_BANDS), equal_width)
+        return _bands_in(given)
+    if isinstance(given, Iterable):
+        return _between_edges(tuple(given))
+    return Bands(checks.whole("bands", given, 1, MOST_BANDS))
+
+
+def _between_edges(edges: tuple[Any, ...], as_percent: bool = False) -> Bands:
+    checks.whole("bands", len(edges) + 1, 2, MOST_BANDS)
+    return Bands(edges=edges, as_percent=as_percent)
+
+
+def _bands_in(text: str) -> Bands:
+    kind, _, rest = plain_signs(text).rpartition(":")
+    words = [word.strip() for word in rest.split(",")]
+    # What is no number may be a rating's level.
+    parts = tuple(word if (value := number_in(word)) is None else value for word in words)
+    if kind not in ("", "width", "edges") or (kind == "width" and len(parts) > 1):
+        raise InputError("model.bands", given=text)
+    if kind == "edges" or len(parts) > 1:
+        return _between_edges(parts, as_percent="%" in rest)
+    return Bands(checks.whole("bands", parts[0], 1, MOST_BANDS), equal_width=kind == "width")
 
 
 def check_edges(ranking: Ranking, wording: Wording, asked: Bands) -> None:

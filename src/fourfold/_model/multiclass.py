@@ -67,11 +67,10 @@ class Multiclass(Displayed):
             predicted, tied = best_classes(self.classes, rows.scores or (), higher)
             self.n_tied = int(tied.sum() if counts is None else counts[tied].sum())
         counted = actual, predicted, len(self.classes), counts, weights
-        design = (
-            MatrixDesign(*counted)
-            if rows.cluster is None
-            else ClusteredMatrix(*counted, rows.cluster)
-        )
+        if rows.cluster is None:
+            design = MatrixDesign(*counted)
+        else:
+            design = ClusteredMatrix(*counted, rows.cluster)
         self.n_clusters = design.n_clusters
         scored: ScoredRows | None = None
         if rows.scores and isinstance(design, ClusteredMatrix):
@@ -81,11 +80,7 @@ class Multiclass(Displayed):
         self.matrix, self.n = design.weight, int(design.cases.sum())
         self.matrix.flags.writeable = False
         self.has_scores = rows.scores is not None
-        self._intervals = ClassIntervals(
-            design,
-            scored,
-            rows.grades,
-        )
+        self._intervals = ClassIntervals(design, scored, rows.grades)
         self._wordings = wordings
 
     @property
@@ -395,7 +390,8 @@ class Multiclass(Displayed):
         notes = [locale.say("classes.absent", labels=self.absent)] if self.absent else []
         notes += [locale.say("classes.tied", count=self.n_tied)] if self.n_tied else []
         summary = Table(["", locale.say("words.value")], rows, footnotes=notes)
-        return [summary] if (matrix := matrix_table(self, locale)) is None else [matrix, summary]
+        matrix = matrix_table(self, locale)
+        return [summary] if matrix is None else [matrix, summary]
 
 
 def best_classes(

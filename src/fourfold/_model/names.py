@@ -20,6 +20,8 @@ _ALSO_IN_CHINESE = {
     "fnr": ("漏诊率",),
     "fpr": ("误诊率",),
 }
+# A flag that is only named is on.
+_FLAGS = {"": True, "1": True, "true": True, "0": False, "false": False}
 
 
 def plain_name(spec: object) -> str:
@@ -53,16 +55,16 @@ def find(spec: object, known: Mapping[str, Kind]) -> Kind:
     metric = known[name]
     if not colon and name != "partial_auc":
         return metric
-    given = dict(item.partition("=")[::2] for item in listed.split(","))
+    given = (item.partition("=") for item in listed.split(","))
     try:
-        return configured(metric, **{key: _parameter(key, text) for key, text in given.items()})
-    except ValueError:
+        return configured(metric, **{key: _parameter(key, text) for key, _, text in given})
+    except (KeyError, ValueError):
         raise InputError("model.parameters", given=spec) from None
 
 
 def _parameter(key: str, text: str) -> object:
     if key == "standardized":
-        return ("0", "false", "1", "true", "").index(text) > 1
+        return _FLAGS[text]
     if key in ("specificity", "sensitivity"):
         low, _, high = text.partition("..")
         return float(low), float(high or 1)

@@ -70,9 +70,9 @@ class Calibration(Displayed):
 
     @property
     def _bands(self) -> list[Array]:
-        return list(
-            map(np.array, (self.columns["observed"], self.band_trials, self.columns["predicted"]))
-        )
+        """Return each band's observed rate, effective size and mean probability."""
+        columns = self.columns["observed"], self.band_trials, self.columns["predicted"]
+        return [np.array(column) for column in columns]
 
     @property
     def band_jeffreys(self) -> list[float]:
@@ -216,14 +216,13 @@ def _coefficient(fit: calibration.Fit, design: CurveDesign, settings: Settings) 
         return settings.without(fit.value, "no_fit", "wald")
     if not design.freedom:
         return settings.without(fit.value, "one_cluster", "wald")
-    reach = critical(settings.level, design.freedom) * math.sqrt(
-        design.variance(fit.variance, fit.influence)
-    )
+    se = math.sqrt(design.variance(fit.variance, fit.influence))
+    reach = critical(settings.level, design.freedom) * se
     return settings.estimate(fit.value, (fit.value - reach, fit.value + reach), "wald")
 
 
 def _divided(estimate: Estimate, by: float) -> Estimate:
-    value, low, high = divide([estimate.value, estimate.low, estimate.high], by).tolist()
+    value, low, high = divide(estimate.ends, by).tolist()
     return replace(estimate, value=value, low=low, high=high)
 
 

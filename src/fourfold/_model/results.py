@@ -125,9 +125,8 @@ class Result:
     @property
     def fitted(self) -> Combination | None:
         """Return the model, if it was fitted to these rows."""
-        return (
-            self.combination if self.combination is not None and self.combination.is_here else None
-        )
+        model = self.combination
+        return model if model is not None and model.is_here else None
 
     def optimism(self, metric: str) -> float:
         """Return how far a fit to these rows flatters a metric of the curve; NaN if that is not known."""
@@ -136,11 +135,9 @@ class Result:
     def corrected(self, metric: CurveMetric) -> Estimate:
         """Return a metric of the curve, less any optimism."""
         found = self.metrics.of(metric)
-        return (
-            found
-            if self.fitted is None
-            else shifted(found, -self.optimism(metric.name), metric.range)
-        )
+        if self.fitted is None:
+            return found
+        return shifted(found, -self.optimism(metric.name), metric.range)
 
     @property
     def standing(self) -> float:
@@ -170,12 +167,8 @@ class Result:
 
     def gains(self, bands: gains.Bands) -> Columns | None:
         """Return the columns of the gains table: in the bands that it shares with others, or else in these."""
-        if (
-            self.ranked is not None
-            and self.banded
-            and self.shares_bands
-            and self.n_pos + self.n_neg
-        ):
+        has_cases = self.n_pos + self.n_neg > 0
+        if self.ranked is not None and self.banded and self.shares_bands and has_cases:
             return gains.frozen_columns(self.ranked._ranking, self.wording, *self.banded)
         if self.curve is None:
             return None

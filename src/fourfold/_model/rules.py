@@ -45,9 +45,9 @@ def number_in(text: str) -> float | None:
         value = float(f"{text[:-1]}e-2") if text.endswith("%") else float(text)
     except ValueError:
         return None
-    return (
-        None if math.isnan(value) else int(text) if re.fullmatch(r"[-+]?\d{1,30}", text) else value
-    )
+    if math.isnan(value):
+        return None
+    return int(text) if re.fullmatch(r"[-+]?\d{1,30}", text) else value
 
 
 def sign_of(metric: Metric) -> str:
@@ -99,12 +99,12 @@ def grey_zone(rule: object) -> tuple[str, str] | None:
     if kind not in ("grey", "gray", "灰区"):
         return None
     targets = {}
-    for name, _, bound in (item.replace(">=", "=").partition("=") for item in rest.split(",")):
-        targets[names.OF_TABLES[name].name if name in names.OF_TABLES else name] = (
-            number_in(bound) or 0
-        )
-    if targets.keys() != {"sensitivity", "specificity"} or not all(
-        0 < x <= 1 for x in targets.values()
-    ):
+    for item in rest.split(","):
+        name, _, bound = item.replace(">=", "=").partition("=")
+        if name in names.OF_TABLES:
+            name = names.OF_TABLES[name].name
+        targets[name] = number_in(bound) or 0
+    are_shares = all(0 < target <= 1 for target in targets.values())
+    if targets.keys() != {"sensitivity", "specificity"} or not are_shares:
         raise InputError("study.grey_form", given=rule)
     return f"sensitivity>={targets['sensitivity']:g}", f"specificity>={targets['specificity']:g}"

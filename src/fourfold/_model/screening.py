@@ -13,7 +13,6 @@ from fourfold._inputs.matrices import Block, Matrix
 from fourfold._model.curve import Curve, Missing, frame_of
 from fourfold._stats import area_intervals, screening
 from fourfold._stats.arrays import Array, in_parallel, increments
-from fourfold._stats.designs.curves import design_of
 from fourfold._stats.designs.subjects import Amounts, rank_rows
 from fourfold._stats.hypotheses import benjamini_hochberg
 from fourfold._text import Text
@@ -74,7 +73,7 @@ def _of_one_curve(truth: Array, scores: Array, amounts: Amounts, level: float) -
     steps = ranking.steps(ranking.every_score())
     at_each_score = increments(steps.tp + steps.fp)
     cubes = np.sum((at_each_score / at_each_score.sum()) ** 3)
-    by_ranks = area_intervals.rank_sum_p(found.value, *design_of(ranking).sizes, cubes)
+    by_ranks = area_intervals.rank_sum_p(found.value, *curve._design.sizes, cubes)
     return [curve.n_pos, curve.n_neg, found.value, found.low, found.high, p, float(by_ranks)]
 
 

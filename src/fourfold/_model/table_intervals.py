@@ -93,9 +93,10 @@ class TableIntervals:
             return settings.estimate(value, score(p, m, q, n, level), method)
         if not 0 < value < math.inf:
             return settings.without(value, "zero_cell", method)
-        variance = sum(
-            1 / (k * x * (1 - x)) if odds else (1 - x) / (k * x) for x, k in ((p, m), (q, n))
-        )
+        if odds:
+            variance = 1 / (m * p * (1 - p)) + 1 / (n * q * (1 - q))
+        else:
+            variance = (1 - p) / (m * p) + (1 - q) / (n * q)
         return settings.estimate(value, proportions.log_interval(value, variance, level), method)
 
     def _predictive(
@@ -115,10 +116,9 @@ class TableIntervals:
                 value=value, level=ratio.level, method=ratio.method, reason=ratio.reason
             )
         tp, fp, fn, tn = self.cells
-        healthy = [1 / (1 + end * (tp + fn) / (fp + tn)) for end in (ratio.high, ratio.low)]
-        bounds = healthy[0], healthy[1]
-        if metric.name != "npv":
-            bounds = 1 - healthy[1], 1 - healthy[0]
+        # The chance of being negative after such a result, which falls as the ratio rises.
+        least, most = (1 / (1 + end * (tp + fn) / (fp + tn)) for end in (ratio.high, ratio.low))
+        bounds = (least, most) if metric.name == "npv" else (1 - most, 1 - least)
         return settings.estimate(value, bounds, ratio.method)
 
     def _resampled(self, metric: Metric, method: str, settings: Settings) -> Array:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import Decimal
 
 import numpy as np
 
+from fourfold._inputs.wording import loosened
 from fourfold._model import names
 from fourfold._model.curve import Curve
 from fourfold._model.cutoff import Cutoff
@@ -61,10 +62,9 @@ def brief_condition(cutoff: Cutoff) -> str:
     digits = len(exact.normalize().as_tuple().digits)
     if digits <= 6:
         return cutoff.condition
-    loosening = ROUND_FLOOR if ranking.higher else ROUND_CEILING
     curve, spared = Curve(ranking, wording), cutoff.between[1]
     for kept in range(4, digits - 1):
-        short = float(Context(kept, loosening).plus(exact))
+        short = loosened(exact, kept, ranking.higher)
         # A file counted in passes has no counts inside a run of scores, but knows where it ends.
         if isinstance(spared, float) and ranking.runs is not None:
             own, next_one = np.array([short, spared], ranking.pos.scores.dtype)

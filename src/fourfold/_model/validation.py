@@ -33,9 +33,7 @@ def spanning(corrected: Estimate, observed: Estimate) -> Estimate:
 
 def shifted(observed: Estimate, shift: float, limits: tuple[float, float] = (-1, 1)) -> Estimate:
     """Correct a figure by this much. Its interval spans both the shifted one and its own."""
-    value, low, high = np.clip(
-        np.add([observed.value, observed.low, observed.high], shift), *limits
-    ).tolist()
+    value, low, high = np.clip(np.add(observed.ends, shift), *limits).tolist()
     return spanning(replace(observed, value=value, low=low, high=high, p=None), observed)
 
 
@@ -104,8 +102,5 @@ class Validation(Displayed):
             for end in (self.threshold.low, self.threshold.high)
         )
         level = numbers.level(self.threshold.level)
-        return [
-            replace(
-                table, footnotes=[say("page.threshold_spread", level=level, low=low, high=high)]
-            )
-        ]
+        spread = say("page.threshold_spread", level=level, low=low, high=high)
+        return [replace(table, footnotes=[spread])]

@@ -58,10 +58,9 @@ class ClusterAucs(NamedTuple):
             return comparison.by_variance(
                 names, (np.nan, np.nan), np.nan, basis, settings, "t", METRIC
             )
-        gaps = (
-            self.weights * (self.aucs - other.aucs - (self.mean - other.mean)) / self.weights.sum()
-        )
-        variance = clusters.unbiasing(self.weights) * float(dot(gaps, gaps))
+        deviations = self.aucs - other.aucs - (self.mean - other.mean)
+        influences = self.weights * deviations / self.weights.sum()
+        variance = clusters.unbiasing(self.weights) * float(dot(influences, influences))
         variance += (0.5 / clusters.effective_number(self.weights)) ** 2
         basis = Basis(self.aucs.size, True, clusters.freedom_of(self.weights), clusters.CLUSTERED)
         values = self.mean, other.mean

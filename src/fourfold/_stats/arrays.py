@@ -158,6 +158,17 @@ def opens_run(ordered: Array) -> Array:
     return opens
 
 
+def by_counting(values: Array) -> tuple[Array, Array]:
+    """Return each small whole number's rank among the distinct ones, and those, without a sort.
+
+    >>> by_counting(np.array([7, 2, 7]))
+    (array([1, 0, 1]), array([2, 7]))
+    """
+    occurs = np.bincount(values) > 0
+    ranks = values if occurs.all() else (occurs.cumsum() - 1).take(values)
+    return ranks, occurs.nonzero()[0]
+
+
 def divide(top: Numbers, bottom: Numbers) -> Numbers:
     """Divide quietly: 0 / 0 is NaN, and anything else over 0 is infinite."""
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from fourfold._stats.arrays import Array, dot
+from fourfold._stats.arrays import Array, by_counting, dot
 
 # What stands before the name of a method that allows for clusters.
 CLUSTERED = "clustered "
@@ -24,9 +24,7 @@ def compact(codes: Array) -> tuple[Array, Array]:
     if codes.max(initial=0) > 8 * codes.size:
         ids, places = np.unique(codes, return_inverse=True)
         return places, ids
-    occurs = np.bincount(codes) > 0
-    places = codes if occurs.all() else (occurs.cumsum() - 1).take(codes)
-    return places, occurs.nonzero()[0]
+    return by_counting(codes)
 
 
 def effective_number(weights: Array) -> float:

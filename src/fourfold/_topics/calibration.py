@@ -12,8 +12,7 @@ from fourfold._model import points
 from fourfold._model.comparison import p_text
 from fourfold._model.probability import FIGURES, STYLES, Calibration
 from fourfold._model.results import Columns, Result
-from fourfold._stats.hypotheses import ChiSquared
-from fourfold._stats.hypotheses import holm
+from fourfold._stats.hypotheses import ChiSquared, holm
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, interval_cell, number
 from fourfold._topics.data import Data, estimate_data, estimates_data, plain, records

@@ -173,13 +173,11 @@ def cohen_kappa_score(
     else:
         matrix = rows.matrix(labels)
         _warn_if_alone(len(matrix))
-        steps = np.arange(len(matrix), dtype=float)
-        kappa = (
-            class_tables.WeightedKappa(KAPPA_POWERS[weights], steps)
-            if weights
-            else class_tables.KAPPA
-        )
-        value = kappa(matrix)
+        if weights is None:
+            value = class_tables.KAPPA(matrix)
+        else:
+            steps = np.arange(len(matrix), dtype=float)
+            value = class_tables.WeightedKappa(KAPPA_POWERS[weights], steps)(matrix)
     if math.isfinite(value):
         return value
     warn("no_kappa", value=replace_undefined_by)

@@ -29,7 +29,7 @@ def read_both(
     return actual, predicted, _arguments.sample_weights(sample_weight, rows)
 
 
-class Single:
+class SingleLabel:
     """Rows with one label each. `labels` are those that occur, sorted, and `codes` their codes."""
 
     def __init__(
@@ -104,7 +104,7 @@ class Single:
         return np.asarray(np.equal(*self._rows))
 
 
-class Several:
+class Multilabel:
     """Rows with an indicator for each label, dense or sparse. The labels are the columns' indexes."""
 
     def __init__(self, actual: Any, predicted: Any, weights: Array | None) -> None:
@@ -124,7 +124,9 @@ class Several:
             tables = tuple(table[:, np.array(labels, np.intp)] for table in tables)
         weights = None if by_row else self.weights
         hits, actual, predicted = (_sums(t.T if by_row else t, weights) for t in tables)
-        total = tables[0].shape[by_row] if weights is None else weights.sum()
+        height, width = tables[0].shape
+        size = width if by_row else height
+        total = size if weights is None else weights.sum()
         return from_margins(hits, actual, predicted, total)
 
     def right(self) -> Array:
@@ -143,14 +145,16 @@ def _sums(table: Any, weights: Array | None) -> Array:
     return np.asarray(np.einsum("ij,i", table, weights, dtype=float))
 
 
-def counted(actual: Any, predicted: Any, weights: Array | None) -> Single | Several:
+def counted(actual: Any, predicted: Any, weights: Array | None) -> SingleLabel | Multilabel:
     """Count what `read_both` gave."""
-    return (Single if isinstance(actual, Vector) else Several)(actual, predicted, weights)
+    return (SingleLabel if isinstance(actual, Vector) else Multilabel)(actual, predicted, weights)
 
 
-def single(y_true: Any, y_pred: Any, sample_weight: Any, names: ArgumentNames = _NAMES) -> Single:
+def single(
+    y_true: Any, y_pred: Any, sample_weight: Any, names: ArgumentNames = _NAMES
+) -> SingleLabel:
     """Count rows for a metric that has no multilabel form."""
     actual, predicted, weights = read_both(y_true, y_pred, sample_weight, names)
     if not isinstance(actual, Vector):
         raise InputError("compat.multilabel", name=names[0])
-    return Single(actual, predicted, weights, names)
+    return SingleLabel(actual, predicted, weights, names)

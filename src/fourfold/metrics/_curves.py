@@ -7,7 +7,7 @@ import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._inputs.rows import counted_rows
-from fourfold._stats.arrays import Array, dot, in_parallel
+from fourfold._stats.arrays import Array, dot, either, in_parallel
 from fourfold._stats.metrics import METRICS
 from fourfold._stats.ranking import Ranking, Steps
 from fourfold.metrics import _arguments, _labels
@@ -54,10 +54,12 @@ def _every_score(
 
 
 def _turns(*series: Array, lag: int) -> Array:
-    """Return the first and last index, and each at which a series differs from `lag` before the next."""
+    """Return the first and last index, and each between them at which some series turns.
+
+    It turns where its next value differs from its own (`lag` 1), or from the one before (`lag` 2).
+    """
     kept = np.ones(series[0].size, bool)
-    first, *others = (x[2:] != x[2 - lag : -lag] for x in series)
-    kept[1:-1] = first | others[0] if others else first
+    kept[1:-1] = either(*(x[2:] != x[2 - lag : -lag] for x in series))
     return kept.nonzero()[0]
 
 

@@ -13,7 +13,7 @@ from fourfold._stats.class_tables import ClassCounts, mean_of
 from fourfold._stats.metrics import METRICS
 from fourfold.metrics import _arguments, _counts, _labels
 from fourfold.metrics._arguments import warn
-from fourfold.metrics._counts import Several, Single
+from fourfold.metrics._counts import Multilabel, SingleLabel
 
 Average = Literal["micro", "macro", "samples", "weighted", "binary"] | None
 ZeroDivision = Literal["warn"] | float
@@ -24,7 +24,7 @@ _METRICS = dict(zip(FIGURES, ("ppv", "sensitivity", "fbeta"), strict=True))
 _LIMITS = {0: "precision", math.inf: "recall"}
 
 
-class Scorer:
+class Ratios:
     """Turns cells into figures, with a stand-in and a warning where a ratio is 0 / 0."""
 
     def __init__(
@@ -53,7 +53,7 @@ class Scorer:
             return np.asarray(top / bottom)
         if figure in self.warn_for:
             unit = "row" if average == "samples" else "label"
-            warn(f"no_{figure[0]}_{unit}", count=bottom.size - np.count_nonzero(bottom))
+            warn(f"no_{_METRICS[figure]}_{unit}", count=bottom.size - np.count_nonzero(bottom))
         values = np.full(bottom.size, self.stand_in, float)
         return np.divide(top, bottom, out=values, where=bottom != 0)
 
@@ -63,18 +63,21 @@ def averaged(values: Array, shares: Array | None) -> float:
     if values.size == 1:
         return float(values[0])
     mean = mean_of(values, shares)
-    return mean if mean == mean else mean_of(values)
+    return mean_of(values) if math.isnan(mean) else mean
 
 
-def support(rows: Single | Several, cells: ClassCounts) -> Array:
+def support(rows: SingleLabel | Multilabel, cells: ClassCounts) -> Array:
     """Return each label's actual cases, in the type that scikit-learn gives them."""
-    all_wrong = isinstance(rows, Single) and not cells[0].any() and not rows.right().any()
-    return np.asarray(cells[0] + cells[2], float if all_wrong else None)
+    tp, _, fn, _ = cells
+    all_wrong = isinstance(rows, SingleLabel) and not tp.any() and not rows.right().any()
+    return np.asarray(tp + fn, float if all_wrong else None)
 
 
-def _cells(rows: Single | Several, labels: Any, pos_label: Any, average: Average) -> ClassCounts:
+def _cells(
+    rows: SingleLabel | Multilabel, labels: Any, pos_label: Any, average: Average
+) -> ClassCounts:
     if average == "binary":
-        if isinstance(rows, Several) or len(rows.labels) > 2:
+        if isinstance(rows, Multilabel) or len(rows.labels) > 2:
             raise InputError("compat.not_binary", count=len(rows.labels))
         if len(rows.labels) == 2 and pos_label not in rows.labels:
             raise InputError("compat.pos_label", label=repr(pos_label), found=rows.labels)
@@ -84,14 +87,14 @@ def _cells(rows: Single | Several, labels: Any, pos_label: Any, average: Average
     labels = None if labels is None else _labels.chosen(labels, rows.labels)
     if average != "samples":
         return rows.cells(labels)
-    if isinstance(rows, Single):
+    if isinstance(rows, SingleLabel):
         raise InputError("compat.samples")
     return rows.cells(labels, by_row=True)
 
 
 def _figures(
     figures: Sequence[str],
-    scorer: Scorer,
+    ratios: Ratios,
     given: tuple[Any, Any, Any],
     labels: Any,
     pos_label: Any,
@@ -101,11 +104,16 @@ def _figures(
     _arguments.choice("average", average, ("binary", "micro", "macro", "weighted", "samples", None))
     rows = _counts.counted(*_counts.read_both(*given))
     cells = _cells(rows, labels, pos_label, average)
-    values = [scorer.each(figure, cells, average) for figure in figures]
+    values = [ratios.each(figure, cells, average) for figure in figures]
     if average is None:
         return *values, support(rows, cells)
-    shares = cells[0] + cells[2] if average == "weighted" else None
-    return *(averaged(x, rows.weights if average == "samples" else shares) for x in values), None
+    shares = None
+    if average == "weighted":
+        tp, _, fn, _ = cells
+        shares = tp + fn
+    elif average == "samples":
+        shares = rows.weights
+    return *(averaged(each, shares) for each in values), None
 
 
 def precision_recall_fscore_support(
@@ -148,8 +156,8 @@ def precision_recall_fscore_support(
     if average == "warn":
         warn("average_default", FutureWarning)
         average = None
-    scorer, given = Scorer(zero_division, float(beta), warn_for), (y_true, y_pred, sample_weight)
-    return _figures(FIGURES, scorer, given, labels, pos_label, average)
+    ratios, given = Ratios(zero_division, float(beta), warn_for), (y_true, y_pred, sample_weight)
+    return _figures(FIGURES, ratios, given, labels, pos_label, average)
 
 
 def fbeta_score(
@@ -182,9 +190,9 @@ def fbeta_score(
     0.357
     """
     _arguments.within("beta", beta, 0, math.inf)
-    scorer = Scorer(zero_division, float(beta), ["f-score"])
+    ratios = Ratios(zero_division, float(beta), ["f-score"])
     given = y_true, y_pred, sample_weight
-    return _figures(["f-score"], scorer, given, labels, pos_label, average)[0]
+    return _figures(["f-score"], ratios, given, labels, pos_label, average)[0]
 
 
 def precision_score(
@@ -215,7 +223,7 @@ def precision_score(
     0.5
     """
     given = y_true, y_pred, sample_weight
-    return _figures(["precision"], Scorer(zero_division), given, labels, pos_label, average)[0]
+    return _figures(["precision"], Ratios(zero_division), given, labels, pos_label, average)[0]
 
 
 def recall_score(
@@ -246,7 +254,7 @@ def recall_score(
     0.5
     """
     given = y_true, y_pred, sample_weight
-    return _figures(["recall"], Scorer(zero_division), given, labels, pos_label, average)[0]
+    return _figures(["recall"], Ratios(zero_division), given, labels, pos_label, average)[0]
 
 
 def f1_score(
@@ -277,4 +285,4 @@ def f1_score(
     0.4
     """
     given = y_true, y_pred, sample_weight
-    return _figures(["f-score"], Scorer(zero_division), given, labels, pos_label, average)[0]
+    return _figures(["f-score"], Ratios(zero_division), given, labels, pos_label, average)[0]

@@ -5,7 +5,7 @@ from typing import Any
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold.metrics import _arguments, _counts, _labels
-from fourfold.metrics._precision import FIGURES, Scorer, ZeroDivision, averaged, support
+from fourfold.metrics._precision import FIGURES, Ratios, ZeroDivision, averaged, support
 
 # Programs read these headings and keys, so they are the same in every language.
 _COLUMNS = ("precision", "recall", "f1-score", "support")
@@ -42,7 +42,7 @@ def classification_report(
     >>> classification_report(["a", "b", "b"], ["a", "a", "b"], output_dict=True)["b"]["recall"]
     0.5
     """
-    scorer, digits = Scorer(zero_division), checks.whole("digits", digits)
+    ratios, digits = Ratios(zero_division), checks.whole("digits", digits)
     _arguments.flag("output_dict", output_dict)
     rows = _counts.counted(*_counts.read_both(y_true, y_pred, sample_weight))
     labels = None if labels is None else _labels.chosen(labels, rows.labels)
@@ -54,20 +54,20 @@ def classification_report(
             _arguments.warn("target_names", UserWarning, names=len(target_names), count=len(names))
         names = list(target_names)
     cells = rows.cells(labels)
-    each, cases = [scorer.each(figure, cells) for figure in FIGURES], support(rows, cells)
-    several = isinstance(rows, _counts.Several)
+    each, cases = [ratios.each(figure, cells) for figure in FIGURES], support(rows, cells)
+    several = isinstance(rows, _counts.Multilabel)
     complete = not several and (labels is None or set(labels).issuperset(rows.labels))
     means = {
         _ACCURACY if complete else "micro avg": [
-            scorer.each(f, cells, "micro")[0] for f in FIGURES
+            ratios.each(f, cells, "micro")[0] for f in FIGURES
         ],
         "macro avg": [averaged(values, None) for values in each],
         "weighted avg": [averaged(values, cases) for values in each],
     }
-    if isinstance(rows, _counts.Several):
+    if isinstance(rows, _counts.Multilabel):
         by_row = rows.cells(labels, by_row=True)
         means["samples avg"] = [
-            averaged(scorer.each(figure, by_row, "samples"), rows.weights) for figure in FIGURES
+            averaged(ratios.each(figure, by_row, "samples"), rows.weights) for figure in FIGURES
         ]
     of_labels = list(zip(names, *(x.tolist() for x in (*each, cases)), strict=False))
     overall = [(name, *figures, cases.sum().item()) for name, figures in means.items()]
