@@ -107,7 +107,8 @@ def _too_many(found: Found, keys: Sequence[Hashable], roles: Array) -> InputErro
     }
     if distinct >= _MANY:
         return InputError("inputs.labels_many", **values)
-    sizes, total = found.sizes(), dict.fromkeys(keys, 0)
+    sizes = found.sizes()
+    total = dict.fromkeys(keys, 0)
     for key, size in zip(keys, sizes, strict=True):
         total[key] += size
     rarest = min(np.flatnonzero(roles == OTHER).tolist(), key=lambda i: total[keys[i]])

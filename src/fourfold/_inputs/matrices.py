@@ -83,7 +83,8 @@ def _by_type(types: Iterable[Any]) -> dict[Any, list[int]]:
 
 
 def _of_pandas(frame: Any) -> Matrix:
-    names, blocks = frame.columns.tolist(), []
+    names = frame.columns.tolist()
+    blocks = []
     for kind, places in _by_type(frame.dtypes.tolist()).items():
         if isinstance(kind, np.dtype) and kind.kind in "biuf":
             alike = frame if len(places) == len(names) else frame.iloc[:, places]
@@ -94,7 +95,9 @@ def _of_pandas(frame: Any) -> Matrix:
 
 
 def _of_polars(frame: Any) -> Matrix:
-    names, columns, blocks = frame.columns, frame.get_columns(), []
+    names = frame.columns
+    columns = frame.get_columns()
+    blocks = []
     kinds = ((column.dtype, column.has_nulls()) for column in columns)
     for (kind, has_nulls), places in _by_type(kinds).items():
         if kind.is_float() or (kind.is_integer() and not has_nulls):

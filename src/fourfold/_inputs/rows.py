@@ -64,7 +64,9 @@ def align(given: Mapping[str, Any], missing: str) -> Aligned:
     if missing != "refuse":
         checks.one_of("missing", missing, ("refuse", "drop"))
     columns: dict[str, Vector] = {}
-    size, indexed, absent = -1, None, None
+    size = -1
+    indexed = None
+    absent = None
     for name, column in given.items():
         found = columns[name] = vector(column, name)
         if size >= 0 and found.values.size != size:
@@ -82,7 +84,8 @@ def align(given: Mapping[str, Any], missing: str) -> Aligned:
                 raise InputError("inputs.indexes", a=indexed, b=name)
         if found.missing is not None:
             if missing == "refuse":
-                count, first = np.count_nonzero(found.missing), found.missing.argmax()
+                count = np.count_nonzero(found.missing)
+                first = found.missing.argmax()
                 raise InputError("inputs.missing", name=name, count=count, size=size, first=first)
             absent = found.missing if absent is None else absent | found.missing
     if absent is None:
@@ -119,7 +122,8 @@ def amounts(values: Array, name: str, where: Where, *, whole: bool) -> Array:
     """Check counts (whole) or weights, and return them in 64 bits."""
     low, high = (values.min().item(), values.max().item()) if values.size else (0, 0)
     if low < 0:
-        first, count = int((values < 0).argmax()), np.count_nonzero(values < 0)
+        first = int((values < 0).argmax())
+        count = np.count_nonzero(values < 0)
         raise InputError(
             "inputs.negative", name=name, value=values[first], where=where(first), count=count
         )
@@ -247,7 +251,8 @@ def read_rows(
     if cluster is not None:
         given["cluster"] = cluster
     aligned = align(given, missing)
-    columns, dropped = aligned.columns, aligned.dropped
+    columns = aligned.columns
+    dropped = aligned.dropped
     counts, weights = aligned.counts_and_weights()
     columns.pop("counts", None)
     columns.pop("weights", None)

@@ -44,7 +44,8 @@ def code_strings(values: Array) -> tuple[Array, list[Any]]:
     def slots(rows: Array) -> Array:
         return np.asarray(np.einsum("ij,j", rows, factors) >> (32 - bits))
 
-    table, codes = np.zeros(1 << bits, np.int32), np.empty(values.size, np.int32)
+    table = np.zeros(1 << bits, np.int32)
+    codes = np.empty(values.size, np.int32)
     table[slots(spelled)] = np.arange(len(known))
     step = _BLOCK_BYTES // values.itemsize + 1
 

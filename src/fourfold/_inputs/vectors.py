@@ -109,7 +109,8 @@ def _packed(items: Sequence[Any]) -> Array | None:
 
 def _from_any(given: Any, name: str) -> Vector:
     if isinstance(given, np.ma.MaskedArray):
-        found, masked = _from_numpy(np.asarray(given.data), name), np.ma.getmaskarray(given).ravel()
+        found = _from_numpy(np.asarray(given.data), name)
+        masked = np.ma.getmaskarray(given).ravel()
         return found._replace(
             missing=_if_any(masked if found.missing is None else masked | found.missing)
         )

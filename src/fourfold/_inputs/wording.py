@@ -51,7 +51,8 @@ class Wording:
         """
         if not isinstance(score, np.float32 | np.float16) or not math.isfinite(score):
             return score
-        exact, shortest = float(score), self.number(score)
+        exact = float(score)
+        shortest = self.number(score)
         still_calls_it = shortest <= exact if higher else shortest >= exact
         if still_calls_it:
             return shortest
@@ -73,7 +74,8 @@ class Wording:
 
     def condition(self, score: Any, higher: bool) -> str:
         """Write the test that a case must pass, such as ``>= 15.05`` or ``> 1000``."""
-        limit, sign = self.censored.get(self.number(score)), ">" if higher else "<"
+        limit = self.censored.get(self.number(score))
+        sign = ">" if higher else "<"
         if limit is None:
             return f"{sign}= {self.text(score)}"
         forms = {sign: f"{sign} {limit[1:]}", "≥" if higher else "≤": f"{sign}= {limit[1:]}"}

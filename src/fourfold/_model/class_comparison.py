@@ -29,12 +29,10 @@ class PairedClasses:
         size: int,
         grades: Array | None,
     ) -> None:
-        self.names, self.actual, self.predictions, self.amounts = (
-            names,
-            actual,
-            predictions,
-            amounts,
-        )
+        self.names = names
+        self.actual = actual
+        self.predictions = predictions
+        self.amounts = amounts
         self.models = [
             ClassIntervals(
                 MatrixDesign(actual, x, size, amounts.counts, amounts.weights), None, grades

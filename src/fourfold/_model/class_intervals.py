@@ -29,7 +29,9 @@ class ClassIntervals:
     def __init__(
         self, design: MatrixDesign, scored: ScoredRows | None, grades: Array | None
     ) -> None:
-        self.design, self._scored, self.grades = design, scored, grades
+        self.design = design
+        self._scored = scored
+        self.grades = grades
         self.cells = class_tables.against_rest(design.weight)
         self.occurs = np.asarray(design.cases.any(axis=1))
         self._values: dict[str, float] = {}
@@ -58,7 +60,8 @@ class ClassIntervals:
         return named(self.design.prefix, self._estimate(figure, method, settings))
 
     def _estimate(self, figure: ClassMetric, method: str | None, settings: Settings) -> Estimate:
-        method, value = method_for(figure.metric, method, figure.methods), self.value(figure)
+        method = method_for(figure.metric, method, figure.methods)
+        value = self.value(figure)
         if figure.is_share_right:
             return self._hits(figure).estimate(METRICS["sensitivity"], method, settings)
         if not math.isfinite(value):
@@ -99,9 +102,11 @@ class ClassIntervals:
             if self.grades is None:
                 raise InputError("classes.no_order", name=figure.name)
             return WeightedKappa(KAPPA_POWERS[figure.how], self.grades)
-        metric, how = cast(Metric, figure.metric), figure.how
+        metric = cast(Metric, figure.metric)
+        how = figure.how
         if figure.name == "balanced_accuracy":
-            metric, how = METRICS["sensitivity"], "macro"
+            metric = METRICS["sensitivity"]
+            how = "macro"
         if how == "micro":
             return class_tables.averaged(metric, how, self.occurs | self.design.cases.any(axis=0))
         return class_tables.averaged(metric, how, self.occurs & self.defined(metric))
@@ -120,7 +125,8 @@ class ClassIntervals:
             return math.nan, math.nan
         if math.isinf(ceiling):
             return proportions.log_interval(value, variance / near**2, level)
-        trials, width = (near - floor) * (ceiling - near) / variance, ceiling - floor
+        trials = (near - floor) * (ceiling - near) / variance
+        width = ceiling - floor
         low, high = proportions.wilson(min(max((value - floor) / width, 0), 1), trials, level)
         return floor + width * low, floor + width * high
 
@@ -136,7 +142,8 @@ class ClassIntervals:
     def _by_influence(
         self, figure: ClassMetric, value: float, method: str, level: float
     ) -> tuple[float, float]:
-        rows, is_auc = self.scored(figure.name), figure.metric.name == "auc"
+        rows = self.scored(figure.name)
+        is_auc = figure.metric.name == "auc"
         if method == "newcombe":
             each = _size_of_two_classes(figure, rows)
             return area_intervals.newcombe(value, each, each, level)[:2]

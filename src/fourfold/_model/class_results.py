@@ -41,7 +41,8 @@ class ClassResults:
 
     def estimate(self, metric: ClassMetric) -> Estimate:
         """Return any metric of all the classes. Rows are resampled only on request."""
-        method, settings = self.measures.first_among(metric.methods), self.measures.settings
+        method = self.measures.first_among(metric.methods)
+        settings = self.measures.settings
         intervals = self.model._intervals
         if method is None and metric.methods[0] == "bootstrap":
             return class_intervals.without(intervals.value(metric), "unasked", "none", settings)

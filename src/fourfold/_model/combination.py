@@ -56,8 +56,11 @@ class Model:
     def __init__(
         self, name: str, terms: Sequence[str], columns: Array, truth: Array, amounts: Amounts
     ) -> None:
-        self.terms, self.truth, self.amounts = terms, truth, amounts
-        self.centre, self.spread = columns.mean(axis=0), columns.std(axis=0)
+        self.terms = terms
+        self.truth = truth
+        self.amounts = amounts
+        self.centre = columns.mean(axis=0)
+        self.spread = columns.std(axis=0)
         is_constant = np.ptp(columns, axis=0) == 0
         if is_constant.any():
             raise InputError("study.constant", name=name, term=terms[is_constant.argmax()])
@@ -69,7 +72,8 @@ class Model:
         self.weight = (weight * self.cases.sum() / weight.sum())[None]
         regression = Regression(self.matrix, truth)
         found, slopes, settled = regression.fit(self.weight)
-        self.deviance, self.is_firth = 2 * float(slopes.cost[0]), not settled
+        self.deviance = 2 * float(slopes.cost[0])
+        self.is_firth = not settled
         if self.is_firth:
             found, slopes, _ = regression.fit(self.weight, firth=True, steps=300)
         self.coefficients = found[0]

@@ -23,7 +23,8 @@ def compare_subjects(
     settings: Settings,
 ) -> Comparisons:
     """Compare checked scores of the same subjects."""
-    labels, columns = list(scores), list(scores.values())
+    labels = list(scores)
+    columns = list(scores.values())
     basis = Basis(subjects.cases, paired=True, freedom=subjects.freedom, prefix=subjects.prefix)
     if comparison.method_of_test(metric, method) == "delong":
         return comparison.paired_by_delong(
@@ -105,7 +106,8 @@ def compare_many(
     if len(keys) < 2:
         raise InputError("model.scores_needed")
     higher = [checks.is_higher(one) for one in _direction_of_each(direction, keys)]
-    wanted, settings = names.find(metric, names.OF_CURVES), Settings.checked(level, resamples, seed)
+    wanted = names.find(metric, names.OF_CURVES)
+    settings = Settings.checked(level, resamples, seed)
     given = {f"score {key}": scores[key] for key in keys}
     found = rows.read_rows(
         {"labels": labels, **given}, positive, negative, counts, weights, missing, cluster=cluster

@@ -236,7 +236,8 @@ def by_resamples(
     settings: Settings,
 ) -> Comparison:
     """Compare two values by their resampled differences. P agrees with the percentile interval."""
-    gap, gaps = float(values[0] - values[1]), gaps.round(14)
+    gap = float(values[0] - values[1])
+    gaps = gaps.round(14)
     if not basis.freedom:
         return comparison_of(
             names, values, metric.name, settings.without(gap, "one_cluster", "bootstrap"), basis
@@ -266,7 +267,9 @@ def corrected(pair: Comparison, shift: float) -> Comparison:
 
     As the interval spans both differences, P is the larger of the two, and 1 if they disagree in sign.
     """
-    gap, statistic, p = shifted(pair.difference, shift), math.nan, math.nan
+    gap = shifted(pair.difference, shift)
+    statistic = math.nan
+    p = math.nan
     reach = (pair.difference.high - pair.difference.low) / 2
     if reach > 0 and not math.isnan(pair.p):
         statistic = gap.value / reach * critical(gap.level, pair.df)

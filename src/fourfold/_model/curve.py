@@ -83,7 +83,8 @@ class Curve(Displayed):
         dropped: int = 0,
         coarse: Coarse | None = None,
     ) -> None:
-        self._ranking, self._dropped = ranking, dropped
+        self._ranking = ranking
+        self._dropped = dropped
         #: How its scores are written: a rating's words, and censored values.
         self.wording = wording
         #: For a curve counted in bounded memory, how far its areas can be off; otherwise None.
@@ -374,7 +375,8 @@ class Curve(Displayed):
         """
         wanted = {name: names.find(name, names.OF_TABLES) for name in metrics}
         marks = self._ranking.every_score()
-        cells, scores = self._ranking.steps(marks).cells(), marks.thresholds
+        cells = self._ranking.steps(marks).cells()
+        scores = marks.thresholds
         if self.wording.levels:
             scores = np.array(self.wording.levels)[scores - 1]
         kind = float if self._ranking.weighted else np.int64
@@ -434,10 +436,8 @@ class Curve(Displayed):
         0.145
         """
         probability.require_probabilities(self._ranking, self.wording)
-        bins, settings = (
-            checks.whole("bins", bins, 1, gains.MOST_BANDS),
-            Settings(checks.between("level", level)),
-        )
+        bins = checks.whole("bins", bins, 1, gains.MOST_BANDS)
+        settings = Settings(checks.between("level", level))
         if (bins, settings) not in self._calibrations:
             losses = self.coarse.loss_sums if self.coarse else None
             found = probability.calibrate(self._ranking, bins, settings, losses)

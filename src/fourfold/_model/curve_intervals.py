@@ -25,7 +25,8 @@ class CurveIntervals:
     """Makes a curve's values and intervals, and keeps those that several of them need."""
 
     def __init__(self, ranking: Ranking) -> None:
-        self.ranking, self.design = ranking, design_of(ranking)
+        self.ranking = ranking
+        self.design = design_of(ranking)
         self._values: dict[str, float] = {}
 
     def value(self, metric: CurveMetric) -> float:
@@ -43,7 +44,8 @@ class CurveIntervals:
         return widened(settings.level, self.design.freedom)
 
     def _estimate(self, metric: CurveMetric, method: str | None, settings: Settings) -> Estimate:
-        method, value = method_for(metric, method, metric.methods), self.value(metric)
+        method = method_for(metric, method, metric.methods)
+        value = self.value(metric)
         if metric.name == "gini":
             area = self.estimate(CURVE_METRICS["auc"], method, settings)
             return replace(area, value=value, low=2 * area.low - 1, high=2 * area.high - 1)
@@ -122,11 +124,9 @@ class CurveIntervals:
         near: int | None = None,
     ) -> tuple[Array, str]:
         """Return a statistic's resampled values, and the method's name, which says if steps were merged."""
-        ranking, marks, smoothed = (
-            self.ranking,
-            self.ranking.corners,
-            method == "smoothed-bootstrap",
-        )
+        ranking = self.ranking
+        marks = self.ranking.corners
+        smoothed = method == "smoothed-bootstrap"
         entries = ranking.pos.scores.size + ranking.neg.scores.size if ranking.weighted else 0
         # One point needs fewer steps than an area.
         most = MOST_STEPS if near is None else MOST_STEPS // 4

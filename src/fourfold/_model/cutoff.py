@@ -101,17 +101,21 @@ class Cutoff(Displayed):
         >>> cutoff.validate().youden.value < cutoff.confusion.youden
         True
         """
-        settings, search = Settings.checked(level, resamples, seed), self._search
+        settings = Settings.checked(level, resamples, seed)
+        search = self._search
         if search.criterion is None:
             score = search.wording.number(search.score) if search.wording.levels else self.threshold
-            threshold, optimism, met = settings.without(score, "given", "none"), Optimism(), 1.0
+            threshold = settings.without(score, "given", "none")
+            optimism = Optimism()
+            met = 1.0
         else:
             found = validation.choose_again(
                 design_of(search.ranking), search.marks, search.criterion, search.chosen,
                 resamples=settings.resamples, seed=settings.seed,
             )  # fmt: skip
             threshold = _spread(found, search, settings.level)
-            optimism, met = found.optimism, float(found.met.mean())
+            optimism = found.optimism
+            met = float(found.met.mean())
         return Validation(
             threshold=threshold,
             met=met,
@@ -169,7 +173,8 @@ def choose(
     ranking: Ranking, wording: Wording, rule: rules.Rule, confidence: float | None = None
 ) -> Cutoff:
     """Apply a rule to a ranking."""
-    criterion, nobody = rule.criterion, False
+    criterion = rule.criterion
+    nobody = False
     if confidence is not None:
         criterion = _guarantee(ranking, rule, checks.between("confidence", confidence))
     if criterion is None:

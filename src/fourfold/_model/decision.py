@@ -132,15 +132,18 @@ class Decision:
 
     def _unsearched(self, metric: Metric) -> Estimate:
         """Return a metric with the interval of a table that no search has flattered."""
-        table, like = self.confusion, metric
+        table = self.confusion
+        like = metric
         if metric.name in PREDICTIVE and self.is_restated:
-            table, like = self._restated, METRICS["lr_positive"]
+            table = self._restated
+            like = METRICS["lr_positive"]
         method = self.measures.method_for(like)
         return table._intervals.estimate(metric, method, self.measures.settings)
 
     def _observed(self, metric: Metric) -> Estimate:
         """Return a metric. The plain interval of the one that the rule made largest would sit too high."""
-        cutoff, settings = self.cutoff, self.measures.settings
+        cutoff = self.cutoff
+        settings = self.measures.settings
         criterion = cutoff.criterion if cutoff and self.chosen_on == "here" else None
         if cutoff is None or criterion is None or criterion.bound is not None:
             return self._unsearched(metric)

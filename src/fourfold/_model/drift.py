@@ -68,7 +68,8 @@ def psi(
     >>> round(psi([1, 2, 3, 4], [1, 3, 4, 4], bands=2), 3)
     0.275
     """
-    asked, higher = gains.parse_bands(bands), checks.is_higher(direction)
+    asked = gains.parse_bands(bands)
+    higher = checks.is_higher(direction)
     before, after = _scores(reference, "reference"), _scores(new, "new")
     if before.wording.levels != after.wording.levels:
         raise InputError("samples.other_levels")

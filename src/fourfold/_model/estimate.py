@@ -71,7 +71,8 @@ class Estimates(Mapping[str, Estimate]):
     """Estimates by the names of their metrics. Each is made when it is first asked for."""
 
     def __init__(self, metrics: Mapping[str, About], make: Callable[[Any], Estimate]) -> None:
-        self._metrics, self._make = metrics, make
+        self._metrics = metrics
+        self._make = make
         self._made: dict[str, Estimate] = {}
 
     def of(self, metric: About) -> Estimate:
@@ -98,7 +99,8 @@ class Estimates(Mapping[str, Estimate]):
 
 def estimates_table(rows: Mapping[str, tuple[Estimate, str]], title: str = "") -> Table:
     """List estimates by name, each with its style."""
-    say, (first, _) = Locale().say, next(iter(rows.values()))
+    say = Locale().say
+    first, _ = next(iter(rows.values()))
     header = [
         "",
         say("words.value"),

@@ -175,9 +175,11 @@ def _columns(ranking: Ranking, wording: Wording, marks: Marks, pos: Array, neg: 
     A band after the last mark holds the cases without a score. It has no place in the order, so
     the cumulative columns leave it out.
     """
-    scored, cases = marks.thresholds.size, pos + neg
+    scored = marks.thresholds.size
+    cases = pos + neg
     tp, fp = pos[:scored].cumsum(), neg[:scored].cumsum()
-    prevalence, rate = divide(tp[-1], tp[-1] + fp[-1]), divide(pos, cases)
+    prevalence = divide(tp[-1], tp[-1] + fp[-1])
+    rate = divide(pos, cases)
 
     def cumulative(name: str) -> Array:
         values = METRICS[name](tp, fp, tp[-1] - tp, fp[-1] - fp)

@@ -61,7 +61,9 @@ class Multiclass(Displayed):
     def __init__(
         self, rows: ClassRows, higher: bool = True, wordings: Sequence[Wording] = ()
     ) -> None:
-        self.classes, self.n_dropped, self.n_tied = rows.classes, rows.dropped, 0
+        self.classes = rows.classes
+        self.n_dropped = rows.dropped
+        self.n_tied = 0
         actual, predicted, counts, weights = rows.actual, rows.predicted, rows.counts, rows.weights
         if predicted is None:
             predicted, tied = best_classes(self.classes, rows.scores or (), higher)
@@ -77,7 +79,8 @@ class Multiclass(Displayed):
             scored = ClusteredScoredRows(actual, rows.scores, counts, weights, higher, design.codes)
         elif rows.scores:
             scored = ScoredRows(actual, rows.scores, counts, weights, higher)
-        self.matrix, self.n = design.weight, int(design.cases.sum())
+        self.matrix = design.weight
+        self.n = int(design.cases.sum())
         self.matrix.flags.writeable = False
         self.has_scores = rows.scores is not None
         self._intervals = ClassIntervals(design, scored, rows.grades)
@@ -312,7 +315,8 @@ class Multiclass(Displayed):
         >>> found.curve(1)
         Curve(n_pos=1, n_neg=3, direction='higher', auc=0.667)
         """
-        index, rows = self._index(label), self._intervals.scored("curve")
+        index = self._index(label)
+        rows = self._intervals.scored("curve")
         if index not in rows.judged:
             key = "classes.no_rest" if self._intervals.occurs[index] else "classes.no_curve"
             raise InputError(key, label=label)
@@ -339,13 +343,15 @@ class Multiclass(Displayed):
         >>> found.table("recall").row(1, named=True)
         {'class': 'dog', 'tp': 1, 'fp': 0, 'fn': 1, 'tn': 2, 'recall': 0.5}
         """
-        cells, columns = self._intervals.cells, {}
+        cells = self._intervals.cells
+        columns = {}
         for name in metrics or ("precision", "recall", "f1"):
             metric = names.find(name, names.OF_EITHER)
             if isinstance(metric, Metric):
                 columns[name] = metric(*cells)
             else:
-                rows, columns[name] = self._intervals.scored(name), np.full(len(cells[0]), np.nan)
+                rows = self._intervals.scored(name)
+                columns[name] = np.full(len(cells[0]), np.nan)
                 columns[name][rows.judged] = [
                     metric(rows.ranking(i).corner_steps) for i in rows.judged
                 ]
@@ -367,7 +373,8 @@ class Multiclass(Displayed):
         [Mistake(actual='dog', predicted='fox', cases=1, share=0.5)]
         """
         actual, called = self.matrix.nonzero()
-        amounts, totals = self.matrix[actual, called] * (actual != called), self.matrix.sum(axis=1)
+        amounts = self.matrix[actual, called] * (actual != called)
+        totals = self.matrix.sum(axis=1)
         order = (-amounts).argsort(kind="stable")[: checks.whole("most", most)]
         return [
             Mistake(self.classes[i], self.classes[j], x.item(), float(x / totals[i]))

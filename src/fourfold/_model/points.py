@@ -105,7 +105,8 @@ class Differences(NamedTuple):
 
 def differences(names: Sequence[str], ratings: Array, lines: Sequence[Estimate]) -> Differences:
     """Return the points, evenly thinned by their difference if there are very many."""
-    means, gaps = ratings.mean(axis=1), ratings[:, 0] - ratings[:, 1]
+    means = ratings.mean(axis=1)
+    gaps = ratings[:, 0] - ratings[:, 1]
     kept = np.lexsort([means, gaps])[_evenly(gaps.size, 5 * MOST_DOTS)]
     return Differences(names, means[kept], gaps[kept], lines)
 

@@ -151,7 +151,8 @@ def calibrate(
     ranking: Ranking, bins: int, settings: Settings, loss_sums: Array | None = None
 ) -> Calibration:
     """Judge a ranking of probabilities. A coarse one brings the `loss_sums` of its rows."""
-    tallies, design = (ranking.pos, ranking.neg), design_of(ranking)
+    tallies = (ranking.pos, ranking.neg)
+    design = design_of(ranking)
     brier, log_loss = calibration.loss_sums(tallies) if loss_sums is None else loss_sums
     inner = [calibration.uncertain(tally) for tally in tallies]
     intercept, slope = calibration.recalibration(*inner)
@@ -160,7 +161,8 @@ def calibrate(
     band_trials = design.band_trials(marks)[::-1]
     (trials,) = design.band_trials(marks.take(slice(-1, None)))
     level = widened(settings.level, max(design.freedom_of_a_mean, 1))
-    rate, mean = float(pos.sum() / (pos + neg).sum()), float(np.average(means, weights=pos + neg))
+    rate = float(pos.sum() / (pos + neg).sum())
+    mean = float(np.average(means, weights=pos + neg))
     observed = settings.estimate(
         rate, proportions.wilson(rate, trials, level), design.prefix + "wilson"
     )
@@ -257,7 +259,8 @@ def _curve(
 
 def smooth_columns(ranking: Ranking, level: float) -> dict[str, list[float]] | None:
     """Return a smooth calibration curve with its pointwise band; None if there is too little to fit."""
-    marks, design = ranking.marks(bands.equal_shares(ranking, _NARROW_BANDS)), design_of(ranking)
+    marks = ranking.marks(bands.equal_shares(ranking, _NARROW_BANDS))
+    design = design_of(ranking)
     means, pos, neg = _in_bands(ranking, marks)
     inner = (means > 0) & (means < 1)
     if not (pos.any() and neg.any() and design.freedom):

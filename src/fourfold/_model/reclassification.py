@@ -74,7 +74,8 @@ class Reclassification(NamedTuple):
             parts[name] = _Gain(mean, variance, freedom, own.cases(int(side.sum())))
         events, non_events = parts.values()
         if amounts.cluster is None:
-            variance, freedom = events.variance + non_events.variance, math.inf
+            variance = events.variance + non_events.variance
+            freedom = math.inf
         else:  # A cluster may hold both classes, so the parts are not independent.
             variance, freedom = amounts.variance(influence)
         whole = _Gain(events.mean + non_events.mean, variance, freedom, amounts.cases(truth.size))

@@ -79,7 +79,8 @@ def parse(rule: object, wording: Wording = PLAIN) -> Rule:
         raise InputError(
             "model.rule", given=rule, nearest=checks.suggestion(name, [*OPTIMA, *TARGETS])
         )
-    metric, value = TARGETS[name], number_in(bound)
+    metric = TARGETS[name]
+    value = number_in(bound)
     low, high = ("0.1", "10") if metric.kind == "ratio" else ("0.05", "0.95")
     example = f"{name}{sign_of(metric)}{high if metric.wants_more else low}"
     if not sign:

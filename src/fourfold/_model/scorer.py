@@ -148,7 +148,8 @@ class Scorer:
         is_of_one_class = len(classes) == 2 or self.positive is not None
         if class_metrics.is_prefixed(self.metric) or not is_of_one_class:
             return self._of_all_classes(output, labels, weights)
-        metric, place = names.find(self.metric, names.OF_EITHER), self._positive_place(classes)
+        metric = names.find(self.metric, names.OF_EITHER)
+        place = self._positive_place(classes)
         truth = _places(labels, classes) == place
         if isinstance(metric, Metric) and self.cutoff is None:
             called = _places(output.calls(), classes) == place
@@ -177,7 +178,8 @@ class Scorer:
         raise InputError("inputs.positive_needed", name="y", found=classes)
 
     def _of_all_classes(self, output: _Output, labels: Any, weights: Array | None) -> float:
-        classes, figure = output.classes, class_metrics.find(self.metric)
+        classes = output.classes
+        figure = class_metrics.find(self.metric)
         if self.cutoff is not None:
             raise InputError("inputs.positive_needed", name="y", found=classes)
         if figure.needs_scores:
@@ -191,11 +193,13 @@ class Scorer:
         return model._intervals.value(figure._replace(metric=_signed(figure.metric)))
 
     def _loss(self, output: _Output, labels: Any, weights: Array | None) -> float:
-        classes, chances = output.classes, output.probabilities()
+        classes = output.classes
+        chances = output.probabilities()
         actual = _places(labels, classes)
         if self.positive is not None:
             place = self._positive_place(classes)
-            actual, chances = actual == place, chances[:, place]
+            actual = actual == place
+            chances = chances[:, place]
         losses = _LOSSES[self.metric](actual, chances)
         mean = float(np.average(losses, weights=weights))
         # Of two classes, the Brier score counts the error of one.

@@ -116,7 +116,8 @@ def screen(
     >>> found.select("score", "auc").row(0)
     ('b', 0.0)
     """
-    level, matrix = checks.between("level", level), matrices.read_matrix(scores)
+    level = checks.between("level", level)
+    matrix = matrices.read_matrix(scores)
     if not any(block.places for block in matrix.blocks):
         raise InputError("screening.no_numbers", name="scores")
     size = matrix.blocks[0].values.shape[1]
@@ -126,7 +127,8 @@ def screen(
         blocks = [Block(places, values[:, kept]) for places, values in matrix.blocks]
         matrix = matrix._replace(blocks=blocks)
     if missing == "refuse" and (lacking := matrix.first_lacking()):
-        name, gaps = f"scores[{lacking[0]!r}]", lacking[1]
+        name = f"scores[{lacking[0]!r}]"
+        gaps = lacking[1]
         raise InputError(
             "inputs.missing", name=name, count=gaps.sum(), size=size, first=kept[gaps.argmax()]
         )

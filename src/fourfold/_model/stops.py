@@ -34,7 +34,8 @@ class Stops:
 
 def stops_of(curve: Curve, cutoff: Cutoff, jump_rules: Sequence[str]) -> Stops:
     """List every distinct score or, of too many, those that round thresholds and the rules choose."""
-    ranking, scale = curve._ranking, points.scale_of(curve)
+    ranking = curve._ranking
+    scale = points.scale_of(curve)
     chosen = {
         rule: ranking.corners.thresholds[corner]
         for rule in jump_rules
@@ -64,7 +65,8 @@ def stops_of(curve: Curve, cutoff: Cutoff, jump_rules: Sequence[str]) -> Stops:
 
 
 def _corner(ranking: Ranking, rule: str) -> int | None:
-    criterion, steps = rules.parse(rule).criterion, ranking.corner_steps
+    criterion = rules.parse(rule).criterion
+    steps = ranking.corner_steps
     assert criterion is not None
     if criterion.bound is None:
         return int(criterion.optima(steps, whole=not ranking.weighted)[0])

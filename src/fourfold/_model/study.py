@@ -72,10 +72,8 @@ def sample_size(
         _refuse(of_auc, "margin")
         return _for_precision(sensitivity, specificity, margin, prevalence, alpha)
     _refuse(of_rates, "auc")
-    auc, ratio = (
-        checks.between("auc", auc, 0.5),
-        checks.between("ratio", 1.0 if ratio is None else ratio, 0, 1e9),
-    )
+    auc = checks.between("auc", auc, 0.5)
+    ratio = checks.between("ratio", 1.0 if ratio is None else ratio, 0, 1e9)
     power = checks.between("power", 0.8 if power is None else power, alpha)
     if versus is None:
         if correlation is not None:
@@ -105,10 +103,8 @@ def _for_precision(
     alpha: float,
 ) -> SampleSize:
     """Enrol enough for whichever needs more. Source: Buderer (1996), Acad Emerg Med 3:895-900."""
-    share, reach = (
-        checks.between("prevalence", prevalence),
-        checks.between("margin", margin, 0, 0.5),
-    )
+    share = checks.between("prevalence", prevalence)
+    reach = checks.between("margin", margin, 0, 0.5)
     classes = (("sensitivity", sensitivity, share), ("specificity", specificity, 1 - share))
     spreads = [
         checks.between(name, p) * (1 - p) / part for name, p, part in classes if p is not None

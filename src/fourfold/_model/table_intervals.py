@@ -38,7 +38,8 @@ class TableIntervals:
     """Makes a table's intervals."""
 
     def __init__(self, design: TableDesign, original: "TableIntervals | None" = None) -> None:
-        self.design, self.cells = design, design.cells
+        self.design = design
+        self.cells = design.cells
         #: For a table restated at another prevalence, the one whose class totals were set aside.
         self.original = original
 

@@ -38,7 +38,9 @@ def thresholds_of(curve: Curve, cutoff: Cutoff, *, most: int, thinned_to: int) -
 
     The cut-off is always listed, even if no case has that score.
     """
-    ranking, wording, own = curve._ranking, curve.wording, cutoff.rank
+    ranking = curve._ranking
+    wording = curve.wording
+    own = cutoff.rank
     every = stored = thinning.distinct(ranking, most)
     if stored is None:
         grid = histogram.scale_of(ranking, bool(wording.levels)).grid(thinned_to // 10)
@@ -62,7 +64,8 @@ def brief_condition(cutoff: Cutoff) -> str:
     digits = len(exact.normalize().as_tuple().digits)
     if digits <= 6:
         return cutoff.condition
-    curve, spared = Curve(ranking, wording), cutoff.between[1]
+    curve = Curve(ranking, wording)
+    spared = cutoff.between[1]
     for kept in range(4, digits - 1):
         short = loosened(exact, kept, ranking.higher)
         # A file counted in passes has no counts inside a run of scores, but knows where it ends.

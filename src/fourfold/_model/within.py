@@ -39,7 +39,8 @@ class ClusterAucs(NamedTuple):
 
     def estimate(self, settings: Settings) -> Estimate:
         """Give the mean Wilson's interval, on the effective size that the clusters' spread gives."""
-        method, freedom = f"{clusters.CLUSTERED}wilson", clusters.freedom_of(self.weights)
+        method = f"{clusters.CLUSTERED}wilson"
+        freedom = clusters.freedom_of(self.weights)
         if not freedom:
             return settings.without(
                 self.mean, "one_cluster" if self.aucs.size else "unmixed", method

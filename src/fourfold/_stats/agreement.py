@@ -25,7 +25,8 @@ def fleiss_kappa(codes: Array, weight: Array) -> tuple[float, Array]:
     votes = np.column_stack([(codes == code).sum(axis=1) for code in range(codes.max() + 1)])
     agreeing = (votes * (votes - 1)).sum(axis=1) / (raters * (raters - 1))
     shares = np.average(votes / raters, axis=0, weights=weight)
-    observed, chance = float(np.average(agreeing, weights=weight)), float(shares @ shares)
+    observed = float(np.average(agreeing, weights=weight))
+    chance = float(shares @ shares)
     if chance >= 1:
         return math.nan, np.zeros(len(codes))
     kappa = (observed - chance) / (1 - chance)
@@ -78,7 +79,9 @@ class Limits(NamedTuple):
 
 def limits_of_agreement(differences: Array, level: float) -> Limits:
     """Return the mean ± 1.96 SD. Source: Bland and Altman (1999), Stat Methods Med Res 8:135-160."""
-    n, mean, sd = differences.size, float(differences.mean()), float(differences.std(ddof=1))
+    n = differences.size
+    mean = float(differences.mean())
+    sd = float(differences.std(ddof=1))
 
     def at(z: float) -> tuple[float, float, float]:
         reach = critical(level, n - 1) * sd * math.sqrt(1 / n + z * z / (2 * (n - 1)))

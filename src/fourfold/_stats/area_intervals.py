@@ -81,7 +81,8 @@ def newcombe(
     a shape for the scores, but holds up on few cases and near an AUC of 1, where DeLong's variance
     collapses. Source: Newcombe (2006), Stat Med 25:559-573, method 5.
     """
-    mean, limit = (m + n) / 2, critical(level) ** 2
+    mean = (m + n) / 2
+    limit = critical(level) ** 2
 
     def variance(t: Numbers) -> Numbers:
         return t * (1 - t) * _hanley_factor(t, mean, mean) / (m * n)

@@ -22,7 +22,8 @@ def _total(terms: Array) -> Numbers:
 
 def _blocks(steps: Steps) -> Iterable[Steps]:
     """Cut the steps into pieces that stay in the cache."""
-    size, step = steps.tp.shape[-1], 1 << 14
+    size = steps.tp.shape[-1]
+    step = 1 << 14
     if size <= step:
         return [steps]
     return (steps.take(np.s_[..., at : at + step]) for at in range(0, size, step))
@@ -119,7 +120,8 @@ def partial_auc(
     Standardized, it is (1 + (area - chance) / (perfect - chance)) / 2, so that the diagonal gives
     0.5 and a perfect curve 1. Source: McClish (1989), Med Decis Making 9:190-195.
     """
-    rise, top = steps.pos / steps.positives, steps.tp / steps.positives
+    rise = steps.pos / steps.positives
+    top = steps.tp / steps.positives
     # Along each step, specificity falls in a straight line from `start` to `end`.
     start, end = 1 - steps.fp_before / steps.negatives, 1 - steps.fp / steps.negatives
     if sensitivity is not None:

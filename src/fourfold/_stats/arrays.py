@@ -79,7 +79,8 @@ def split(values: Array, chosen: Array) -> tuple[Array, Array]:
 
     def gather(side: bool) -> Array:
         # In blocks, because `compress` makes an index of eight bytes for each value it keeps.
-        kept, filled = np.empty(count if side else values.size - count, values.dtype), 0
+        kept = np.empty(count if side else values.size - count, values.dtype)
+        filled = 0
         for start in range(0, values.size, step):
             block = slice(start, start + step)
             part = values[block].compress(chosen[block] == side)
@@ -94,7 +95,8 @@ def split(values: Array, chosen: Array) -> tuple[Array, Array]:
 
 def looked_up(table: Array, codes: Array) -> Array:
     """Return ``table[codes]``. It goes in blocks, because `take` first widens each code to eight bytes."""
-    found, step = np.empty(codes.size, table.dtype), 4 * block_size(codes.size)
+    found = np.empty(codes.size, table.dtype)
+    step = 4 * block_size(codes.size)
     for start in range(0, codes.size, step):
         block = slice(start, start + step)
         table.take(codes[block], out=found[block], mode="clip")

@@ -91,7 +91,8 @@ def reversals(rates: Array) -> Array:
     >>> reversals(np.array([0.3, np.nan, 0.4, 0.1])).tolist()
     [False, False, True, False]
     """
-    filled, marked = np.flatnonzero(~np.isnan(rates)), np.zeros(rates.size, bool)
+    filled = np.flatnonzero(~np.isnan(rates))
+    marked = np.zeros(rates.size, bool)
     marked[filled[1:]] = np.diff(rates[filled]) > 1e-12
     return marked
 

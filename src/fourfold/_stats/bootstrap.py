@@ -52,7 +52,8 @@ class ClassCells(NamedTuple):
 
     def padded(self) -> "ClassCells":
         """Add a cell at each end, that holds half an imagined case."""
-        cases, extra = np.pad(self.cases, 1), _at_the_ends(self.cases.size + 2)
+        cases = np.pad(self.cases, 1)
+        extra = _at_the_ends(self.cases.size + 2)
         if self.unit is None:
             return ClassCells(cases, None, extra)
         typical = (self.cases * self.unit**2).sum() / (self.cases * self.unit).sum()
@@ -190,11 +191,13 @@ class _ClusterResampler:
     by_case = False
 
     def __init__(self, classes: Sequence[ClusterCells], stratified: bool) -> None:
-        self.classes, self.stratified = classes, stratified
+        self.classes = classes
+        self.stratified = stratified
         present = np.zeros(max(int(side.cluster.max(initial=0)) for side in classes) + 1, bool)
         for side in classes:
             present[side.cluster] = True
-        lot_of, count = present.cumsum() - 1, int(present.sum())
+        lot_of = present.cumsum() - 1
+        count = int(present.sum())
         if count > MOST_LOTS:
             lot_of = (np.random.default_rng(0).permutation(count) % MOST_LOTS)[lot_of]
         self.size = min(count, MOST_LOTS)

@@ -24,7 +24,8 @@ def partitioning_is_slow() -> bool:
     values = np.sin(np.arange(32.0 * _ROW) ** 2)
 
     def seconds(rows: int) -> float:
-        copy, start = values.reshape(rows, -1).copy(), time.perf_counter()
+        copy = values.reshape(rows, -1).copy()
+        start = time.perf_counter()
         copy.sort()
         return time.perf_counter() - start
 
@@ -76,7 +77,8 @@ def _by_buckets(values: Array, depth: int) -> None:
 
 def _keys(values: Array) -> Array | None:
     """Return each value's bucket, or None if a sample shows that some would be crowded."""
-    low, buckets = float(values.min()), min(values.size // 2, 65_000)
+    low = float(values.min())
+    buckets = min(values.size // 2, 65_000)
     span = float(values.max()) - low
     if not 1e-30 < span < 1e30:
         return None

@@ -61,7 +61,8 @@ def loss_sums(classes: Sequence[Tally]) -> Array:
 def mean_loss(sums: Array) -> tuple[float, float]:
     """Return a loss's mean and the variance of that mean, from its sums."""
     w, wx, w2, w2x, w2xx = map(float, sums)
-    mean, size = wx / w, w * w / w2
+    mean = wx / w
+    size = w * w / w2
     spread = w2xx - 2 * mean * w2x + mean * mean * w2
     variance = float(unbiased(max(spread, 0), w, size)) if math.isfinite(mean) else math.nan
     return mean, variance
@@ -145,7 +146,8 @@ def _fit(classes: Sequence[Tally], free: int) -> Fit:
     found, _, settled = newton(evaluate, line[None, :free].copy(), steps=100, tolerance=1e-7)
     if not settled:
         return Fit()
-    line[:free], inverse = found[0], np.linalg.pinv(matrix(sums[2]))
+    line[:free] = found[0]
+    inverse = np.linalg.pinv(matrix(sums[2]))
     # The sandwich variance holds with sampling weights, and when the slope is not truly 1.
     variance = max(float((inverse @ matrix(sums[3]) @ inverse)[-1, -1]), 0)
     pull = np.pad(inverse[-1], (0, 2 - free))

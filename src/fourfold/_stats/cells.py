@@ -68,7 +68,9 @@ class Cells(NamedTuple):
         def reach(inner: Array, first: int, last: int) -> Array:
             return np.concatenate([[first], inner + 1, [last]])
 
-        pos, neg, old = self.pos.padded(), self.neg.padded(), self.layout
+        pos = self.pos.padded()
+        neg = self.neg.padded()
+        old = self.layout
         pos_size, neg_size = pos.observed.size, neg.observed.size
         layout = Layout(
             reach(old.pos_through, 1, pos_size),

@@ -26,7 +26,8 @@ def top_class(
     """Return each row's best-scored class, and mark the rows where the order of `preferred` broke a tie."""
     scored = [(index, column) for index in preferred if (column := columns[index]) is not None]
     first, best = scored[0]
-    called, tied = np.full(best.size, first, np.int32), np.zeros(best.size, bool)
+    called = np.full(best.size, first, np.int32)
+    tied = np.zeros(best.size, bool)
     for index, column in scored[1:]:
         beats = column > best if higher else column < best
         tied = ~beats & (tied | (column == best))
@@ -48,7 +49,10 @@ class ScoredRows:
         cluster: Array | None = None,
     ) -> None:
         self.cluster = cluster
-        self.actual, self.counts, self.weights, self.higher = actual, counts, weights, higher
+        self.actual = actual
+        self.counts = counts
+        self.weights = weights
+        self.higher = higher
         self.columns = {index: c for index, c in enumerate(columns) if c is not None}
         self.classes = len(columns)
         each = np.ones(actual.size) if weights is None else weights
@@ -119,7 +123,8 @@ class ScoredRows:
         if how == "micro":
             by_entry = self._by_row(on_metric, *self._pooled())
             return np.asarray(by_entry.reshape(len(self.columns), -1).sum(axis=0))
-        shares, values = self.shares(how == "weighted"), np.zeros(self.classes)
+        shares = self.shares(how == "weighted")
+        values = np.zeros(self.classes)
         total = np.zeros(self.actual.size)
         for index in self.judged:
             rows = self.actual == index, self.columns[index], self.counts, self.weights
@@ -137,10 +142,12 @@ class ScoredRows:
 
         For `both_sides`, the class's own cases are placed among the others in those shares.
         """
-        own, totals = self.shares(weighted), np.where(self.totals > 0, self.totals, 1)
+        own = self.shares(weighted)
+        totals = np.where(self.totals > 0, self.totals, 1)
         for index in self.judged:
             shares = (own + own[index]) * (own > 0) / (2 * len(self.judged) - 2)
-            shares[index], weights = own[index], self.weights
+            shares[index] = own[index]
+            weights = self.weights
             if both_sides:
                 weights = (shares / totals).take(self.actual) * (1 if weights is None else weights)
             placed = self._by_row(
@@ -162,7 +169,8 @@ class ScoredRows:
 
     def influence_on_pairs(self, weighted: bool) -> Array:
         """Return each row's influence on `one_against_one`."""
-        total, sums = np.zeros(self.actual.size), np.zeros(self.classes)
+        total = np.zeros(self.actual.size)
+        sums = np.zeros(self.classes)
         for index, shares, aucs, placed in self._pairs(weighted, both_sides=True):
             others = aucs * (shares > 0)
             sums += others

@@ -37,7 +37,9 @@ def class_variances(ranking: Ranking) -> tuple[float, float]:
     """Return the two terms of DeLong's variance: var(positives' placements) / m, and var(negatives') / n."""
     steps = ranking.corner_steps
     squares = ranking.steps(ranking.corners, "squares") if ranking.weighted else steps
-    area, p, n = areas.auc(steps), steps.positives, steps.negatives
+    area = areas.auc(steps)
+    p = steps.positives
+    n = steps.negatives
 
     def spreads(start: int) -> tuple[float, float]:
         block = slice(start, start + _BLOCK)
@@ -77,7 +79,8 @@ def pooled_variances(terms: Array, sizes: Array) -> tuple[Array, float]:
 
 def placements(ranking: Ranking) -> tuple[Array, Array]:
     """Return, for each entry of each tally, the share of its pairs that the positive wins."""
-    marks, steps = ranking.corners, ranking.corner_steps
+    marks = ranking.corners
+    steps = ranking.corner_steps
     of_pos = 1 - (steps.fp_before + steps.fp) / (2 * steps.negatives)
     if of_pos.size < ranking.pos.scores.size:
         of_pos = of_pos.repeat(increments(marks.pos_through))
@@ -126,7 +129,8 @@ def precision_design_effect(ranking: Ranking) -> float:
 
     The comparison is with an unweighted sample that has as many effective positives.
     """
-    steps, squares = ranking.corner_steps, ranking.steps(ranking.corners, "squares")
+    steps = ranking.corner_steps
+    squares = ranking.steps(ranking.corners, "squares")
     of_pos, of_neg = precision_influence(steps)
 
     def spread(amounts: Steps) -> float:

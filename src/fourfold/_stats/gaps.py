@@ -42,7 +42,8 @@ def _least_ratio(top: Sequence[float], bottom: Sequence[float]) -> float:
     (a, a_low, _), (b, _, b_high) = top, bottom
     if a_low <= 0:
         return 0.0
-    spare, room = a * a - (a - a_low) ** 2, b * b - (b_high - b) ** 2
+    spare = a * a - (a - a_low) ** 2
+    room = b * b - (b_high - b) ** 2
     return float(divide(spare, a * b + math.sqrt(max((a * b) ** 2 - spare * room, 0))))
 
 

@@ -129,7 +129,8 @@ def clustered_mcnemar(surplus: Array) -> float:
 
     Source: Obuchowski (1998), Stat Med 17:1495-1507.
     """
-    spread, subjects = float(surplus @ surplus), surplus.size
+    spread = float(surplus @ surplus)
+    subjects = surplus.size
     if not spread:
         return 1.0
     return chi_squared_p((subjects - 1) / subjects * float(surplus.sum()) ** 2 / spread, 1)

@@ -24,7 +24,8 @@ def newton(
 
     A step that overshoots is halved.
     """
-    at, slopes = start, evaluate(start)
+    at = start
+    slopes = evaluate(start)
     ridge = np.eye(start.shape[1]) * 1e-13
     for _ in range(steps):
         scale = slopes.information.max(axis=(1, 2), keepdims=True) + 1e-300
@@ -40,7 +41,8 @@ def newton(
             if not is_worse.any():
                 break
             step[is_worse] /= 2
-        at, slopes = at + step, tried
+        at = at + step
+        slopes = tried
     return at, slopes, False
 
 
@@ -59,7 +61,8 @@ class Regression:
     """A model's rows: a column of ones, the other columns, and the outcome."""
 
     def __init__(self, matrix: Array, truth: Array) -> None:
-        self.matrix, self.truth = matrix, truth
+        self.matrix = matrix
+        self.truth = truth
 
     @cached_property
     def _products(self) -> Array:
@@ -81,7 +84,9 @@ class Regression:
         `firth` adds Jeffreys' penalty, which keeps a fit finite when the classes are separated.
         Source: Firth (1993), Biometrika 80:27-38.
         """
-        x, size, sign = self.matrix, self.matrix.shape[1], np.where(self.truth, 1.0, -1.0)
+        x = self.matrix
+        size = self.matrix.shape[1]
+        sign = np.where(self.truth, 1.0, -1.0)
 
         def evaluate(at: Array) -> Slopes:
             # The odds against each row's own class, and that class's probability.
@@ -89,7 +94,8 @@ class Regression:
             right = 1 / (1 + odds)
             cost = -np.einsum("rn,rn->r", weights, np.log(right))
             wrong = weights * odds * right
-            spread, residual = wrong * right, wrong * sign
+            spread = wrong * right
+            residual = wrong * sign
             if len(at) == 1:
                 information = (x.T @ (x * spread.T))[None]
             else:

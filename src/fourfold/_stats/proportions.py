@@ -25,7 +25,8 @@ def clopper_pearson(p: float, n: float, level: float) -> Bounds:
     """Return the exact binomial interval. Source: Clopper and Pearson (1934), Biometrika 26:404-413."""
     from scipy.special import betaincinv
 
-    hits, tail = round(p * n), (1 - level) / 2
+    hits = round(p * n)
+    tail = (1 - level) / 2
     low = float(betaincinv(hits, n - hits + 1, tail)) if p > 0 else 0.0
     high = float(betaincinv(hits + 1, n - hits, 1 - tail)) if p < 1 else 1.0
     return low, high
@@ -57,7 +58,8 @@ def log_interval(ratio: float, variance: float, level: float) -> Bounds:
 
 def risk_ratio_score(p: float, m: float, q: float, n: float, level: float) -> Bounds:
     """Return the ratios p / q that a score test accepts. Source: Koopman (1984), Biometrics 40:513-517."""
-    hits, limit = p * m + q * n, critical(level) ** 2
+    hits = p * m + q * n
+    limit = critical(level) ** 2
 
     def accepts(ratio: float) -> bool:
         # The likeliest two proportions that have this ratio.
@@ -77,7 +79,8 @@ def odds_ratio_score(p: float, m: float, q: float, n: float, level: float) -> Bo
 
     def accepts(ratio: float) -> bool:
         # With the margins held, (a + x)(d + x) = ratio (b - x)(c - x).
-        slope, excess = a + d + ratio * (b + c), ratio * b * c - a * d
+        slope = a + d + ratio * (b + c)
+        excess = ratio * b * c - a * d
         x = 2 * excess / (slope + math.sqrt(max(slope * slope + 4 * (1 - ratio) * excess, 0)))
         e, f, g, h = a + x, b - x, c - x, d + x
         return min(e, f, g, h) > 0 and x * x * (1 / e + 1 / f + 1 / g + 1 / h) <= limit

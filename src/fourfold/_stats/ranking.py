@@ -71,7 +71,9 @@ class Ranking:
         self, pos: Tally, neg: Tally, higher: bool, clusters: Clusters | None = None
     ) -> None:
         self.clusters = clusters
-        self.pos, self.neg, self.higher = pos, neg, higher
+        self.pos = pos
+        self.neg = neg
+        self.higher = higher
         self.weighted = pos.weight is not None
         self._running: dict[Measure, tuple[Array | None, Array | None]] = {}
         self._negatives_before: Array | None = None  # Each positive, if the rows came sorted.

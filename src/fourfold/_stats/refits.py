@@ -91,7 +91,9 @@ def _part(truth: Array, cluster: Array | None, order: Array) -> tuple[Array, Arr
     else:
         _, subject = np.unique(cluster[order], return_inverse=True)
     has_positive = np.bincount(subject, truth[order]) > 0
-    stands_for, rng, sizes = np.zeros(has_positive.size), np.random.default_rng(0), []
+    stands_for = np.zeros(has_positive.size)
+    rng = np.random.default_rng(0)
+    sizes = []
     for members in (has_positive.nonzero()[0], (~has_positive).nonzero()[0]):
         if members.size:
             kept = min(members.size, MOST_OF_A_CLASS)
@@ -108,7 +110,8 @@ class _RankedRows:
 
     def __init__(self, scores: Array, truth: Array) -> None:
         self.order = np.argsort(-scores, axis=1)
-        self.scores, self.truth = np.take_along_axis(scores, self.order, 1), truth[self.order]
+        self.scores = np.take_along_axis(scores, self.order, 1)
+        self.truth = truth[self.order]
         self.ends: Array | None = None
         is_end = np.ones(scores.shape, bool)
         is_end[:, :-1] = self.scores[:, :-1] > self.scores[:, 1:]
@@ -139,11 +142,9 @@ class _Repeater:
     """Carries a procedure out on the rows of a sample."""
 
     def __init__(self, procedure: Procedure, sample: Sample) -> None:
-        self.procedure, self.truth, self.values = (
-            procedure,
-            sample.truth,
-            procedure.values[sample.rows],
-        )
+        self.procedure = procedure
+        self.truth = sample.truth
+        self.values = procedure.values[sample.rows]
         matrix = procedure.matrix
         self.model = None if matrix is None else Regression(matrix[sample.rows], sample.truth)
 
@@ -151,7 +152,8 @@ class _Repeater:
         """Return the rows' scores under each row of weights; one row for all, if nothing is fitted."""
         if self.model is None:
             return np.asarray(self.values[None])
-        start, firth = self.procedure.coefficients, self.procedure.is_firth
+        start = self.procedure.coefficients
+        firth = self.procedure.is_firth
         found, _, _ = self.model.fit(weights, start, firth=firth, steps=8, tolerance=0.05)
         return np.asarray((found @ self.model.matrix.T).round(10))  # Equal rows stay tied.
 
@@ -164,7 +166,8 @@ class _Repeater:
 
 def _gains_of(calls: Array, sample: Sample, weights: Array) -> list[Array]:
     """Return how much better some calls do in their resamples than in the sample, in each class."""
-    right, gains = calls == sample.truth, []
+    right = calls == sample.truth
+    gains = []
     for side in (sample.truth, ~sample.truth):
         drawn, own = weights[:, side], sample.weights[side]
         in_resample = (drawn * right[:, side]).sum(axis=1) / drawn.sum(axis=1)

@@ -18,24 +18,26 @@ def count_repeats(truth: Array, scores: Array) -> tuple[Array, tuple[Array, Arra
     if scores.itemsize > 8:
         return None
     unsigned = np.dtype(f"u{scores.itemsize}")
-    bits, width = scores.view(unsigned), 8 * scores.itemsize
+    bits = scores.view(unsigned)
+    width = 8 * scores.itemsize
     if width <= 16:  # Every pattern has its own slot.
-        table, mixer, shift = np.arange(1 << width, dtype=unsigned), 1, 0
+        table = np.arange(1 << width, dtype=unsigned)
+        mixer = 1
+        shift = 0
     else:
         # The glance spares distinct scores the cost of a full sample.
         size = min(max(bits.size // 128, 512), _SAMPLE)
         if _distinct(bits, 256).size > 250 or (common := _distinct(bits, size)).size > size // 3:
             return None
         depth = min(common.size.bit_length() + 5, 14)
-        table, mixer, shift = (
-            np.full(1 << depth, common[0]),
-            _MIXER >> (64 - width) | 1,
-            width - depth,
-        )
+        table = np.full(1 << depth, common[0])
+        mixer = _MIXER >> (64 - width) | 1
+        shift = width - depth
         table[(common * mixer) >> shift] = common
 
     def count(start: int) -> tuple[Array, Array]:
-        cases, others = np.zeros(2 * table.size + 1, np.int64), []
+        cases = np.zeros(2 * table.size + 1, np.int64)
+        others = []
         for at in range(start, min(start + 8 * _BLOCK, bits.size), _BLOCK):
             block = bits[at : at + _BLOCK]
             hashed = block * mixer

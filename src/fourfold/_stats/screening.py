@@ -109,7 +109,8 @@ def _ties(tied: Array) -> Array:
     >>> _ties(np.array([[True, True, False], [False, False, False]])).tolist()
     [24, 0]
     """
-    sums, has_ties = np.zeros(len(tied), np.int64), tied.any(axis=1)
+    sums = np.zeros(len(tied), np.int64)
+    has_ties = tied.any(axis=1)
     if has_ties.any():
         closes = np.ones((np.count_nonzero(has_ties), tied.shape[1] + 1), bool)
         np.logical_not(tied[has_ties], out=closes[:, :-1])

@@ -61,12 +61,14 @@ def fit(means: Array, pos: Array, neg: Array, trials: Array, design: CurveDesign
     )
     if knots.size < 3 or x.size <= knots.size:
         return None
-    columns, weight = basis(x, knots), pos + neg
+    columns = basis(x, knots)
+    weight = pos + neg
     model = Regression(np.vstack([columns, columns]), np.arange(2 * x.size) < x.size)
     (coefficients,), slopes, settled = model.fit(np.append(pos, neg)[None])
     if not settled:
         return None
-    fitted, inverse = chance(columns @ coefficients), np.linalg.pinv(slopes.information[0])
+    fitted = chance(columns @ coefficients)
+    inverse = np.linalg.pinv(slopes.information[0])
     spread = (columns.T * (fitted * (1 - fitted) * weight**2 / trials)) @ columns
     if_independent = Spline(knots, coefficients, inverse @ spread @ inverse)
     return if_independent._replace(covariance=_by_design(if_independent, inverse, design))
@@ -84,7 +86,8 @@ def _by_design(spline: Spline, inverse: Array, design: CurveDesign) -> Array:
 
         return design.variance(float(direction @ spline.covariance @ direction), influence)
 
-    unit, sums = np.eye(len(inverse)), np.empty(inverse.shape)
+    unit = np.eye(len(inverse))
+    sums = np.empty(inverse.shape)
     for i, j in combinations_with_replacement(range(len(inverse)), 2):
         sums[i, j] = sums[j, i] = variance_along(unit[i] + unit[j])
     own = sums.diagonal() / 4

@@ -53,7 +53,8 @@ def sort_with_order(scores: Array, groups: Array | None = None) -> tuple[Array, 
         return scores.take(order), order
     index_mask = (1 << scores.size.bit_length()) - 1
     group_bits = 0 if groups is None else int(groups.max()).bit_length() + 1
-    keys, step = np.empty(scores.size, np.int64), block_size(scores.size)
+    keys = np.empty(scores.size, np.int64)
+    step = block_size(scores.size)
     for start in range(0, scores.size, step):
         block = slice(start, start + step)
         bits = np.add(scores[block], 0.0, dtype=np.float64).view(np.int64)  # -0.0 becomes 0.0.
@@ -88,7 +89,8 @@ def locate(keys: Array, ordered: Array) -> tuple[Array, Array]:
     """
     if keys.size <= 2048 or not ordered.size:
         return ordered.searchsorted(keys), ordered.searchsorted(keys, "right")
-    below, step = np.empty(keys.size, np.intp), min(keys.size // 2 + 1, 1 << 15)
+    below = np.empty(keys.size, np.intp)
+    step = min(keys.size // 2 + 1, 1 << 15)
 
     def search(start: int) -> tuple[Array, Array]:
         block = keys[start : start + step]
@@ -119,12 +121,14 @@ def locate_from(places: Array, keys: Array, ordered: Array) -> tuple[Array, Arra
     >>> locate_from(np.array([2, 3]), np.array([2, 5]), np.array([1, 2, 2, 7]))
     (array([1, 3]), array([3, 3]))
     """
-    is_tied, step = np.empty(keys.size, bool), block_size(keys.size)
+    is_tied = np.empty(keys.size, bool)
+    step = block_size(keys.size)
     for start in range(0, keys.size, step):
         block = slice(start, start + step)
         before, after = (ordered.take(places[block] + side, mode="clip") for side in (-1, 0))
         is_tied[block] = (before == keys[block]) | (after == keys[block])
-    below, tied = places.copy(), np.flatnonzero(is_tied)
+    below = places.copy()
+    tied = np.flatnonzero(is_tied)
     if not tied.size:
         return below, below
     through = places.copy()

@@ -58,7 +58,9 @@ def for_precision(steps: Steps) -> Steps:
 
 
 def _precision_corners(steps: Steps) -> Array:
-    tp, fp, precision = steps.tp, steps.fp, METRICS["ppv"]
+    tp = steps.tp
+    fp = steps.fp
+    precision = METRICS["ppv"]
 
     def too_wide(a: Array, b: Array) -> Array:
         return np.asarray(precision(tp[b], fp[a], 0, 0) - precision(tp[a], fp[b], 0, 0) > TOLERANCE)
@@ -176,7 +178,8 @@ def _entries(ranking: Ranking, marks: Marks, offset: int, missing: np.generic) -
     """Return a row for each class: its score so many entries after each mark, if it has one there."""
     rows = []
     for tally, through in ((ranking.pos, marks.pos_through), (ranking.neg, marks.neg_through)):
-        scores, place = ranking.strictest_first(tally.scores), through + offset
+        scores = ranking.strictest_first(tally.scores)
+        place = through + offset
         nearest = place.clip(0, scores.size - 1)
         rows.append(np.where(place == nearest, scores[nearest], missing))
     return np.array(rows)

@@ -43,7 +43,8 @@ def _averaged(area: Area, truth: Array, scores: Array, weights: Array | None, ho
         repeated = None if weights is None else weights.repeat(truth.shape[1])
         return area(truth.ravel(), scores.ravel(), repeated)
     if how == "samples":
-        shares, weights = weights, None
+        shares = weights
+        weights = None
     else:
         truth, scores, shares = truth.T, scores.T, None
     if how == "weighted":

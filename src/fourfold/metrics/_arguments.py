@@ -35,9 +35,11 @@ def warn(key: str, category: type[Warning] = UndefinedMetricWarning, /, **values
     """Warn at the line that called into this package."""
     if category is UndefinedMetricWarning and "sklearn.exceptions" in sys.modules:
         category = _with_base(sys.modules["sklearn.exceptions"].UndefinedMetricWarning)
-    frame, level = inspect.currentframe(), 1
+    frame = inspect.currentframe()
+    level = 1
     while frame is not None and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level = level + 1
     warnings.warn(str(Text(f"compat.{key}", **values)), category, stacklevel=level)
 
 

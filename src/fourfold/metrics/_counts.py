@@ -46,7 +46,8 @@ class SingleLabel:
             recoded, levels = by_appearance(others, levels)
             if (recoded != np.arange(recoded.size)).any():
                 second = recoded.astype(np.int32).take(second)
-        self._rows, self.weights = (first, second), weights
+        self._rows = (first, second)
+        self.weights = weights
         self._span = span = len(levels) + 1  # The last code stands for labels that never occur.
         small = span**2 <= max(first.size, 2048)
         self._matrix = count_pairs(first, second, span, weights) if small else None
@@ -79,7 +80,8 @@ class SingleLabel:
             right = np.equal(*self._rows)
             weights = None if self.weights is None else self.weights.compress(right)
             hits = self._count(self._rows[0].compress(right), weights)
-        codes, (actual, predicted) = self._codes_of(labels), self._sums
+        codes = self._codes_of(labels)
+        actual, predicted = self._sums
         return from_margins(hits[codes], actual[codes], predicted[codes], actual.sum())
 
     def matrix(self, labels: Any = None) -> Array:
@@ -112,7 +114,8 @@ class Multilabel:
         if sparse:
             actual, predicted = sparse[0](actual), sparse[0](predicted)
         both = actual.multiply(predicted) if sparse else actual & predicted
-        self._tables, self.weights = (both, actual, predicted), weights
+        self._tables = (both, actual, predicted)
+        self.weights = weights
         self.labels = list(range(actual.shape[1]))
 
     def cells(self, labels: Sequence[Any] | None = None, by_row: bool = False) -> ClassCounts:

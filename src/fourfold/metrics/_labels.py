@@ -71,7 +71,8 @@ def in_order(codes: list[int], levels: Sequence[Any]) -> list[int]:
 
 def coded(column: Vector, name: str) -> CodedLabels:
     """Code a column of labels, in as few passes as its type allows."""
-    values, kind = column.values, column.values.dtype.kind
+    values = column.values
+    kind = column.values.dtype.kind
     if column.levels is not None:
         return CodedLabels(values, column.levels)
     if kind == "b":

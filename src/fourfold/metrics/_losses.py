@@ -37,9 +37,11 @@ def _actual_classes(y_true: Any, y_proba: Any, labels: Any) -> tuple[Array, Arra
         column = _labels.coded(found, "y_true")
         present = column.present()
         ordered = _sorted_labels([column.levels[code] for code in present], labels)
-        actual, classes = column.places(present, ordered), len(ordered)
+        actual = column.places(present, ordered)
+        classes = len(ordered)
     else:
-        actual, classes = _one_hot(found), found.shape[1]
+        actual = _one_hot(found)
+        classes = found.shape[1]
     if classes != columns:
         raise InputError("compat.proba_columns", columns=columns, count=classes)
     return actual, chances

@@ -156,7 +156,8 @@ def precision_recall_fscore_support(
     if average == "warn":
         warn("average_default", FutureWarning)
         average = None
-    ratios, given = Ratios(zero_division, float(beta), warn_for), (y_true, y_pred, sample_weight)
+    ratios = Ratios(zero_division, float(beta), warn_for)
+    given = (y_true, y_pred, sample_weight)
     return _figures(FIGURES, ratios, given, labels, pos_label, average)
 
 

@@ -42,7 +42,8 @@ def classification_report(
     >>> classification_report(["a", "b", "b"], ["a", "a", "b"], output_dict=True)["b"]["recall"]
     0.5
     """
-    ratios, digits = Ratios(zero_division), checks.whole("digits", digits)
+    ratios = Ratios(zero_division)
+    digits = checks.whole("digits", digits)
     _arguments.flag("output_dict", output_dict)
     rows = _counts.counted(*_counts.read_both(y_true, y_pred, sample_weight))
     labels = None if labels is None else _labels.chosen(labels, rows.labels)
@@ -54,7 +55,8 @@ def classification_report(
             _arguments.warn("target_names", UserWarning, names=len(target_names), count=len(names))
         names = list(target_names)
     cells = rows.cells(labels)
-    each, cases = [ratios.each(figure, cells) for figure in FIGURES], support(rows, cells)
+    each = [ratios.each(figure, cells) for figure in FIGURES]
+    cases = support(rows, cells)
     several = isinstance(rows, _counts.Multilabel)
     complete = not several and (labels is None or set(labels).issuperset(rows.labels))
     means = {
@@ -87,7 +89,9 @@ def _as_dict(of_labels: Lines, overall: Lines) -> dict[str, Any]:
 
 def _as_text(of_labels: Lines, overall: Lines, digits: int) -> str:
     width = max(digits, *(len(line[0]) for line in (*of_labels, *overall)))
-    name, word, figure = f"%{width}s ", " %9s", f" %9.{digits}f"
+    name = f"%{width}s "
+    word = " %9s"
+    figure = f" %9.{digits}f"
     usual = name + 3 * figure + word
     means = [usual % line for line in overall]
     if overall[0][0] == _ACCURACY:

@@ -81,7 +81,8 @@ class MatrixDesign:
         filled = np.flatnonzero(self.weight)
 
         def of_draws(draw: Array) -> Array:
-            matrix, values = np.zeros(self.weight.shape), []
+            matrix = np.zeros(self.weight.shape)
+            values = []
             for picked in draw:
                 matrix.flat[filled] = picked
                 values.append(summary(matrix))
@@ -117,7 +118,8 @@ class ClusteredMatrix(MatrixDesign):
         self.cell = np.multiply(actual, classes, dtype=np.intp) + predicted
         amounts = total_weights(counts, weights)
         self.amounts = np.ones(actual.size) if amounts is None else amounts.astype(float)
-        self.totals, self.n_clusters = np.bincount(self.codes, self.amounts), ids.size
+        self.totals = np.bincount(self.codes, self.amounts)
+        self.n_clusters = ids.size
         self.freedom = clusters.freedom_of(self.totals)
 
     def of_class(self, index: int) -> TableDesign:

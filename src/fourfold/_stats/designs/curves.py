@@ -108,7 +108,9 @@ class ClusteredCurve(CurveDesign):
     prefix = clusters.CLUSTERED
 
     def __init__(self, ranking: Ranking, found: Clusters) -> None:
-        self.ranking, self.codes, self.ids = ranking, (found.pos, found.neg), found.ids
+        self.ranking = ranking
+        self.codes = (found.pos, found.neg)
+        self.ids = found.ids
 
     def _summed(self, values: Sequence[Array | None]) -> list[Array]:
         """Add up each class's entries, times their weights, within the clusters."""
@@ -194,10 +196,8 @@ class ClusteredCurve(CurveDesign):
     @property
     def precision_size(self) -> float:
         """Divide by the design effect of average precision."""
-        influences, tallies = (
-            delong.on_average_precision(self.ranking),
-            (self.ranking.pos, self.ranking.neg),
-        )
+        influences = delong.on_average_precision(self.ranking)
+        tallies = (self.ranking.pos, self.ranking.neg)
         apart = sum(
             dot(t.amounts("squares"), x**2) for t, x in zip(tallies, influences, strict=True)
         )
@@ -208,7 +208,8 @@ class ClusteredCurve(CurveDesign):
 
     def _entries(self, side: int) -> tuple[Array, Array]:
         """Return the clusters and the weights of one class's entries, strictest first."""
-        tally, turn = (self.ranking.pos, self.ranking.neg)[side], self.ranking.strictest_first
+        tally = (self.ranking.pos, self.ranking.neg)[side]
+        turn = self.ranking.strictest_first
         return turn(self.codes[side]), turn(tally.amounts("weight"))
 
     def _in_runs(self, side: int, ends: Iterable[int | None]) -> list[Array]:

@@ -166,7 +166,8 @@ def rank_rows(
 
 def _slots(ranking: Ranking, orders: Sequence[Array]) -> list[Array]:
     """Number each row's place: 2k + 1 at the k-th corner, and 2k between it and the one before."""
-    corners, rows = ranking.corners, []
+    corners = ranking.corners
+    rows = []
     pos, neg = (np.arange(order.size) for order in orders)
     of_pos = 2 * corners.pos_through.searchsorted(pos, "right") + 1
     of_neg = corners.neg_before.searchsorted(neg, "right")
@@ -191,7 +192,8 @@ def _joint_cells(
 
 def _layout(pos_slots: Array, neg_slots: Array) -> Layout:
     pos_order, neg_order = pos_slots.argsort(), neg_slots.argsort()
-    corners, neg_ranked = np.unique(pos_slots), neg_slots[neg_order]
+    corners = np.unique(pos_slots)
+    neg_ranked = neg_slots[neg_order]
     return Layout(
         pos_slots[pos_order].searchsorted(corners, "right"),
         neg_ranked.searchsorted(corners),

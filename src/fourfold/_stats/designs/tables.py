@@ -73,7 +73,9 @@ class WeightedTable(TableDesign):
     is_binomial = False
 
     def __init__(self, cells: Four, cases: Four, squares: Four) -> None:
-        self.cells, self.cases, self.squares = cells, cases, squares
+        self.cells = cells
+        self.cases = cases
+        self.squares = squares
         self.units = _units(cells, cases, squares)
 
     def trials(self, metric: Metric) -> float:
@@ -89,7 +91,8 @@ class WeightedTable(TableDesign):
         return float(trials / (unit(is_hit) * (1 - p) + unit(is_trial - is_hit) * p))
 
     def _class_cells(self, members: list[int]) -> Any:
-        cells, units = np.take(self.cells, members), self.units[members]
+        cells = np.take(self.cells, members)
+        units = self.units[members]
         return bootstrap.ClassCells.of(cells, cells * units, units.max())
 
     def less(self, optimism: Optimism) -> TableDesign:
@@ -107,8 +110,12 @@ class ClusteredTable(TableDesign):
     def __init__(
         self, by_cluster: Array, rows: TableDesign, sized_by: "ClusteredTable | None" = None
     ) -> None:
-        self.by_cluster, self.rows, self.sized_by = by_cluster, rows, sized_by
-        self.cells, self.cases, self.squares = rows.cells, rows.cases, rows.squares
+        self.by_cluster = by_cluster
+        self.rows = rows
+        self.sized_by = sized_by
+        self.cells = rows.cells
+        self.cases = rows.cases
+        self.squares = rows.squares
         self.n_clusters = len(by_cluster)
 
     def _parts(self, metric: Metric) -> tuple[Array, Array]:
@@ -142,7 +149,8 @@ class ClusteredTable(TableDesign):
             influences.append((hits - share * trials) / (trials.sum() * (scale or math.inf)))
         m, n = super().ratio_trials(metric)
         a, b = influences
-        apart, together = dot(a, a) + dot(b, b), dot(a - b, a - b)
+        apart = dot(a, a) + dot(b, b)
+        together = dot(a - b, a - b)
         shrink = apart / together if together > apart else 1.0
         return m * shrink, n * shrink
 
@@ -159,7 +167,8 @@ class ClusteredTable(TableDesign):
 
     def less(self, optimism: Optimism) -> TableDesign:
         """Move the same share of each cluster's right calls. The table is no more precise for that."""
-        rows, moved = self.rows.less(optimism), self.by_cluster.copy()
+        rows = self.rows.less(optimism)
+        moved = self.by_cluster.copy()
         for right, wrong in ((TP, FN), (TN, FP)):
             if self.cells[right]:
                 lost = moved[:, right] * (1 - rows.cells[right] / self.cells[right])
@@ -191,7 +200,8 @@ def design_of_calls(
 ) -> TableDesign:
     """Count rows into a table."""
     if cluster is not None:
-        rows, cell = design_of_calls(truth, called, counts, weights), cell_of_each(truth, called)
+        rows = design_of_calls(truth, called, counts, weights)
+        cell = cell_of_each(truth, called)
         return in_clusters(rows, clusters.compact(cluster)[0], cell, total_weights(counts, weights))
     if counts is None and weights is None:
         tp, positives, flagged = map(np.count_nonzero, (truth & called, truth, called))
