@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +35,7 @@ class _Marks(NamedTuple):
     trials: Array
 
 
+@cache
 def _marks_of(metric: Metric) -> tuple[_Marks, _Marks]:
     a, b = (_Marks(*metric.formula(*table)) for table in _TABLES)
     return a, b
