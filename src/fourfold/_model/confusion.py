@@ -70,7 +70,7 @@ class Confusion(Displayed):
 
     @property
     def cells(self) -> Four:
-        """Return tp, fp, fn and tn."""
+        """Return the four counts: tp, fp, fn and tn."""
         return self.tp, self.fp, self.fn, self.tn
 
     @property
