@@ -7,7 +7,6 @@ only that file's name, which is never opened.
 """
 
 import re
-import tomllib
 from collections.abc import Collection, Mapping
 from pathlib import PureWindowsPath
 from typing import Any
@@ -15,7 +14,7 @@ from typing import Any
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._inputs.labels import listed
-from fourfold._report.options import OPTIONS
+from fourfold._report.options import OPTIONS, read_settings
 from fourfold._report.values import items_in, pairs_in
 
 Settings = dict[str, Any]
@@ -136,16 +135,7 @@ def tidied(settings: Settings) -> Settings:
 
 def from_toml(content: bytes, name: str) -> Settings:
     """Read a settings file, whether the app wrote it or a person did."""
-    try:
-        saved = tomllib.loads(content.decode("utf-8-sig"))
-    except (ValueError, RecursionError) as error:
-        raise InputError("options.settings", name=name, reason=str(error)) from None
-    if "settings" in saved:
-        raise InputError("options.nested_settings", name=name)
-    for option in saved.keys() - FIELDS.keys():
-        nearest = checks.suggestion(option, FIELDS)
-        raise InputError("options.setting", name=option, file=name, nearest=nearest)
-    return shaped(saved)
+    return shaped(read_settings(content, name))
 
 
 def shaped(saved: Mapping[str, Any]) -> Settings:

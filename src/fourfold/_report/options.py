@@ -316,26 +316,34 @@ def with_settings(keywords: Mapping[str, Any]) -> dict[str, Any]:
     _check_names(given, "report.keyword", "")
     if "settings" not in given:
         return given
-    import tomllib
-
     from fourfold._inputs.labels import listed
 
     path = checks.path(given.pop("settings"))
     try:
-        saved = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or str(error)
-        raise InputError("options.settings", name=str(path), reason=reason) from None
-    _check_names(saved, "options.setting", str(path))
+        saved = read_settings(path.read_bytes(), str(path))
+    except OSError as error:
+        raise InputError("options.settings", name=str(path), reason=error.strerror) from None
     for name, declared in OPTIONS.items():
         # A file is found from the settings file's folder.
         if declared.value == "FILE" and name in saved:
             saved[name] = path.parent / checks.path(str(saved[name]))
-    if "settings" in saved:
-        raise InputError("options.nested_settings", name=str(path))
     if "require" in saved and "require" in given:  # One more requirement must not lift the others.
         given["require"] = [*listed(saved["require"]), *listed(given["require"])]
     return saved | given
+
+
+def read_settings(content: bytes, name: str) -> dict[str, Any]:
+    """Return the keywords in a settings file, after checking that each is an option."""
+    import tomllib
+
+    try:
+        saved = tomllib.loads(content.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise InputError("options.settings", name=name, reason=str(error)) from None
+    _check_names(saved, "options.setting", name)
+    if "settings" in saved:
+        raise InputError("options.nested_settings", name=name)
+    return saved
 
 
 def _check_names(keywords: Mapping[str, Any], key: str, file: str) -> None:
