@@ -27,6 +27,7 @@ from fourfold._errors import InputError
 from fourfold._model.rules import number_in, plain_signs
 from fourfold._text import Locale
 
+#: The options that say something of a score or a call, and all those that can name a column.
 _OF_A_SCORE = ("lower", "probability", "versus", "series", "parallel", *RULES)
 _OF_COLUMNS = [
     name
@@ -85,11 +86,9 @@ class _Edit:
             self.settings[self.option] = bool(self.value)
         else:
             self.settings[self.option] = self.value if kind is str else typed_number(self.value)
-            self.settings = {
-                option: value
-                for option, value in self.settings.items()
-                if OWNERS.get(option) != self.option
-            }
+            for option, owner in OWNERS.items():
+                if owner == self.option:
+                    self.settings.pop(option, None)
 
     def tick(self) -> None:
         """Put a value in a list if the form has the field ``on``, and take it out if not."""
@@ -117,8 +116,10 @@ class _Edit:
     def lowest(self) -> None:
         """Make a value the lowest grade of a rating, whose other grades may be bare numbers."""
         order = self._items()
-        numbers = sorted(self._table().values(self.form["key"]), key=lambda x: number_in(x) or 0)
-        order[:] = dict.fromkeys([self.value, *(order or numbers)])
+        others = order or sorted(
+            self._table().values(self.form["key"]), key=lambda x: number_in(x) or 0
+        )
+        order[:] = [self.value, *(grade for grade in others if grade != self.value)]
 
     def add_entry(self) -> None:
         """Begin another combination, call, set of readers or filter."""
@@ -127,9 +128,7 @@ class _Edit:
             return
         key = self.value
         if self.option in RECIPES:
-            usual = self.locale.say(f"app.new_{self.option}")
-            names = (usual if n == 1 else f"{usual} {n}" for n in count(1))
-            key = next(name for name in names if name not in self._names_taken())
+            key = self._free_name(self.locale.say(f"app.new_{self.option}"))
         if key:
             self.settings.setdefault(self.option, {}).setdefault(key, [])
 
@@ -159,7 +158,7 @@ class _Edit:
             if table.key(value) == table.key(self.value):
                 roles[value] = role
             elif is_pair and role in SIDES:
-                roles[value] = SIDES[1 - SIDES.index(role)]
+                roles[value] = "negative" if role == "positive" else "positive"
         for side in SIDES:
             self.settings[side] = [value for value in values if roles[value] == side]
         if is_pair:  # Left unsaid, a third value in revised data is asked about.
@@ -203,6 +202,12 @@ class _Edit:
         else:
             items = self.settings.setdefault(self.option, [])
         return cast(list[str], items)
+
+    def _free_name(self, usual: str) -> str:
+        """Return this name, with a number after it if it is taken."""
+        taken = self._names_taken()
+        numbered = (f"{usual} {number}" for number in count(2))
+        return usual if usual not in taken else next(x for x in numbered if x not in taken)
 
     def _names_taken(self) -> list[str]:
         recipes = (name for option in RECIPES for name in self.settings.get(option, ()))

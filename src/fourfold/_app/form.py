@@ -6,7 +6,7 @@ group. The tables here only move some to folds of their own, and give some a bet
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fourfold._app.settings import (
     FIELDS,
@@ -49,12 +49,14 @@ _OWN_CONTROLS = {
     **dict.fromkeys(FILES, "file"),
     "class_scores": "class_scores",
     "classes": "ordered",
+    "metrics": "metrics",
     "describe": "described",
     "where": "filters",
     "name": "names",
 }
 _ENCODINGS = ("utf-8", "gb18030", "big5", "cp1252", "shift_jis", "euc_kr", "cp1251", "utf-16")
-_WITH_PARAMETERS = (
+_METRICS = (
+    *(name for name in (*METRICS, *CURVE_METRICS) if name not in ("fbeta", "partial_auc")),
     "fbeta:beta=2",
     "fbeta:beta=0.5",
     "partial_auc:specificity=0.9",
@@ -69,6 +71,15 @@ class Fold(NamedTuple):
     title: str
     options: list[str]
     n_set: int
+
+
+class Typical(NamedTuple):
+    """What a score is among the positives and among the negatives, for its direction to be chosen by."""
+
+    kind: Literal["median", "commonest"]
+    values: list[str]
+    #: Whether the medians go against the direction that is set.
+    is_contrary: bool = False
 
 
 class Form:
@@ -98,17 +109,16 @@ class Form:
         folds = []
         for key in dict.fromkeys([*_FOLDS, *GROUPS]):
             others = [option for option in unplaced if FIELDS[option].group == key]
-            if options := list(filter(self._has_use, [*_FOLDS.get(key, ()), *others])):
+            options = [x for x in (*_FOLDS.get(key, ()), *others) if self._has_use(x)]
+            if options:
                 title = self.locale.app_entry(f"fold_{key}") or GROUPS[key][self.locale.lang]
                 folds.append(Fold(key, title, options, len(given.keys() & options)))
         return folds
 
     def _has_use(self, option: str) -> bool:
         if self.job.counts is not None:
-            return option in tasks.COUNTS.options and option in FIELDS
-        if option in OWNERS:
-            return OWNERS[option] in self.settings or option in self.settings
-        return option in FIELDS
+            return option in tasks.COUNTS.options
+        return option not in OWNERS or OWNERS[option] in self.settings or option in self.settings
 
     def control(self, option: str) -> str:
         """Return the name of the macro that lays out an option's control."""
@@ -129,9 +139,7 @@ class Form:
     def choices(self, option: str) -> dict[str, str]:
         """Return the title of each value that an option can be given."""
         if option == "metrics":
-            specs = [x for x in (*METRICS, *CURVE_METRICS) if x not in ("fbeta", "partial_auc")]
-            known = {x: names.find(x, names.OF_EITHER) for x in (*specs, *_WITH_PARAMETERS)}
-            titles = {spec: self.locale.word(metric) for spec, metric in known.items()}
+            titles = {x: self.locale.word(names.find(x, names.OF_EITHER)) for x in _METRICS}
             return titles | {"idi": "IDI", "nri": "NRI"}
         return {x: self.locale.choice_title(option, x) for x in self._values(option) or ()}
 
@@ -151,12 +159,33 @@ class Form:
         """Return what a combination, a joint call or a set of readers can be made of."""
         if option in ("series", "parallel"):
             return [*self.scores(), *self.settings.get("predicted", ())]
-        return [x for x in self.columns if option == "agree" or x != self.settings.get("label")]
+        return self.columns if option == "agree" else self._besides_label()
 
     def columns_in(self, terms: Sequence[str]) -> list[str]:
         """Return the columns of some parts, of which any may be a logarithm."""
         of_logs = {logged(name): name for name in self.columns}
         return [of_logs.get(term, term) for term in terms]
+
+    def may_be_ordered(self, column: str) -> bool:
+        """Say whether to offer an order for a column's words. A score's is offered with the score."""
+        if self.table is None or column in self.settings.get("scores", ()):
+            return False
+        if column in self.settings.get("order", {}):
+            return True
+        return self.table.is_rating(column) and len(self.table.grades(column)) > 2
+
+    def typical(self, score: str) -> Typical | None:
+        """Return a score's median, or a rating's commonest grade, in each class, if both have one."""
+        if self.table is None or not (sides := self.table.by_class(score)):
+            return None
+        if self.table.is_rating(score):
+            return Typical("commonest", [next(iter(side.values), "–") for side in sides])
+        positive, negative = (side.median for side in sides)
+        if positive is None or negative is None:
+            return None
+        is_lower = score in self.settings.get("lower", ())
+        is_contrary = positive > negative if is_lower else positive < negative
+        return Typical("median", [f"{positive:,.6g}", f"{negative:,.6g}"], is_contrary)
 
     def usual_threshold(self, score: str) -> str:
         """Return a value of a score for a fixed cut-off to start from."""
@@ -183,8 +212,8 @@ class Form:
                 with suppress(InputError, KeyError):
                     return self.store.upload_for(self.job, "choose_on").preview().sheets
                 return []
-            case "metrics":
-                return list(self.choices(option))
+            case "label":
+                return self.columns
             case "interval":
                 return list(INTERVALS)
             case "encoding":
@@ -192,12 +221,11 @@ class Form:
             case "separator":
                 return [",", ";", "tab", "space", "|"]
         if placeholder == "COL" or option in ("class_scores", "where"):
-            return [
-                name
-                for name in self.columns
-                if option == "label" or name != self.settings.get("label")
-            ]
+            return self._besides_label()
         return placeholder.split("|") if "|" in placeholder else None
+
+    def _besides_label(self) -> list[str]:
+        return [name for name in self.columns if name != self.settings.get("label")]
 
     def _values_in(self, option: str) -> list[str]:
         """Return the values in the column that an option names."""

@@ -51,15 +51,20 @@ def doubts_about(report: "fourfold.Report", form: Form) -> Iterator[Doubt]:
     for result in report.results:
         first.setdefault(result.score, result)
     for score in form.settings.get("scores", ()):
-        curve = first[score].curve if score in first else None
-        if curve is None or curve.auc >= 0.5 or not first[score].metrics["auc"].high < 0.5:
+        if score not in first or not _runs_backwards(first[score]):
             continue
-        other = "lower" if curve.direction == "higher" else "higher"
-        turning = {"edit": "tick", "option": "lower", "value": score}
-        if other == "lower":
-            turning["on"] = "1"
-        text = form.locale.say(f"app.runs_{other}", name=score, auc=numbers.fixed(curve.auc))
+        if first[score].direction == "higher":
+            other, turning = "lower", _adding("lower", score)
+        else:
+            other, turning = "higher", _taking_out("lower", score)
+        auc = numbers.fixed(first[score].metrics["auc"].value)
+        text = form.locale.say(f"app.runs_{other}", name=score, auc=auc)
         yield Doubt(text, Answer(form.locale.say(f"app.turn_{other}"), turning))
+
+
+def _runs_backwards(result: "fourfold.Result") -> bool:
+    # The value is looked at first, to spare most scores their interval.
+    return result.curve is not None and result.curve.auc < 0.5 and result.metrics["auc"].high < 0.5
 
 
 def question_of(problem: Text, form: Form) -> Question:
@@ -69,7 +74,9 @@ def question_of(problem: Text, form: Form) -> Question:
     # A message that the app words as a question may no longer spell out the values that settle it.
     named += [x for x in Locale().options_in(problem) if x.value and not x.is_example]
     named = [x for x in dict.fromkeys(named) if x.keyword in FIELDS]
-    answers = [*_own_answers(problem, form), *(x for one in named for x in _answers(one, form))]
+    answers = list(_own_answers(problem, form))
+    for option in named:
+        answers += _answers(option, form)
     options = dict.fromkeys(x.keyword for x in named if x.is_example or not x.value)
     column, row = _value_in(problem, "column"), _value_in(problem, "row")
     if problem.key in ("inputs.positive_needed", "inputs.label_third"):
@@ -161,18 +168,18 @@ def _answers(named: NamedOption, form: Form) -> Iterator[Answer]:
     value = named.value
     locale = form.locale
     given = keywords_of(form.settings).get(option)
-    title = locale.field_title(option)
     if named.is_example:
         return
     if value and FIELDS[option].is_repeatable and value in (given or ()):
-        taking_out = {"edit": "tick", "option": option, "value": value}
-        yield Answer(locale.say("app.remove", name=locale.choice_title(option, value)), taking_out)
+        name = locale.choice_title(option, value)
+        yield Answer(locale.say("app.remove", name=name), _taking_out(option, value))
     elif value and option == "na":
         yield Answer(locale.say("app.is_missing", value=value), _adding(option, value))
     elif value and value != given:
         yield Answer(locale.choice_title(option, value), _adding(option, value))
     elif given is not None:
         if option not in IN_VIEW:
+            title = locale.field_title(option)
             yield Answer(locale.say("app.clear", name=title), {"edit": "set", "option": option})
     elif option not in FILES and form.control(option) == "one" and FIELDS[option].value != "COL":
         choices = form.choices(option)
@@ -183,6 +190,10 @@ def _answers(named: NamedOption, form: Form) -> Iterator[Answer]:
 def _adding(option: str, value: str) -> dict[str, str]:
     edit = "tick" if FIELDS[option].is_repeatable else "set"
     return {"edit": edit, "option": option, "value": value, "on": "1"}
+
+
+def _taking_out(option: str, value: str) -> dict[str, str]:
+    return {"edit": "tick", "option": option, "value": value}
 
 
 def _value_in(text: Text, name: str) -> Any:

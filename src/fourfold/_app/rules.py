@@ -77,8 +77,8 @@ def form_of(option: str, rule: str) -> tuple[RuleForm, Sequence[str]]:
     >>> form_of("cutoff", "balanced_accuracy")[0].key
     'typed'
     """
-    name, rest = re.split("(?=[<>])|$", rule, maxsplit=1)
-    spelled = TARGETS[name].name + rest if name in TARGETS else rule
+    name = re.split("[<>]", rule)[0]  # A target's metric may go by an alias.
+    spelled = TARGETS[name].name + rule.removeprefix(name) if name in TARGETS else rule
     forms = [form for form in forms_of(option) if form.template != "{}"]
     if rule not in OPTIMA:  # A rule that is all blank fits nearly anything, so it is tried last.
         forms += [form for form in forms_of(option) if form.template == "{}"]

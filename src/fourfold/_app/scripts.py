@@ -41,9 +41,10 @@ class Script:
             words = ["fourfold", "report", self.table]
         else:
             words = ["fourfold", "table", *_flags(self.counts)]
-        words += (
-            ["--settings", SETTINGS_FILE] if self.needs_settings_file() else _flags(self.keywords)
-        )
+        if self.needs_settings_file():
+            words += ["--settings", SETTINGS_FILE]
+        else:
+            words += _flags(self.keywords)
         return command_line([*words, "--out", REPORT_FILE])
 
     def python(self) -> str:
@@ -77,10 +78,13 @@ def _written(option: str, value: Any) -> list[str]:
 
 
 def _would_split(option: str, value: Any) -> bool:
-    keys = list(value) if isinstance(value, dict) else []
-    lists = [value] if option == "classes" else []
-    if option in FEWEST:
-        lists = list(value.values()) if keys else value
-    return any(re.search("[=＝]", key) for key in keys) or any(
-        re.search("[,，、]", item) for items in lists for item in items
-    )
+    """Say whether a name before ``=`` holds that sign, or an item of a list holds a comma."""
+    if isinstance(value, dict) and any(re.search("[=＝]", key) for key in value):
+        return True
+    if option == "classes":
+        lists = [value]
+    elif option in FEWEST:
+        lists = list(value.values()) if isinstance(value, dict) else value
+    else:
+        return False
+    return any(re.search("[,，、]", item) for items in lists for item in items)

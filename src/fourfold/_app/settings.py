@@ -43,12 +43,14 @@ def is_keyed(option: str) -> bool:
 def keywords_of(settings: Settings) -> dict[str, Any]:
     """Return what is finished of the settings, as `evaluate` takes it."""
     keywords = {}
-    for option in filter(settings.__contains__, FIELDS):
+    for option in FIELDS:
+        if option not in settings:
+            continue
         value = settings[option]
         if option == "agree":
             value = [columns for columns in value if len(columns) >= FEWEST[option]]
         elif option in FEWEST:
-            value = {key: items for key, items in value.items() if len(items) >= FEWEST[option]}
+            value = _finished(settings, option)
         elif option in RULES:
             rules = [rule if key == SHARED else f"{key}={rule}" for key, rule in value.items()]
             value = rules[0] if len(rules) == 1 else rules
@@ -59,10 +61,10 @@ def keywords_of(settings: Settings) -> dict[str, Any]:
     return {option: value for option, value in keywords.items() if value not in ([], {})}
 
 
-def _finished(settings: Settings, option: str) -> list[str]:
-    return [
-        name for name, parts in settings.get(option, {}).items() if len(parts) >= FEWEST[option]
-    ]
+def _finished(settings: Settings, option: str) -> dict[str, list[str]]:
+    """Return the entries of an option that have enough items."""
+    entries = settings.get(option, {})
+    return {key: items for key, items in entries.items() if len(items) >= FEWEST[option]}
 
 
 def scores_in(settings: Settings) -> list[str]:
@@ -78,10 +80,9 @@ def judged_in(settings: Settings) -> list[str]:
 
 def _rated(settings: Settings) -> list[str]:
     """Return the columns that are read as numbers or as ratings."""
-    terms = [term for terms in settings.get("combine", {}).values() for term in terms]
-    unlogged = (term[4:-1] if term == logged(term[4:-1]) else term for term in terms)
+    terms = (_unlogged(term) for terms in settings.get("combine", {}).values() for term in terms)
     raters = (column for columns in settings.get("agree", ()) for column in columns)
-    return [*settings.get("scores", ()), *unlogged, *settings.get("describe", ()), *raters]
+    return [*settings.get("scores", ()), *terms, *settings.get("describe", ()), *raters]
 
 
 def mentioned_in(settings: Settings) -> list[str]:
@@ -96,9 +97,14 @@ def logged(column: str) -> str:
     return f"log({column})"
 
 
+def _unlogged(term: str) -> str:
+    found = re.fullmatch(r"log\((.*)\)", term, re.DOTALL)
+    return found[1] if found else term
+
+
 def renamed(settings: Settings, old: str, new: str | None, options: Collection[str]) -> Settings:
     """Return the settings with a column's new name in these options or, given None, without it."""
-    changes = {old: new, logged(old): new and logged(new)}
+    changes = {old: new, logged(old): None if new is None else logged(new)}
 
     def changed(value: Any) -> Any:
         if isinstance(value, list):
@@ -126,11 +132,13 @@ def renamed(settings: Settings, old: str, new: str | None, options: Collection[s
 
 def tidied(settings: Settings) -> Settings:
     """Leave out the options that hold nothing, or only their default."""
-    return {
-        option: value
-        for option, value in settings.items()
-        if value not in (None, "", [], {}) and (value != FIELDS[option].default or option == "lang")
-    }
+
+    def says_something(option: str, value: Any) -> bool:
+        # The report's language is the app's unless it is set, so its default must be kept.
+        is_default = value == FIELDS[option].default and option != "lang"
+        return value not in (None, "", [], {}) and not is_default
+
+    return {option: value for option, value in settings.items() if says_something(option, value)}
 
 
 def from_toml(content: bytes, name: str) -> Settings:

@@ -64,16 +64,17 @@ class Table:
             with suppress(InputError):  # The report will say what is wrong.
                 return self.upload.preview(**self._of_file, columns=[name]).columns[0].values
         # Without the user's own words for "missing", which may be a class in this column.
-        return next(
-            x for x in self.upload.preview(**self._of_file).columns if x.name == name
-        ).values
+        columns = self.upload.preview(**self._of_file).columns
+        return next(column.values for column in columns if column.name == name)
 
     def is_rating(self, name: str) -> bool:
         """Say whether a column has an order, or holds words that are few enough to be given one."""
+        if name in self.settings.get("order", {}):
+            return True
         column = self.columns.get(name)
-        has_words = column is not None and column.kind == "text"
-        is_short = column is not None and column.distinct == len(column.values)
-        return name in self.settings.get("order", {}) or (has_words and is_short)
+        return (
+            column is not None and column.kind == "text" and column.distinct == len(column.values)
+        )
 
     def may_be_probability(self, name: str) -> bool:
         """Say whether nothing that was seen of a column rules out that it holds probabilities."""

@@ -6,8 +6,8 @@ function isSame(node, wanted) {
 
 function morphAttributes(element, wanted) {
   for (const name of element.getAttributeNames()) {
-    const isUsers = name === "open" || name === "data-filtered";
-    if (!isUsers && !wanted.hasAttribute(name)) element.removeAttribute(name);
+    const isSetByUser = name === "open" || name === "data-filtered";
+    if (!isSetByUser && !wanted.hasAttribute(name)) element.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     if (element.getAttribute(name) !== value) element.setAttribute(name, value);

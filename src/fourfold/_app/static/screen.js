@@ -8,8 +8,8 @@ import { address, ask, attempt, tell } from "./server.js";
 const screen = document.getElementById("screen");
 const PROGRESS_EVERY = 400; // Milliseconds.
 let queue = Promise.resolve();
-let waiting = 0;
-let current = new AbortController();
+let waiting = 0; // The changes in the queue.
+let current = new AbortController(); // Stops the work for the job on the screen.
 
 /** The phase is one of working, drawing, stopped and done. The style sheet shows it. */
 function enter(phase) {
