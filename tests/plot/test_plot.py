@@ -83,6 +83,15 @@ def test_a_legend_gives_the_short_cutoff(name, ax):
     assert "Cut-off ≥ 0.2284<" in texts(getattr(ff.plot, name)(curve, ax, cutoff="youden"))
 
 
+@pytest.mark.parametrize("name", ["roc", "forest"])
+@pytest.mark.parametrize(("lang", "between"), [("en", " to "), ("zh", "～")])
+@pytest.mark.filterwarnings("ignore:.*CJK")
+def test_an_interval_is_written_as_in_a_paper(name, lang, between, ax):
+    value, low, high = CURVE.interval("auc").ends
+    said = texts(getattr(ff.plot, name)(CURVE, ax, lang=lang))
+    assert f"{value:.3f} ({low:.3f}{between}{high:.3f})" in said
+
+
 def test_pr_is_steps_that_enclose_the_average_precision(ax):
     x, y = line(ff.plot.pr(CURVE, ax), "line-0").T
     assert not (np.diff(x) * np.diff(y)).any()

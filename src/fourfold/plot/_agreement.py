@@ -80,10 +80,10 @@ def _decimals(largest: float) -> int:
 
 def _of_both(chart: PlotArea, key: str, names: Sequence[str], room: float) -> str:
     """Label an axis with both names: on one line if they fit, and else on a line each."""
-    type_ = Lettering("medium")
-    a, b = chart.names(names, room - type_.width(chart.say(key, a="", b="")))
+    lettering = Lettering("medium")
+    a, b = chart.names(names, room - lettering.width(chart.say(key, a="", b="")))
     label = chart.say(key, a=a, b=b)
-    if type_.width(label) <= room:
+    if lettering.width(label) <= room:
         return label
     before, _, after = label.rpartition(b)
     return f"{before.rstrip()}\n{b}{after}"

@@ -1,5 +1,6 @@
 """What all figures share: their colours and dashes, their words, and the finish of their axes."""
 
+import math
 import re
 import warnings
 from collections.abc import Sequence
@@ -10,7 +11,8 @@ from matplotlib.ticker import FixedLocator, MaxNLocator, PercentFormatter
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks
-from fourfold._text import LANGUAGES, Language, Locale, Text, names
+from fourfold._model.estimate import Estimate
+from fourfold._text import LANGUAGES, Language, Locale, Text, numbers
 from fourfold.plot import _fonts
 from fourfold.plot._legend import Legend, Place, room_below
 from fourfold.plot._lettering import Lettering, escaped, size_of
@@ -78,10 +80,6 @@ class PlotArea:
         """Word an entry of the figures' catalogue."""
         return self.locale.say(f"plot.{name}", **values)
 
-    def name(self, given: object, columns: int = 26) -> str:
-        """Write a user's name for one thing on one line, so that Matplotlib reads nothing into it."""
-        return escaped(names.fitted([self.locale.word(given)], columns)[0])
-
     def names(self, given: Sequence[object], room: float, lines: int = 1) -> list[str]:
         """Write names that are seen together, each in so many lines of `room` points."""
         return Lettering("medium").fitted([self.locale.word(x) for x in given], room, lines)
@@ -97,6 +95,13 @@ class PlotArea:
         if is_numeral(word):
             word = self.locale.say("words.quoted", text=word)
         return escaped(self.say("entry", name=word, figure=figure))
+
+    def with_interval(self, estimate: Estimate) -> str:
+        """Write a value with its interval, as the text of a paper does."""
+        value, low, high = map(numbers.fixed, estimate.ends)
+        if math.isnan(estimate.low):
+            return value
+        return f"{value} ({self.locale.say('paper.range', low=low, high=high)})"
 
     def class_names(self, given: Sequence[object] | None) -> list[str]:
         """Word the names of the classes; by default, of the positive and the negative one."""

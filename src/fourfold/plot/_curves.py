@@ -7,18 +7,18 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from fourfold._model import points
+from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Curve
-from fourfold._model.estimate import Settings
+from fourfold._model.estimate import Estimate, Settings
 from fourfold._model.thresholds import brief_condition
 from fourfold._stats import areas
 from fourfold._stats.metrics import METRICS
 from fourfold._text import Language, numbers
 from fourfold._text.numbers import typeset
-from fourfold._text.tables import interval_cell
 from fourfold.plot._chart import FAINT, GUIDE, PlotArea, line_style
 from fourfold.plot._lettering import escaped
-from fourfold.plot._selection import chosen
-from fourfold.plot._series import Series, several
+from fourfold.plot._selection import named_and_others
+from fourfold.plot._series import Series, series_in
 
 _MOST_ANNOTATED = 6  # With more curves than this, intervals and cut-offs would bury them.
 
@@ -41,7 +41,7 @@ def roc(
     Args:
         curves: A `Curve`, curves by name, a `Multiclass` or a `Report`.
             Beyond ten, the best and the worst are among those named, and the rest are grey.
-        ax: The axes to draw on.
+        ax: The axes to draw on. By default, those of a new figure.
         cutoff: A rule or a `Cutoff`, or these by name. Its point is marked.
             A report brings its own; False hides them.
         band: Whether to shade the pointwise confidence band. By default, only a lone curve has it.
@@ -55,39 +55,31 @@ def roc(
     Returns:
         The axes.
     """
-    found = several(curves, cutoff)
+    found = series_in(curves, cutoff)
     settings = Settings.checked(level, resamples, seed)
     chart = PlotArea(ax, lang)
-    few = len(found) <= _MOST_ANNOTATED
-    named, others = chosen(curves, found)
+    is_annotated = len(found) <= _MOST_ANNOTATED
+    has_intervals = intervals and is_annotated
+    named, others = named_and_others(curves, found)
     aucs = {id(series): series.auc(method, settings) for series in named}
 
     def figure_of(series: Series) -> str:
         auc = aucs[id(series)]
-        if intervals and few:
-            return interval_cell(auc.value, auc.low, auc.high).text
-        return numbers.fixed(auc.value)
+        return chart.with_interval(auc) if has_intervals else numbers.fixed(auc.value)
 
-    for index, series in draw_lines(chart, named, others, points.roc, figure_of):
+    drawn = draw_lines(chart, named, others, points.roc, figure_of)
+    for index, series in drawn:
         colour = line_style(index)["color"]
         if isinstance(band, points.Band):
             _shade(chart, band, colour, labelled=True)
         elif band or (band is None and len(found) == 1):
             _shade(chart, points.roc_band(series.curve, settings), colour, len(found) == 1)
-        if series.cutoff is not None and few:
-            x, y = series.cutoff.confusion.fpr, series.cutoff.confusion.sensitivity
-            label = cutoff_label(chart, series) if len(found) == 1 else None
-            chart.point(x, y, index, gid=f"ff-point-{index}", label=label)
-    _explain_points(chart, found)
+    if is_annotated:
+        _mark_cutoffs(chart, drawn, lambda table: (table.fpr, table.sensitivity))
     chart.guide([0, 1], [0, 1])
     chart.unit("xy")
-    shown = numbers.level(next(iter(aucs.values())).level)
-    chart.legend(
-        "lower right",
-        chart.locale.say("report.with_interval", name="AUC", level=shown)
-        if intervals and few
-        else "AUC",
-    )
+    title = auc_title(chart, next(iter(aucs.values()))) if has_intervals else "AUC"
+    chart.legend("lower right", title)
     return chart.finish(chart.say("fpr"), chart.locale.word(METRICS["sensitivity"]))
 
 
@@ -111,30 +103,22 @@ def pr(
     Returns:
         The axes.
     """
-    found = several(curves, cutoff)
+    found = series_in(curves, cutoff)
     chart = PlotArea(ax, lang)
-    few = len(found) <= _MOST_ANNOTATED
-    ring: dict[str, Any] = {"marker": "o", "markerfacecolor": "white", "markersize": 4, "zorder": 3}
+    is_annotated = len(found) <= _MOST_ANNOTATED
     drawn = draw_lines(
         chart,
-        *chosen(curves, found),
+        *named_and_others(curves, found),
         points.precision_recall,
         lambda series: numbers.fixed(series.curve.average_precision),
     )
-    for index, series in drawn if few else ():
+    if is_annotated:
+        _mark_cutoffs(chart, drawn, lambda table: (table.sensitivity, table.ppv))
         if break_even:
-            even = series.curve.break_even
-            colour = line_style(index)["color"]
-            chart.point(even, even, index, markeredgecolor=colour, gid=f"ff-even-{index}", **ring)
-        if series.cutoff is not None:
-            table = series.cutoff.confusion
-            label = cutoff_label(chart, series) if len(found) == 1 else None
-            chart.point(table.sensitivity, table.ppv, index, gid=f"ff-point-{index}", label=label)
-    _explain_points(chart, found)
-    if few and break_even:
-        chart.point([], [], 0, markeredgecolor=GUIDE, label=chart.say("break_even"), **ring)
+            _mark_break_evens(chart, drawn)
     shares = sorted({series.curve.prevalence for _, series in drawn})
-    written = "–".join(dict.fromkeys(map(numbers.percent, (shares[0], shares[-1]))))
+    low, high = numbers.percent(shares[0]), numbers.percent(shares[-1])
+    written = low if low == high else chart.locale.say("paper.range", low=low, high=high)
     for share in shares:
         label = chart.say("prevalence", share=written) if share == shares[0] else None
         chart.guide([0, 1], [share, share], label)
@@ -174,10 +158,34 @@ def cutoff_label(chart: PlotArea, series: Series) -> str:
     return escaped(chart.say("cutoff", condition=typeset(condition)))
 
 
-def _explain_points(chart: PlotArea, found: Sequence[Series]) -> None:
-    """Give the cut-offs of several curves one entry in the legend."""
-    if 1 < len(found) <= _MOST_ANNOTATED and any(series.cutoff for series in found):
+def auc_title(chart: PlotArea, auc: Estimate) -> str:
+    """Return the heading of AUCs that are given with intervals like this one's."""
+    return chart.locale.say("report.with_interval", name="AUC", level=numbers.level(auc.level))
+
+
+def _mark_cutoffs(
+    chart: PlotArea,
+    drawn: Sequence[tuple[int, Series]],
+    place_of: Callable[[Confusion], tuple[float, float]],
+) -> None:
+    """Mark each curve's cut-off. The legend gives a lone curve's condition, and one entry for several."""
+    is_lone = len(drawn) == 1
+    for index, series in drawn:
+        if series.cutoff is not None:
+            x, y = place_of(series.cutoff.confusion)
+            label = cutoff_label(chart, series) if is_lone else None
+            chart.point(x, y, index, gid=f"ff-point-{index}", label=label)
+    if not is_lone and any(series.cutoff for _, series in drawn):
         chart.point([], [], 0, color=GUIDE, label=chart.locale.say("report.cutoff"))
+
+
+def _mark_break_evens(chart: PlotArea, drawn: Sequence[tuple[int, Series]]) -> None:
+    ring: dict[str, Any] = {"marker": "o", "markerfacecolor": "white", "markersize": 4, "zorder": 3}
+    for index, series in drawn:
+        even = series.curve.break_even
+        colour = line_style(index)["color"]
+        chart.point(even, even, index, markeredgecolor=colour, gid=f"ff-even-{index}", **ring)
+    chart.point([], [], 0, markeredgecolor=GUIDE, label=chart.say("break_even"), **ring)
 
 
 def _shade(chart: PlotArea, band: points.Band, colour: str, labelled: bool) -> None:

@@ -41,12 +41,22 @@ def supply(ax: Axes) -> str:
         families = list(text.get_fontfamily())
         wanted = _lacking(set(text.get_text()) - {"\n"}, families)
         for look_again in (False, True):
-            for family in _installed(look_again) if wanted else ():
-                if wanted and (left := _lacking(wanted, [family])) != wanted:
-                    families, wanted = [*families, family], left
+            if wanted:
+                borrowed, wanted = _borrow(wanted, _installed(look_again))
+                families += borrowed
         text.set_fontfamily(families)
         lacking |= wanted
     return "".join(sorted(c for c in lacking if width(c) == 2 and c.isalpha()))
+
+
+def _borrow(wanted: set[str], families: Iterable[str]) -> tuple[list[str], set[str]]:
+    """Return the first families that have any of these characters, and the characters that none has."""
+    borrowed = []
+    for family in families:
+        if wanted and (left := _lacking(wanted, [family])) != wanted:
+            borrowed.append(family)
+            wanted = left
+    return borrowed, wanted
 
 
 def _lacking(characters: set[str], families: Iterable[str]) -> set[str]:

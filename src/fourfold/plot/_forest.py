@@ -12,12 +12,12 @@ from fourfold._inputs import checks
 from fourfold._model.estimate import Estimate, Settings
 from fourfold._model.results import FEW_CASES, Result, group_name
 from fourfold._stats.areas import CURVE_METRICS
-from fourfold._text import LANGUAGES, Language, Locale, Text, numbers
-from fourfold._text.tables import interval_cell
+from fourfold._text import LANGUAGES, Language, Locale, numbers
 from fourfold.plot._chart import COLOURS, PlotArea, is_numeral, line_style
+from fourfold.plot._curves import auc_title
 from fourfold.plot._lettering import Lettering
-from fourfold.plot._selection import chosen, parted
-from fourfold.plot._series import results_in, several
+from fourfold.plot._selection import named_and_others, parted
+from fourfold.plot._series import results_in, series_in, values_of
 
 MOST_ROWS = 40
 
@@ -64,29 +64,31 @@ def forest(
         The axes.
     """
     checks.one_of("lang", lang, LANGUAGES)
-    found = several(curves)
+    found = series_in(curves)
     most = checks.whole("rows", rows, 1)
     results = results_in(curves)
-    # Groups that were picked without their score are the curves themselves.
-    groups = [r for r in results if r.group] if not all(r.group for r in results) else []
-    shown, others = chosen(curves, found, max(most // 6, 1) if groups else most)
+    groups = [result for result in results if result.group]
+    if len(groups) == len(results):  # Groups that were picked without their score are the curves.
+        groups = []
+    shown, others = named_and_others(curves, found, max(most // 6, 1) if groups else most)
     settings = Settings.checked(level, resamples, seed)
     lines = []
     for index, series in enumerate(shown):
         lines.append(_Row(series.name, series.auc(method, settings), index))
         own = [r for r in groups if series.result and r.score == series.result.score]
         lines += _group_rows(own, index, most // len(shown) - 1, Locale(lang))
+
     chart = PlotArea(ax, lang, (7.2, 1))
     for index in range(len(shown)):
         look = index if len(shown) <= len(COLOURS) else 0
         for kind in _MARKS:
             _draw(chart, lines, index, kind, look)
     widest = _write_rows(chart, lines)
-    ends = (end for row in lines for end in (row.auc.low, row.auc.value) if end == end)
-    chart.ax.set(xlim=(min(0.5, *ends) - 0.02, 1.005), ylim=(len(lines) - 0.4, -0.6))
+    leftmost = np.nanmin([0.5, *(end for row in lines for end in row.auc.ends)])
+    chart.ax.set(xlim=(leftmost - 0.02, 1.005), ylim=(len(lines) - 0.4, -0.6))
     chart.guide([0.5, 0.5], [-0.6, len(lines)])
-    shown_level = numbers.level(lines[0].auc.level)
-    label = [chart.locale.say("report.with_interval", name="AUC", level=shown_level)]
+
+    label = [auc_title(chart, lines[0].auc)]
     if any(row.kind == "small group" for row in lines):
         label.append(chart.say("small_groups", least=FEW_CASES))
     if groups and (left_out := len(found) + len(groups) - len(lines)):
@@ -134,10 +136,7 @@ def _group_rows(results: Sequence[Result], score: int, most: int, locale: Locale
 def _group_names(results: Sequence[Result], locale: Locale) -> list[str]:
     """Name groups by their values; with their columns too, where the values alone would not do."""
     groups = [result.group or {} for result in results]
-    values = [
-        locale.join([Text("report.blank") if value is None else value for value in group.values()])
-        for group in groups
-    ]
+    values = [values_of(group, locale) for group in groups]
     if len({tuple(group) for group in groups}) > 1 or any(map(is_numeral, values)):
         return [group_name(group) for group in groups]
     return values
@@ -155,8 +154,7 @@ def _write_rows(chart: PlotArea, lines: Sequence[_Row]) -> float:
     has_groups = any(row.kind != "score" for row in lines)
     for y, (row, tick) in enumerate(zip(lines, ax.get_yticklabels(), strict=True)):
         tick.set_fontweight("bold" if has_groups and row.kind == "score" else "normal")
-        text = interval_cell(row.auc.value, row.auc.low, row.auc.high).text
-        ax.text(1, y, text, transform=beside, va="center")
+        ax.text(1, y, chart.with_interval(row.auc), transform=beside, va="center")
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
     return max(map(Lettering("medium").width, names))

@@ -8,8 +8,8 @@ from fourfold._model import points
 from fourfold._text import Language
 from fourfold.plot._chart import PlotArea
 from fourfold.plot._curves import draw_lines
-from fourfold.plot._selection import chosen
-from fourfold.plot._series import several
+from fourfold.plot._selection import named_and_others
+from fourfold.plot._series import series_in
 
 
 def gains(curves: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
@@ -23,9 +23,9 @@ def gains(curves: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes
     Returns:
         The axes.
     """
-    found = several(curves)
+    found = series_in(curves)
     chart = PlotArea(ax, lang)
-    draw_lines(chart, *chosen(curves, found), points.gains)
+    draw_lines(chart, *named_and_others(curves, found), points.gains)
     if len(shares := {series.curve.prevalence for series in found}) == 1:
         chart.guide([0, *shares, 1], [0, 1, 1], chart.say("perfect"), linestyle=":")
     chart.guide([0, 1], [0, 1], chart.say("chance"))
@@ -48,9 +48,9 @@ def lift(curves: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
     Returns:
         The axes.
     """
-    found = several(curves)
+    found = series_in(curves)
     chart = PlotArea(ax, lang)
-    draw_lines(chart, *chosen(curves, found), points.lift)
+    draw_lines(chart, *named_and_others(curves, found), points.lift)
     chart.guide([0, 1], [1, 1], chart.say("chance"))
     chart.unit("x", percent=True)
     chart.ax.set_ylim(0, chart.ax.dataLim.ymax * 1.08)

@@ -38,9 +38,8 @@ _LOOK: dict[str, Any] = {
     "edgecolor": "none", "fancybox": False, "handlelength": _HANDLE, "handletextpad": _HANDLE_GAP,
     "labelspacing": _ROW_GAP, "columnspacing": _COLUMN_GAP, "borderpad": _PADDING, "borderaxespad": _INSET,
 }  # fmt: skip
-_ROOM_BELOW: WeakKeyDictionary[Artist, float] = (
-    WeakKeyDictionary()
-)  # Of each legend under its axes.
+# The inches that each legend under its axes takes.
+_ROOM_BELOW: WeakKeyDictionary[Artist, float] = WeakKeyDictionary()
 # A name, and then any figure that `PlotArea.entry` put after it.
 _ENTRY = re.compile(r"(.*?)((?:: |：)[-−–∞\d][^:：]*)?", re.DOTALL)
 
@@ -53,7 +52,7 @@ class Legend:
         self.place = place
         self.title = title
         self.columns = columns
-        self.type = Lettering("small")
+        self.lettering = Lettering("small")
         self.handles, self.labels = ax.get_legend_handles_labels()
         entries = [_parts(unescaped(label)) for label in self.labels]
         self.names = [name for name, _ in entries]
@@ -61,14 +60,17 @@ class Legend:
 
     def add(self) -> None:
         """Draw the legend. The axes must have their limits and their labels by now."""
-        if self.handles and (self.place == "below" or not self._add_inside()):
+        if not self.handles:
+            return
+        is_inside = self.place != "below" and self._add_inside()
+        if not is_inside:
             self._add_below()
 
     def _add_inside(self) -> bool:
-        """Try each free part of the axes, with long names on one line and then on two."""
+        """Try each free part of the axes, with long names on one line and then on two. Say if one serves."""
         width, height = size_of(self.ax)
         taken = _taken(self.ax, width)
-        margin = _INSET * self.type.size + _CLEARANCE
+        margin = _INSET * self.lettering.size + _CLEARANCE
         for share in (0.95, 0.68, 0.56, 0.45):
             labels = self._wrapped(share * width)
             if "".join(labels).count("…") > "".join(self.labels).count("…"):
@@ -96,41 +98,41 @@ class Legend:
             labels, loc="upper center", ncols=columns, bbox_to_anchor=(0.5, 0), bbox_transform=ax.transAxes + drop
         )  # fmt: skip
         # On a coarse screen each line is rounded up to whole pixels, so a tenth is added.
-        _ROOM_BELOW[legend] = (1.1 * self._size(labels, columns)[1] + self.type.size) / 72
+        _ROOM_BELOW[legend] = (1.1 * self._size(labels, columns)[1] + self.lettering.size) / 72
 
     def _draw(self, labels: Sequence[str], **where: Any) -> Artist:
         return self.ax.legend(self.handles, labels, title=self.title, **_LOOK, **where)
 
     def _on_one_line(self, width: float) -> list[str]:
         """Shorten the names so that each entry takes one line of a legend of this width."""
-        room = self._room(width) - max(map(self.type.width, self.figures))
-        names = self.type.fitted(self.names, room)
+        room = self._room(width) - max(map(self.lettering.width, self.figures))
+        names = self.lettering.fitted(self.names, room)
         return [name + figure for name, figure in zip(names, self.figures, strict=True)]
 
     def _room(self, width: float) -> float:
-        return width - (_HANDLE + _HANDLE_GAP + 2 * _PADDING) * self.type.size
+        return width - (_HANDLE + _HANDLE_GAP + 2 * _PADDING) * self.lettering.size
 
     def _wrapped(self, width: float) -> list[str]:
         """Give each name up to two lines of a legend of this width. A figure may need a further one."""
         room = self._room(width)
-        names = self.type.fitted(self.names, room - self.type.size, 2)
+        names = self.lettering.fitted(self.names, room - self.lettering.size, 2)
         labels = []
         for name, figure in zip(names, self.figures, strict=True):
-            if figure and self.type.width(name.rpartition("\n")[2] + figure) > room:
-                figure = f"{figure[0]}\n{figure[1:].lstrip()}"
+            if figure and self.lettering.width(name.rpartition("\n")[2] + figure) > room:
+                figure = f"{figure[0]}\n{figure[1:].lstrip()}"  # The colon stays with the name.
             labels.append(name + figure)
         return labels
 
     def _size(self, labels: Sequence[str], columns: int) -> tuple[float, float]:
         """Return the width and the height of a legend, in points."""
-        size = self.type.size
+        size = self.lettering.size
         parts = [part for part in np.array_split(np.array(labels, object), columns) if part.size]
-        across = sum(max(map(self.type.width, part)) for part in parts)
+        across = sum(max(map(self.lettering.width, part)) for part in parts)
         across += len(parts) * (_HANDLE + _HANDLE_GAP + _COLUMN_GAP) * size - _COLUMN_GAP * size
-        up = max(sum(self.type.height(x) + _ROW_GAP * size for x in part) for part in parts)
+        up = max(sum(self.lettering.height(x) + _ROW_GAP * size for x in part) for part in parts)
         if self.title:
-            across = max(across, self.type.width(self.title))
-            up += self.type.height(self.title) + _ROW_GAP * size
+            across = max(across, self.lettering.width(self.title))
+            up += self.lettering.height(self.title) + _ROW_GAP * size
         return across + 2 * _PADDING * size, up + (2 * _PADDING - _ROW_GAP) * size
 
 
@@ -212,6 +214,6 @@ def _along(points: Array) -> Array:
     starts, steps = points[:-1], np.diff(points, axis=0)
     lengths = np.nan_to_num(np.abs(steps).max(axis=1), posinf=0)
     counts = np.ceil(np.minimum(lengths, 10) * 2 * _CELLS).astype(int)
-    part = np.repeat(np.arange(counts.size), counts)
+    part = np.repeat(np.arange(counts.size), counts)  # The segment that each new point lies on.
     shares = (np.arange(part.size) - (counts.cumsum() - counts)[part]) / counts[part]
     return np.asarray(starts[part] + shares[:, None] * steps[part])

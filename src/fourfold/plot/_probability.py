@@ -10,7 +10,7 @@ from fourfold._model import points, probability
 from fourfold._text import Language, numbers
 from fourfold.plot._chart import PlotArea, line_style
 from fourfold.plot._selection import leaders
-from fourfold.plot._series import Series, several
+from fourfold.plot._series import Series, series_in
 
 _MOST_BANDED = 3  # The bands of more curves would hide each other.
 
@@ -39,7 +39,7 @@ def calibration(
     """
     found = _probabilities(curves)
     chart = PlotArea(ax, lang)
-    reach = 0.0
+    reach = 0.0  # The highest probability that must be in view.
     for index, series in enumerate(found):
         own_level = series.result.decision.measures.settings.level if series.result else level
         judged = series.curve.calibration(10 if bins is None else bins, level=own_level)
@@ -85,7 +85,7 @@ def decision(
         The axes.
     """
     found = _probabilities(curves)
-    top = max(map(_prevalence, found))
+    top = max(map(_prevalence, found))  # No benefit can be greater.
     wanted = probability.risks_for(top) if thresholds is None else thresholds
     tables = [points.net_benefit(s.curve, wanted, _prevalence(s)) for s in found]
     chart = PlotArea(ax, lang)
@@ -96,10 +96,12 @@ def decision(
     for index, treat_all in enumerate(dict.fromkeys(tuple(t["treat_all"]) for t in tables)):
         chart.guide(risks, treat_all, None if index else chart.say("treat_all"), linewidth=1.1)
     chart.guide([0, 1], [0, 0], chart.say("treat_none"), linestyle="-")
-    # A benefit under a hundredth of the most that there can be is too small to see.
-    useful = risks[np.max([table["net_benefit"] for table in tables], axis=0) > top / 100]
-    least = min(0.08, 4 * top)
-    last = min(1.25 * useful.max(initial=least), 1) if thresholds is None else risks.max() or 1
+    if thresholds is None:
+        # A benefit under a hundredth of the most that there can be is too small to see.
+        useful = risks[np.max([table["net_benefit"] for table in tables], axis=0) > top / 100]
+        last = min(1.25 * useful.max(initial=min(0.08, 4 * top)), 1)
+    else:
+        last = risks.max() or 1
     chart.ax.set(xlim=(0, last), ylim=(-0.2 * top, 1.25 * top), box_aspect=1)
     chart.few_ticks(chart.ax.xaxis)
     chart.few_ticks(chart.ax.yaxis)
@@ -110,8 +112,10 @@ def decision(
 
 def _probabilities(curves: Any) -> list[Series]:
     """Of a report that declares some of its scores probabilities, take just those."""
-    found = several(curves)
-    return leaders([s for s in found if s.result and s.result.is_probability] or found)[0]
+    found = series_in(curves)
+    declared = [series for series in found if series.result and series.result.is_probability]
+    named, _ = leaders(declared or found)
+    return named
 
 
 def _prevalence(series: Series) -> float:

@@ -34,7 +34,7 @@ def leaders(found: Sequence[Series], most: int = len(COLOURS)) -> tuple[list[Ser
     return parted(found, [*ranked[:1], *ranked[-1:], *combined[:1], *ranked], most)
 
 
-def chosen(
+def named_and_others(
     given: Any, found: Sequence[Series], most: int = len(COLOURS)
 ) -> tuple[list[Series], list[Series]]:
     """Part the curves to name from the rest, whether `given` held scores or classes.

@@ -7,7 +7,8 @@ from fourfold._errors import InputError
 from fourfold._model.curve import Curve
 from fourfold._model.cutoff import Cutoff
 from fourfold._model.estimate import Estimate, Settings
-from fourfold._model.results import Result, group_name
+from fourfold._model.results import Group, Result, group_name
+from fourfold._text import Locale, Text
 from fourfold._text.titles import title_of, titled
 
 
@@ -21,22 +22,20 @@ class Series(NamedTuple):
 
     def auc(self, method: str | None, settings: Settings) -> Estimate:
         """Return the AUC with its interval."""
-        return (
-            self.result.metrics["auc"]
-            if self.result
-            else self.curve.interval("auc", method, *settings)
-        )
+        if self.result:
+            return self.result.metrics["auc"]
+        return self.curve.interval("auc", method, *settings)
 
 
 def results_in(given: Any) -> Sequence[Result]:
     """Return the results of a report, or those that were picked from one; else none."""
-    found = getattr(given, "results", [given] if isinstance(given, Result) else given)
+    found = [given] if isinstance(given, Result) else getattr(given, "results", given)
     if isinstance(found, Sequence) and all(isinstance(x, Result) for x in found):
         return [result for result in found if result.ranked is not None]
     return ()
 
 
-def several(given: Any, cutoff: Any = None) -> list[Series]:
+def series_in(given: Any, cutoff: Any = None) -> list[Series]:
     """Read a curve, curves by name, or a report. `cutoff` is a rule, or rules by name."""
     kind = type(given).__name__
     if results := results_in(given):
@@ -54,6 +53,12 @@ def several(given: Any, cutoff: Any = None) -> list[Series]:
     if not found or not all(isinstance(series.curve, Curve) for series in found):
         raise InputError("plot.needs_curves", given=kind)
     return [_with_cutoff(series, cutoff) for series in found]
+
+
+def values_of(group: Group | None, locale: Locale) -> str:
+    """Name a group by its values alone."""
+    values = (group or {}).values()
+    return locale.join([Text("report.blank") if value is None else value for value in values])
 
 
 def _name(result: Result, with_sample: bool) -> str:
@@ -74,9 +79,9 @@ def _with_cutoff(series: Series, asked: Any) -> Series:
     return series._replace(cutoff=series.curve.cutoff(rule))
 
 
-def one(given: Any, cutoff: Any = None) -> Series:
+def only_series(given: Any, cutoff: Any = None) -> Series:
     """Read the curve of a figure that has room for only one."""
-    found = several(given, cutoff)
+    found = series_in(given, cutoff)
     if len(found) > 1:
         raise InputError("plot.needs_one", names=[series.name for series in found])
     return found[0]

@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from fourfold._inputs.labels import listed
 from fourfold._model import names, points
-from fourfold._model.confusion import CELLS
+from fourfold._model.confusion import CELLS, Confusion
 from fourfold._stats import histogram
 from fourfold._stats.arrays import Array
 from fourfold._stats.histogram import Scale
@@ -20,7 +20,7 @@ from fourfold._text import Language, numbers
 from fourfold.plot._chart import NEGATIVE, POSITIVE, PlotArea, check_names, line_style
 from fourfold.plot._curves import cutoff_label
 from fourfold.plot._lettering import Lettering
-from fourfold.plot._series import Series, one
+from fourfold.plot._series import Series, only_series
 
 _WIDE = (5.6, 4.0)
 
@@ -47,9 +47,9 @@ def distributions(
         The axes.
     """
     check_names(classes, 2)
-    series = one(curve, cutoff)
+    series = only_series(curve, cutoff)
     if cutoff is None and series.cutoff is None:
-        series = one(curve, "youden")
+        series = only_series(curve, "youden")
     chart = PlotArea(ax, lang, _WIDE)
     higher = series.curve.direction == "higher"
     ax = chart.ax
@@ -69,14 +69,7 @@ def distributions(
         reach = [-below.max() - room / 4, above.max() + room / 4]
         ink = ax.xaxis.label.get_color()
         ax.plot([at, at], reach, color=ink, linewidth=1.1, clip_on=False, gid="ff-cut")
-        for name, count in zip(CELLS, series.cutoff.confusion.cells, strict=True):
-            top = name in ("tp", "fn")
-            right = (name in ("tp", "fp")) == higher
-            ax.text(
-                0.98 if right else 0.02, 0.955 if top else 0.045, f"{name.upper()} {numbers.count(count)}",
-                transform=ax.transAxes, ha="right" if right else "left", va="center", fontweight="bold",
-                color=POSITIVE if top else NEGATIVE, gid=f"ff-{name}",
-            )  # fmt: skip
+        _write_cells(ax, series.cutoff.confusion, higher)
     chart.few_ticks(ax.yaxis)
     ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{abs(share) * 100:.3g}%"))
     spare = chart.size[1] - Lettering("medium").width(chart.say("shares", yes="", no=""))
@@ -84,6 +77,25 @@ def distributions(
     return chart.finish(
         _score_axis(chart, series, scale), chart.say("shares", yes=yes, no=no), None
     )
+
+
+def _write_cells(ax: Axes, table: Confusion, higher: bool) -> None:
+    """Write each of the four counts in its corner."""
+    for name, count in zip(CELLS, table.cells, strict=True):
+        is_positive = name in ("tp", "fn")
+        is_called = name in ("tp", "fp")
+        is_right = is_called == higher
+        ax.text(
+            0.98 if is_right else 0.02,
+            0.955 if is_positive else 0.045,
+            f"{name.upper()} {numbers.count(count)}",
+            transform=ax.transAxes,
+            ha="right" if is_right else "left",
+            va="center",
+            fontweight="bold",
+            color=POSITIVE if is_positive else NEGATIVE,
+            gid=f"ff-{name}",
+        )
 
 
 def dots(
@@ -107,7 +119,7 @@ def dots(
         The axes.
     """
     check_names(classes, 2)
-    series = one(curve, cutoff)
+    series = only_series(curve, cutoff)
     chart = PlotArea(ax, lang, _WIDE)
     scale = points.scale_of(series.curve)
     for row, places, colour in zip(
@@ -158,7 +170,7 @@ def thresholds(
     Returns:
         The axes.
     """
-    series = one(curve, cutoff)
+    series = only_series(curve, cutoff)
     wanted = [names.find(m, names.OF_TABLES) for m in listed(metrics)]
     chart = PlotArea(ax, lang, _WIDE)
     scale = points.scale_of(series.curve)
@@ -172,7 +184,7 @@ def thresholds(
     if all(metric.range == (0, 1) for metric in wanted):
         chart.unit("y")
     chart.legend("below")  # The lines cross, and leave no corner free.
-    return chart.finish(_score_axis(chart, series, scale, "threshold_of"), chart.say("value"))
+    return chart.finish(_score_axis(chart, series, scale, "threshold"), chart.say("value"))
 
 
 def ks(curve: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
@@ -186,22 +198,13 @@ def ks(curve: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
     Returns:
         The axes.
     """
-    series = one(curve)
+    series = only_series(curve)
     chart = PlotArea(ax, lang, _WIDE)
     scale = points.scale_of(series.curve)
     places, cells = points.along(series.curve, scale)
     tpr, fpr = METRICS["sensitivity"](*cells), METRICS["fpr"](*cells)
-    for index, (name, values, colour) in enumerate(
-        (("tpr", tpr, POSITIVE), ("fpr", fpr, NEGATIVE))
-    ):
-        _trace(
-            chart,
-            scale,
-            places,
-            values,
-            chart.say(f"ks_{name}"),
-            line_style(index) | {"color": colour},
-        )
+    _trace(chart, scale, places, tpr, chart.say("ks_tpr"), line_style(0) | {"color": POSITIVE})
+    _trace(chart, scale, places, fpr, chart.say("ks_fpr"), line_style(1) | {"color": NEGATIVE})
     widest = np.abs(tpr - fpr).argmax()
     chart.ax.plot(
         places[[widest, widest]], [fpr[widest], tpr[widest]], marker="_",
@@ -209,7 +212,7 @@ def ks(curve: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
     )  # fmt: skip
     chart.unit("y")
     chart.legend("upper right" if series.curve.direction == "higher" else "upper left")
-    return chart.finish(_score_axis(chart, series, scale, "threshold_of"), chart.say("ks_share"))
+    return chart.finish(_score_axis(chart, series, scale, "threshold"), chart.say("ks_share"))
 
 
 def _trace(
@@ -228,7 +231,7 @@ def _bars(scale: Scale, heights: Array) -> tuple[Array, Array]:
     return np.exp(x) if scale.log else x, np.outer(heights, [0, 1, 1, 0]).ravel()
 
 
-def _score_axis(chart: PlotArea, series: Series, scale: Scale, key: str = "score_of") -> str:
+def _score_axis(chart: PlotArea, series: Series, scale: Scale, key: str = "score") -> str:
     """Set the x axis out for a scale, and return its label."""
     ax = chart.ax
     if scale.levels is not None:
@@ -238,21 +241,19 @@ def _score_axis(chart: PlotArea, series: Series, scale: Scale, key: str = "score
         _set_levels(chart, shown, words)
     elif scale.log:
         ax.set_xscale("log")
-        ax.xaxis.set(
-            major_locator=LogLocator(
-                subs=(1, 2, 5) if scale.edges[-1] / 200 < scale.edges[0] else (1,), numticks=7
-            ),
-            minor_locator=NullLocator(),
-            major_formatter="{x:g}",
-        )
+        is_narrow = scale.edges[-1] / 200 < scale.edges[0]
+        locator = LogLocator(subs=(1, 2, 5) if is_narrow else (1,), numticks=7)
+        ax.xaxis.set(major_locator=locator, minor_locator=NullLocator(), major_formatter="{x:g}")
     else:
         chart.few_ticks(ax.xaxis)
     ax.set_xlim(scale.edges[0], scale.edges[-1])
-    label = chart.say(key, name=series.name) if series.name else chart.say(key[:-3])
+    label = chart.say(f"{key}_of", name=series.name) if series.name else chart.say(key)
     (label,) = chart.names([label], chart.size[0], 3)
-    remarks = [
-        chart.say(key) for key, holds in (("log", scale.log), ("clipped", scale.clipped)) if holds
-    ]
+    remarks = []
+    if scale.log:
+        remarks.append(chart.say("log"))
+    if scale.clipped:
+        remarks.append(chart.say("clipped"))
     return f"{label}\n{chart.say('remarks', remarks=remarks)}" if remarks else label
 
 
@@ -261,8 +262,8 @@ def _set_levels(chart: PlotArea, places: Sequence[int], levels: Sequence[str]) -
     words = [chart.locale.word(level) for level in levels]
     room = 0.9 * chart.size[0] / len(words)
     for size, lines in (("medium", 1), ("small", 3)):
-        if (type_ := Lettering(size)).wraps_whole(words, room, lines):
-            chart.ax.set_xticks(places, type_.fitted(words, room, lines), fontsize=size)
+        if (lettering := Lettering(size)).wraps_whole(words, room, lines):
+            chart.ax.set_xticks(places, lettering.fitted(words, room, lines), fontsize=size)
             return
     labels = Lettering("small").fitted(words, 0.4 * chart.size[1])
     chart.ax.set_xticks(

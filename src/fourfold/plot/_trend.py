@@ -12,21 +12,22 @@ from fourfold._model import points
 from fourfold._model.results import Result
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.metrics import METRICS
-from fourfold._text import Language, Text, numbers
+from fourfold._text import Language, numbers
 from fourfold.plot._chart import FAINT, GUIDE, PlotArea, line_style
-from fourfold.plot._series import results_in
+from fourfold.plot._series import results_in, values_of
 
 _MOST_TICKS = 8
 _PSI_GUIDES = (0.1, 0.25)
 
 
-def _by_score(given: Any, has_part: str) -> dict[str | None, list[Result]]:
+def _by_score(given: Any, part: str) -> dict[str | None, list[Result]]:
+    """Return each score's results in the groups or in the folds."""
     found: dict[str | None, list[Result]] = {}
     for result in results_in(given):
-        if result.part == has_part:
+        if result.part == part:
             found.setdefault(result.score, []).append(result)
     if not found:
-        raise InputError(f"samples.plot_needs_{has_part}")
+        raise InputError(f"samples.plot_needs_{part}")
     return found
 
 
@@ -67,7 +68,8 @@ def trend(
     chart.few_ticks(chart.ax.yaxis)
     chart.legend()
     name = "PSI" if metric == "psi" else chart.locale.word(CURVE_METRICS[metric])
-    return chart.finish(chart.name(chart.locale.join(list(first[0].group or ()))), name, "y")
+    (columns,) = chart.names([chart.locale.join(list(first[0].group or ()))], chart.size[0])
+    return chart.finish(columns, name, "y")
 
 
 def _ends(result: Result, metric: str) -> tuple[float, float, float]:
@@ -77,12 +79,7 @@ def _ends(result: Result, metric: str) -> tuple[float, float, float]:
 def _name_places(chart: PlotArea, results: list[Result], starts: list[int]) -> None:
     """Name as many groups as there is room for, and each sample over its own."""
     ticks = range(0, len(results), math.ceil(len(results) / _MOST_TICKS))
-    names = [
-        chart.locale.join(
-            [x or Text("report.blank") for x in (results[place].group or {}).values()]
-        )
-        for place in ticks
-    ]
+    names = [values_of(results[place].group, chart.locale) for place in ticks]
     chart.ax.set_xticks(
         ticks, chart.names(names, 60), rotation=35, ha="right", rotation_mode="anchor"
     )
@@ -120,9 +117,8 @@ def folds(report: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes
     found = _by_score(report, "fold")
     chart = PlotArea(ax, lang)
     for index, (score, results) in enumerate(found.items()):
-        curves = [
-            x.curve for x in results if x.curve is not None and None not in (x.group or {}).values()
-        ]
+        in_a_fold = (x for x in results if None not in (x.group or {}).values())
+        curves = [x.curve for x in in_a_fold if x.curve is not None]
         if len(curves) < 2:
             continue
         fpr, mean, sd = points.mean_roc(curves)

@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from fourfold._blocks import Beside, Block, Chart, Document, Heading, Paragraph, Section, tables_in
 from fourfold._explorer_blocks import Explorer
-from fourfold._render.page import explorer, tables
-from fourfold._render.page.charts import Canvas, canvas, figure_html
+from fourfold._render.page import charts, explorer, tables
+from fourfold._render.page.charts import Canvas, figure_html
 from fourfold._render.page.markup import Content, data, joined, tag
 from fourfold._render.page.packing import packed_text
 from fourfold._text import Locale
@@ -37,8 +37,8 @@ def render(document: Document) -> bytes:
 
     topics = document.sections()
     notes = [tag("li", note) for note in document.notes()]
-    with canvas(locale) as drawing:
-        drawn = [(topic.key, topic.title, _section(topic, drawing)) for topic in topics]
+    with charts.canvas(locale) as canvas:
+        drawn = [(topic.key, topic.title, _section(topic, canvas)) for topic in topics]
     sections = [
         prose("checks", document.checks()),
         prose("answer", document.headline()),
@@ -88,15 +88,15 @@ def _scripts(sections: Sequence[Section], locale: Locale) -> Content:
     return data("page-words", words), tag("script", map(_asset, names), type="module")
 
 
-def _section(section: Section, drawing: Canvas) -> Content:
+def _section(section: Section, canvas: Canvas) -> Content:
     """Cut long tables short, the more so the more there are, so that the page stays small."""
     open_tables = [table for table in tables_in(section.blocks) if not table.is_folded]
     most = max(MOST_ROWS * 2 // max(len(open_tables), 2), 20)
     parts: list[Content] = []
     for is_folded, run in groupby(section.blocks, lambda x: isinstance(x, Table) and x.is_folded):
-        blocks = [_block(block, drawing, MOST_ROWS if is_folded else most) for block in run]
+        blocks = [_block(block, canvas, MOST_ROWS if is_folded else most) for block in run]
         is_many = is_folded and len(blocks) > MOST_FOLDED
-        parts.append(_put_away(blocks, drawing.locale) if is_many else blocks)
+        parts.append(_put_away(blocks, canvas.locale) if is_many else blocks)
     return parts
 
 
@@ -110,16 +110,16 @@ def _put_away(folded: Sequence[Content], locale: Locale) -> Markup:
     )
 
 
-def _block(block: Block, drawing: Canvas, most_rows: int) -> Content:
+def _block(block: Block, canvas: Canvas, most_rows: int) -> Content:
     if isinstance(block, Table):
-        return tables.html(block.head(most_rows, drawing.locale))
+        return tables.html(block.head(most_rows, canvas.locale))
     if isinstance(block, Chart):
-        return figure_html([drawing.draw(block, panel) for panel in block.panels], drawing.locale)
+        return figure_html([canvas.draw(block, panel) for panel in block.panels], canvas.locale)
     if isinstance(block, Beside):
         kind = "columns" if len(tables_in([block])) == len(block.blocks) else "charts"
-        return tag(f"div.{kind}", (_block(part, drawing, most_rows) for part in block.blocks))
+        return tag(f"div.{kind}", (_block(part, canvas, most_rows) for part in block.blocks))
     if isinstance(block, Explorer):
-        return explorer.html(block, drawing)
+        return explorer.html(block, canvas)
     if isinstance(block, Heading):
         return tag("h3", block.text)
     return tag("p", block.text) if isinstance(block, Paragraph) else ""

@@ -55,6 +55,7 @@ class PlainAxis(Artist):
         low, high = sorted(axis.get_view_interval())
         values = np.asarray(axis.get_majorticklocs())
         texts = axis.get_major_formatter().format_ticks(values.tolist())
+        # A tick at the very end stays, whatever the rounding.
         shown = np.abs(values - (low + high) / 2) <= (high - low) * (0.5 + 1e-10)
         texts = [text for text, is_shown in zip(texts, shown, strict=True) if is_shown]
         points = axis.axes.transData.transform(np.column_stack([values[shown]] * 2))
@@ -65,8 +66,11 @@ class PlainAxis(Artist):
         self._rule(
             renderer, tick.tick1line, tick.tick1line.get_markeredgewidth(), places, near, edge
         )
-        write = self._write_under if self.is_x else self._write_beside
-        write(renderer, texts, places, edge - tick.get_pad())  # type: ignore[func-returns-value]
+        start = edge - tick.get_pad()  # type: ignore[func-returns-value]
+        if self.is_x:
+            self._write_under(renderer, texts, places, start)
+        else:
+            self._write_beside(renderer, texts, places, start)
 
     def _rule(
         self, renderer: SvgRenderer, like: Line2D, width: float, places: Array, near: float, far: float

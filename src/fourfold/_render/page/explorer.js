@@ -22,17 +22,17 @@ const panes = await Promise.all(
     };
   }),
 );
-let current;
-let assumed;
+let current; // The pane in view.
+let assumed; // The prevalence and the costs that were typed.
 
 // The figures
 
 // Reads the prevalence and the costs. What is not valid is left undefined.
 function assume() {
-  const below = (input, limit) => (input.valueAsNumber > 0 && input.valueAsNumber < limit ? input.valueAsNumber : undefined);
-  const percent = below(fields.prevalence, 100);
+  const positiveIn = ({ valueAsNumber: value }, limit = Infinity) => (value > 0 && value < limit ? value : undefined);
+  const percent = positiveIn(fields.prevalence, 100);
   const prevalence = percent && Number((percent / 100).toPrecision(15));
-  assumed = { prevalence, cost_fn: below(fields.fn, Infinity), cost_fp: below(fields.fp, Infinity) };
+  assumed = { prevalence, cost_fn: positiveIn(fields.fn), cost_fp: positiveIn(fields.fp) };
   const problems = [];
   if (!prevalence && (fields.prevalence.value || fields.prevalence.validity.badInput)) problems.push(words.badPrevalence);
   if (!assumed.cost_fn || !assumed.cost_fp) problems.push(words.badCost);
@@ -41,6 +41,7 @@ function assume() {
   for (const pane of panes) pane.cheapest = cheapest(pane.thresholds);
 }
 
+const leastOf = (values) => values.reduce((a, b) => Math.min(a, b));
 const prevalenceIn = ({ positives, negatives }) => positives / (positives + negatives);
 
 // Returns the four counts as they would be at the assumed prevalence, with the costs.
@@ -59,7 +60,7 @@ function cheapest(thresholds) {
   const { expression } = readouts.find(({ key }) => key === "cost");
   const costOf = (tp, fp) => calculated(expression, restated(thresholds, { tp, fp }));
   const costs = thresholds.tp.map((tp, stop) => costOf(tp, thresholds.fp[stop]));
-  const least = costs.reduce((a, b) => Math.min(a, b));
+  const least = leastOf(costs);
   const rounding = least * 1e-12;
   return { stop: costs.findIndex((cost) => cost <= least + rounding), isBeaten: costOf(0, 0) < least - rounding };
 }
@@ -144,6 +145,7 @@ function moveCharts({ chart, cut, index, thresholds }, shown) {
 
 // The controls
 
+// A target's button takes its rule from the list beside it.
 const ruleOf = (jumper) => jumper.value || jumper.nextElementSibling.value;
 
 function stopOf({ thresholds, cheapest }, rule) {
@@ -213,7 +215,7 @@ function nearestStop(thresholds, kind, target) {
     const point = POINTS[kind](thresholds, { stop, value: thresholds.scores[stop], tp, fp: thresholds.fp[stop] });
     return Math.hypot(point.x - target.x, kind === "distributions" ? 0 : point.y - target.y);
   });
-  return distances.indexOf(distances.reduce((a, b) => Math.min(a, b)));
+  return distances.indexOf(leastOf(distances));
 }
 
 const KEYS = { ArrowRight: 1, ArrowLeft: -1, ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10, End: Infinity, Home: -Infinity };

@@ -59,7 +59,8 @@ def html(explorer: Explorer, canvas: Canvas) -> Content:
 def _name_cutoff(ax: Axes) -> None:
     """Name the legend's entry for a lone cut-off, so that the script can keep it true."""
     labels = {line.get_label() for line in ax.lines if line.get_gid() == "ff-point-0"}
-    for text in getattr(ax.get_legend(), "texts", ()):
+    legend = ax.get_legend()
+    for text in legend.get_texts() if legend else ():
         if text.get_text() in labels:
             text.set_gid("ff-cutoff")
 
@@ -93,12 +94,15 @@ def _pane(explorer: Explorer, index: int, canvas: Canvas) -> Markup:
     )
 
 
+def _live(key: str, pane: Pane) -> Markup:
+    """Return an element whose text follows the cut-off."""
+    return tag("span", pane.shown[key], data_show=key)
+
+
 def _following(text: str, pane: Pane) -> Content:
-    """Put an element that follows the cut-off in the place of each key in braces."""
-    return [
-        tag("span", pane.shown[part], data_show=part) if place % 2 else part
-        for place, part in enumerate(re.split(r"\{([^{}]+)\}", text))
-    ]
+    """Put such an element in the place of each key in braces."""
+    parts = re.split(r"\{([^{}]+)\}", text)  # Every second one is a key.
+    return [_live(part, pane) if place % 2 else part for place, part in enumerate(parts)]
 
 
 def _rule(explorer: Explorer, index: int, locale: Locale) -> Markup:
@@ -106,7 +110,7 @@ def _rule(explorer: Explorer, index: int, locale: Locale) -> Markup:
     pane = explorer.panes[index]
     say = locale.say
     list_id = f"words-{index}"
-    condition = tag("b", pane.name, " ", _following("{condition}", pane))
+    condition = tag("b", pane.name, " ", _live("condition", pane))
     hint = say("page.type_one")
     last = pane.stops.scores.size - 1
     return tag(
@@ -161,7 +165,7 @@ def _assumptions(explorer: Explorer, locale: Locale) -> Markup:
 
 def _matrix(pane: Pane, locale: Locale) -> Markup:
     def cell(key: str) -> Markup:
-        return tag(f"td.{key}", _following(f"{{{key}}}", pane))
+        return tag(f"td.{key}", _live(key, pane))
 
     rows = [
         tag("tr", tag("th", text_of(row[0])), map(cell, keys), tag("td", text_of(row[-1])))
@@ -187,7 +191,7 @@ def _reading(readout: Readout, pane: Pane, explorer: Explorer, locale: Locale) -
         fill = tag("i", data_bar=readout.key, style=f"width:{pane.shown[readout.key]}")
         bar = tag("span.bar", fill)
     name = _following(readout.name, pane)
-    value = _following(f"{{{readout.key}}}", pane)
+    value = _live(readout.key, pane)
     parts = [
         tag("summary", tag("span", name), bar, tag("b", value)),
         tag("p", readout.written, Markup("<br>= "), _following(readout.worked, pane)),

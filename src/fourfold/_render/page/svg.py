@@ -223,7 +223,9 @@ def _paint(gc: GraphicsContextBase, face: Sequence[float] | None) -> str:
     """Return the attributes of a shape's fill and stroke."""
 
     def colouring(part: str, channels: Sequence[float]) -> dict[str, Any]:
-        opacity = gc.get_alpha() if gc.get_forced_alpha() else [*channels, 1][3]
+        opacity = channels[3] if len(channels) > 3 else 1
+        if gc.get_forced_alpha():
+            opacity = gc.get_alpha()
         return {
             part: _colour(channels),
             f"{part}-opacity": None if opacity == 1 else _short(opacity),
@@ -235,34 +237,35 @@ def _paint(gc: GraphicsContextBase, face: Sequence[float] | None) -> str:
         look |= colouring("stroke", gc.get_rgb()) | {
             "stroke-width": _short(gc.get_linewidth()),
             "stroke-linecap": _CAPS[gc.get_capstyle()],
-            "stroke-dasharray": None
-            if dashes is None
-            else " ".join(map(_short, np.asarray(dashes))),
         }
+        if dashes is not None:
+            look["stroke-dasharray"] = " ".join(map(_short, np.asarray(dashes)))
     return _attributes(look)
 
 
 def _outline(path: Path, parts: int) -> str:
-    """Write a cleaned path to the nearest of so many parts of a point, in steps, which are short."""
+    """Write a cleaned path in relative steps, which are short, rounded to one in `parts` of a point."""
     codes: Array = np.asarray(path.codes)[:-1]
     # The vertex that closes a polygon is unused, and is left in the units of the data.
     vertices = np.where(codes[:, None] == Path.CLOSEPOLY, 0, np.asarray(path.vertices)[:-1])
     points = np.rint(vertices * parts).astype(int)
     written = []
     last = None
-    pending = 0
+    given = 0  # How many of the present command's points have been written.
     x = y = 0
     start = (x, y)
     for code, (to_x, to_y) in zip(codes.tolist(), points.tolist(), strict=True):
         command, size = _COMMANDS[code]
         if command != last or command == "m":
-            written.append(last := command)
+            written.append(command)
+            last = command
         if command == "z":
             x, y = start
             continue
         written += _step(to_x - x, parts), _step(to_y - y, parts)
         # The control points of a curve are all measured from where it starts.
-        if not (pending := (pending + 1) % size):
+        given = (given + 1) % size
+        if given == 0:
             x, y = to_x, to_y
         if command == "m":
             start = (x, y)
