@@ -336,6 +336,21 @@ def test_spss_names_a_class_by_code_or_label_and_declares_missing_codes(shell, p
     assert [result["group"]["g"] for result in found["results"][1:]] == ["west", "east"]
 
 
+def test_spss_groups_keep_their_words_when_one_is_missing(tmp_path):
+    gappy = STUDY.head(4).assign(g=[2, 1, None, 2])
+    pyreadstat.write_sav(gappy, tmp_path / "a.sav", variable_value_labels=WORDS)
+    report = ff.evaluate(tmp_path / "a.sav", label="y", positive=1, scores="s", by="g")
+    assert [result.group["g"] for result in report.results[1:]] == ["west", "east", None]
+
+
+@pytest.mark.parametrize(
+    "scores", [[False, None, True, True], [1, None, 2.5, 3], [2**60, None, 2**60 + 1, 2**60 + 2]]
+)
+def test_a_list_with_a_gap_is_read_as_its_numbers(scores):
+    report = ff.evaluate({"y": [0, 0, 1, 1], "s": scores}, label="y", scores="s")
+    assert (report.flat()["auc/s"], report.results[0].n_dropped) == (1, 1)
+
+
 def test_codes_with_value_labels_are_described_and_combined_as_their_words(tmp_path):
     rng = np.random.default_rng(0)
     codes = pd.DataFrame({"y": rng.integers(0, 2, 60), "blood": rng.integers(1, 4, 60)})

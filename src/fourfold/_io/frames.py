@@ -54,12 +54,34 @@ def series_of(column: Any, name: str) -> pl.Series:
     if library(column) == "polars":
         return pl.Series(column)
     found = vector(column, name)
-    series = pl.Series(_plain(found.values)) if found.levels is None else _decoded(found)
+    if found.levels is None:
+        series = pl.Series(_plain(found.values))
+    elif (numbers := _as_numbers(found)) is not None:
+        series = numbers
+    else:
+        series = _decoded(found)
     return blanked(series, found.missing)
 
 
 def _plain(values: Any) -> Any:
     return values.astype(str) if values.dtype.kind in "MmSc" else values
+
+
+def _as_numbers(found: Vector) -> pl.Series | None:
+    """Type a column of Python's numbers, as a list with gaps has them. None if it holds anything else."""
+    levels = found.levels or []
+    if found.ordered or any(isinstance(level, str) for level in levels):
+        return None
+    present = found.values if found.missing is None else found.values[~found.missing]
+    used = {code: levels[code] for code in np.flatnonzero(np.bincount(present)).tolist()}
+    if not used or not all(isinstance(number, int | float) for number in used.values()):
+        return None
+    if any(isinstance(number, int) and abs(number) >= 2**53 for number in used.values()):
+        return None  # Only as text do they keep every digit.
+    typed = np.array(list(used.values()))
+    by_code = np.zeros(len(levels), typed.dtype)
+    by_code[list(used)] = typed
+    return pl.Series(by_code.take(np.maximum(found.values, 0)))
 
 
 def _decoded(found: Vector) -> pl.Series:
