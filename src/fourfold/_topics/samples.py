@@ -209,7 +209,8 @@ class Samples(Topic):
                 for result in sample.overall
                 if result.score == best.score and result.curve is not None
             }
-            panels.append(Panel("roc", curves, keywords, [words.name(best)]))
+            if curves:  # A call has none.
+                panels.append(Panel("roc", curves, keywords, [words.name(best)]))
         if panels:
             yield words.chart("roc", panels, key="samples.roc")
 
