@@ -44,7 +44,8 @@ def shown_at_cutoff(results: Sequence[Result]) -> list[str]:
 def prevalence_note(words: Words) -> Text:
     """Say which prevalence the whole table's predictive values assume."""
     findings = words.findings
-    shares = {r.score: numbers.percent(r.decision.prevalence) for r in findings.overall}
+    results = findings.overall or [call for call in findings.calls if call.group is None]
+    shares = {r.score: numbers.percent(r.decision.prevalence) for r in results}
     if len(set(shares.values())) > 1:
         each = [Text("office.of_score", score=score, value=x) for score, x in shares.items()]
         return Text("office.prevalence_each", prevalence=words.join(each))
