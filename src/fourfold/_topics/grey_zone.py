@@ -77,6 +77,11 @@ class GreyZone(Topic):
                     )
             assert second.cutoff is not None
             yield Figure("threshold", float(second.cutoff.rank), score=result.score, term="rule_in")
+            about = {"score": result.score, "term": "rule_in", "only_by_name": True}
+            for name in ("sensitivity", "specificity"):
+                yield figure_of(name, second.metrics[name], **about)
+                if second.expected is not None:
+                    yield figure_of(name, second.expected[name], corrected=True, **about)
 
     def notes(self) -> Iterator[Text]:
         if self.without:
