@@ -24,6 +24,13 @@ def agreement(measurements: Any, ax: Axes | None = None, *, lang: Language = "en
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> table = {"a": [1.2, 2.3, 3.1, 4.8], "b": [1.4, 2.1, 3.5, 4.6]}
+    >>> report = ff.evaluate(table, agree=[["a", "b"]])
+    >>> ff.plot.agreement(report, Figure().subplots()).get_xlabel()
+    'Mean of a and b'
     """
     found = getattr(measurements, "differences", measurements)
     if not isinstance(found, Differences):

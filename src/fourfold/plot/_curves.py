@@ -54,6 +54,12 @@ def roc(
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    >>> ff.plot.roc(curve, Figure().subplots(), cutoff="youden").get_ylabel()
+    'Sensitivity'
     """
     found = series_in(curves, cutoff)
     settings = Settings.checked(level, resamples, seed)
@@ -102,6 +108,12 @@ def pr(
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    >>> ff.plot.pr(curve, Figure().subplots()).get_ylabel()
+    'Precision (PPV)'
     """
     found = series_in(curves, cutoff)
     chart = PlotArea(ax, lang)

@@ -62,6 +62,12 @@ def forest(
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    >>> ff.plot.forest({"marker": curve}, Figure().subplots()).get_xlabel()
+    'AUC (95% CI)'
     """
     checks.one_of("lang", lang, LANGUAGES)
     found = series_in(curves)

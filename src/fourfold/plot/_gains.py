@@ -22,6 +22,12 @@ def gains(curves: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    >>> ff.plot.gains(curve, Figure().subplots()).get_ylabel()
+    'Positives found'
     """
     found = series_in(curves)
     chart = PlotArea(ax, lang)
@@ -47,6 +53,12 @@ def lift(curves: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    >>> ff.plot.lift(curve, Figure().subplots()).get_ylabel()
+    'Cumulative lift'
     """
     found = series_in(curves)
     chart = PlotArea(ax, lang)

@@ -43,6 +43,12 @@ def confusion(
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> table = ff.Confusion(tp=44, fp=13, fn=7, tn=45)
+    >>> ff.plot.confusion(table, Figure().subplots(), classes=["ill", "well"]).get_ylabel()
+    'Actual class'
     """
     table = table.confusion if isinstance(table, Cutoff) else table
     if not isinstance(table, Confusion | Multiclass):

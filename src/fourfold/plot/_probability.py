@@ -36,6 +36,12 @@ def calibration(
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    >>> ff.plot.calibration(curve, Figure().subplots(), bins=2).get_xlabel()
+    'Predicted probability'
     """
     found = _probabilities(curves)
     chart = PlotArea(ax, lang)
@@ -83,6 +89,12 @@ def decision(
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    >>> ff.plot.decision(curve, Figure().subplots()).get_ylabel()
+    'Net benefit'
     """
     found = _probabilities(curves)
     top = max(map(_prevalence, found))  # No benefit can be greater.

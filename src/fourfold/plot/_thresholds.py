@@ -45,6 +45,12 @@ def distributions(
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    >>> [text.get_text() for text in ff.plot.distributions(curve, Figure().subplots()).texts]
+    ['TP 2', 'FP 0', 'FN 1', 'TN 2']
     """
     check_names(classes, 2)
     series = only_series(curve, cutoff)
@@ -117,6 +123,12 @@ def dots(
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    >>> ff.plot.dots({"marker": curve}, Figure().subplots(), cutoff=0.8).get_xlabel()
+    'marker'
     """
     check_names(classes, 2)
     series = only_series(curve, cutoff)
@@ -169,6 +181,12 @@ def thresholds(
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    >>> ff.plot.thresholds(curve, Figure().subplots(), metrics=["ppv", "npv"]).get_xlabel()
+    'Threshold'
     """
     series = only_series(curve, cutoff)
     wanted = [names.find(m, names.OF_TABLES) for m in listed(metrics)]
@@ -197,6 +215,12 @@ def ks(curve: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes:
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> curve = ff.roc([1, 0, 1, 1, 0], [0.9, 0.5, 0.8, 0.5, 0.4])
+    >>> ff.plot.ks(curve, Figure().subplots()).get_ylabel()
+    'Share called positive'
     """
     series = only_series(curve)
     chart = PlotArea(ax, lang, _WIDE)

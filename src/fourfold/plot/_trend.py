@@ -44,6 +44,13 @@ def trend(
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> table = {"y": [1, 0] * 4, "s": [4, 1, 2, 3, 5, 2, 6, 1], "month": [1] * 4 + [2] * 4}
+    >>> report = ff.evaluate(table, label="y", scores="s", by="month")
+    >>> ff.plot.trend(report, Figure().subplots(), metric="ks").get_ylabel()
+    'KS'
     """
     checks.one_of("metric", metric, ("auc", "gini", "ks", "psi"))
     found = _by_score(report, "group")
@@ -113,6 +120,13 @@ def folds(report: Any, ax: Axes | None = None, *, lang: Language = "en") -> Axes
 
     Returns:
         The axes.
+
+    >>> import fourfold as ff
+    >>> from matplotlib.figure import Figure
+    >>> table = {"y": [1, 0] * 4, "s": [4, 1, 2, 3, 5, 2, 6, 1], "fold": [1] * 4 + [2] * 4}
+    >>> report = ff.evaluate(table, label="y", scores="s", fold="fold")
+    >>> ff.plot.folds(report, Figure().subplots()).get_ylabel()
+    'Sensitivity'
     """
     found = _by_score(report, "fold")
     chart = PlotArea(ax, lang)
