@@ -173,3 +173,9 @@ def test_without_a_chinese_font_only_rasters_and_pdf_are_refused(tmp_path, monke
             found.save(tmp_path / f"r.{suffix}")
     for suffix in ("svg", "html"):
         assert "灵敏度" in found.save(tmp_path / f"r.{suffix}").read_text(encoding="utf-8")
+
+
+def test_a_table_does_not_repeat_the_title_of_its_section(tmp_path):
+    text = page(tmp_path, scores="s", describe="risk")
+    assert not re.search(r'<h2>([^<]*)</h2><div class="table[^>]*><h4>\1</h4>', text)
+    assert "risk" in text

@@ -1,6 +1,7 @@
 """The report as one HTML file that needs nothing else."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -93,11 +94,20 @@ def _section(section: Section, canvas: Canvas) -> Content:
     open_tables = [table for table in tables_in(section.blocks) if not table.is_folded]
     most = max(MOST_ROWS * 2 // max(len(open_tables), 2), 20)
     parts: list[Content] = []
-    for is_folded, run in groupby(section.blocks, lambda x: isinstance(x, Table) and x.is_folded):
+    shown = _without_repeated_title(section)
+    for is_folded, run in groupby(shown, lambda x: isinstance(x, Table) and x.is_folded):
         blocks = [_block(block, canvas, MOST_ROWS if is_folded else most) for block in run]
         is_many = is_folded and len(blocks) > MOST_FOLDED
         parts.append(_put_away(blocks, canvas.locale) if is_many else blocks)
     return parts
+
+
+def _without_repeated_title(section: Section) -> Sequence[Block]:
+    """Return a section's blocks. A first table that is titled like the section loses that title."""
+    first, *rest = section.blocks
+    if isinstance(first, Table) and first.title == section.title and not first.is_folded:
+        return [replace(first, title=""), *rest]
+    return section.blocks
 
 
 def _put_away(folded: Sequence[Content], locale: Locale) -> Markup:
