@@ -134,6 +134,27 @@ def test_a_score_that_runs_backwards_is_doubted_above_the_report(shift, settings
     assert doubts(visitor) == {}
 
 
+def test_a_probability_that_runs_backwards_is_not_offered_another_direction():
+    rows = "".join(f"1,{x / 100}\n0,{(x + 8) / 100}\n" for x in range(1, 21))
+    visitor = asking("y,x\n" + rows, 'probability = "x"')
+    assert "the other class" in visitor.screen().get_element_by_id("doubts").text_content()
+    assert doubts(visitor) == {}
+
+
+def test_cases_and_controls_in_two_columns_can_be_given_a_direction():
+    visitor = Visitor()
+    visitor.upload("ill,well,mild\n" + "".join(f"{x},{x + 8},{x + 20}\n" for x in range(20)))
+    visitor.load('cases = "ill"\ncontrols = "well"\nresamples = 50')
+    (control,) = visitor.screen().get_element_by_id("field-controls").find_class("direction")
+    chosen = dict(control.fields) | {"on": "1"}
+    assert doubts(visitor) == {"Make it positive when lower": chosen}
+    visitor.edit(**chosen)
+    assert visitor.figure("auc") == pytest.approx(0.82)
+    visitor.edit("set", option="cases", value="mild")
+    assert "lower" not in visitor.settings
+    assert visitor.question() is None
+
+
 def test_an_auc_that_is_under_a_half_by_chance_invites_no_turning():
     visitor = asking("y,x\n" + "".join(f"1,{x - 1}\n0,{x}\n" for x in range(20)))
     assert visitor.figure("auc") < 0.5

@@ -16,6 +16,7 @@ from fourfold._app.settings import (
     RECIPES,
     RULES,
     Settings,
+    directed_in,
     is_keyed,
     judged_in,
     logged,
@@ -57,7 +58,8 @@ def typed_number(text: str) -> Any:
 
 def _without_leftovers(settings: Settings, before: Settings) -> Settings:
     """Leave out what was said of a score or a call that the report no longer judges."""
-    for name in set(judged_in(before)) - set(judged_in(settings)):
+    kept = {*judged_in(settings), *directed_in(settings)}
+    for name in {*judged_in(before), *directed_in(before)} - kept:
         settings = renamed(settings, name, None, _OF_A_SCORE)
     return settings
 

@@ -49,6 +49,7 @@ _OWN_CONTROLS = {
     **dict.fromkeys(FILES, "file"),
     "class_scores": "class_scores",
     "classes": "ordered",
+    "controls": "second_column",
     "metrics": "metrics",
     "describe": "described",
     "where": "filters",
@@ -165,6 +166,13 @@ class Form:
         """Return the columns of some parts, of which any may be a logarithm."""
         of_logs = {logged(name): name for name in self.columns}
         return [of_logs.get(term, term) for term in terms]
+
+    def of_two_columns(self) -> str | None:
+        """Return the name that stands for the score in `lower`, if each class has a column of its own."""
+        if "cases" not in self.settings or "controls" not in self.settings:
+            return None
+        is_by_controls = self.settings["controls"] in self.settings.get("lower", ())
+        return str(self.settings["controls" if is_by_controls else "cases"])
 
     def may_be_ordered(self, column: str) -> bool:
         """Say whether to offer an order for a column's words. A score's is offered with the score."""

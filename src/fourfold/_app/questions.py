@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import fourfold
 from fourfold._app.form import IN_VIEW, Form
-from fourfold._app.settings import FIELDS, FILES, keywords_of
+from fourfold._app.settings import FIELDS, FILES, directed_in, keywords_of
 from fourfold._app.table import Role
 from fourfold._inputs.keys import label_key
 from fourfold._text import Locale, Text, numbers
@@ -36,10 +36,10 @@ class Question(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """What to say above a report that may rest on a wrong setting, and the button that changes it."""
+    """What to say above a report that may rest on a wrong setting, and any button that changes it."""
 
     text: str
-    answer: Answer
+    answer: Answer | None
 
 
 def doubts_about(report: "fourfold.Report", form: Form) -> Iterator[Doubt]:
@@ -47,24 +47,29 @@ def doubts_about(report: "fourfold.Report", form: Form) -> Iterator[Doubt]:
 
     Of several samples the first decides. A score that turns round in a later one has failed there.
     """
-    first: dict[str | None, fourfold.Result] = {}
+    first: dict[str, fourfold.Result] = {}
     for result in report.results:
-        first.setdefault(result.score, result)
-    for score in form.settings.get("scores", ()):
-        if score not in first or not _runs_backwards(first[score]):
-            continue
-        if first[score].direction == "higher":
-            other, turning = "lower", _adding("lower", score)
-        else:
-            other, turning = "higher", _taking_out("lower", score)
-        auc = numbers.fixed(first[score].metrics["auc"].value)
-        text = form.locale.say(f"app.runs_{other}", name=score, auc=auc)
-        yield Doubt(text, Answer(form.locale.say(f"app.turn_{other}"), turning))
+        first.setdefault(str(result.score), result)
+    for score, result in first.items():
+        column = form.of_two_columns() or score
+        if column in directed_in(form.settings) and _runs_backwards(result):
+            yield _doubt(result, column, form.locale)
 
 
 def _runs_backwards(result: "fourfold.Result") -> bool:
     # The value is looked at first, to spare most scores their interval.
     return result.curve is not None and result.curve.auc < 0.5 and result.metrics["auc"].high < 0.5
+
+
+def _doubt(result: "fourfold.Result", column: str, locale: Locale) -> Doubt:
+    values = {"name": result.score, "auc": numbers.fixed(result.metrics["auc"].value)}
+    if result.is_probability:  # It has only one direction.
+        return Doubt(locale.say("app.of_the_other_class", **values), None)
+    if result.direction == "higher":
+        turning = Answer(locale.say("app.turn_lower"), _adding("lower", column))
+        return Doubt(locale.say("app.runs_lower", **values), turning)
+    turning = Answer(locale.say("app.turn_higher"), _taking_out("lower", column))
+    return Doubt(locale.say("app.runs_higher", **values), turning)
 
 
 def question_of(problem: Text, form: Form) -> Question:

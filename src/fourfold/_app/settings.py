@@ -78,6 +78,11 @@ def judged_in(settings: Settings) -> list[str]:
     return [*scores_in(settings), *settings.get("predicted", ()), *joint]
 
 
+def directed_in(settings: Settings) -> list[str]:
+    """Return the columns that can be given a direction: the scores, or the cases' and the controls'."""
+    return [x for option in ("scores", "cases", "controls") for x in listed(settings.get(option))]
+
+
 def _rated(settings: Settings) -> list[str]:
     """Return the columns that are read as numbers or as ratings."""
     terms = (_unlogged(term) for terms in settings.get("combine", {}).values() for term in terms)
