@@ -101,6 +101,12 @@ def test_newcombes_interval_solves_its_stated_equation():
         assert (area - end) ** 2 == pytest.approx(Z**2 * assumed(end))
 
 
+def test_newcombes_p_is_the_level_at_which_his_interval_reaches_chance():
+    curve = ff.roc([1, 1, 1, 0, 1, 0, 0, 0, 0], range(9, 0, -1))
+    p = curve.interval("auc", "newcombe").p
+    assert curve.interval("auc", "newcombe", level=1 - p).low == pytest.approx(0.5)
+
+
 @pytest.mark.parametrize("direction", ["higher", "lower"])
 @pytest.mark.parametrize("given_as", ["rows", "counts", "weights"])
 def test_the_default_follows_the_rule_of_five(direction, given_as):

@@ -133,3 +133,24 @@ def test_calls_of_zero_and_one_get_kappa_and_no_limits():
 def test_a_table_of_more_cells_than_cases_gets_fishers_p():
     found = description.of_counts(np.array([[0, 1, 0], [1, 0, 1]]), seed=0)
     assert (found.test, found.p) == ("fisher", 1.0)
+
+
+def test_the_limits_of_agreement_have_bland_and_altmans_intervals():
+    differences = np.array([1.0, -2, 0.5, 3, 1.5, -1])
+    limits = agreement.limits_of_agreement(differences, 0.95)
+    # The variance of the mean, and 1.96 squared times that of the standard deviation.
+    variance = differences.var(ddof=1) * (1 / 6 + 1.96**2 / (2 * 5))
+    value, *ends = limits.upper_limit
+    assert ends == pytest.approx(stats.t.interval(0.95, 5, value, np.sqrt(variance)))
+
+
+def test_the_interval_of_fleiss_kappa_is_as_wide_as_the_jackknife_says():
+    rng = np.random.default_rng(1)
+    truth = rng.integers(0, 3, (300, 1))
+    codes = np.where(rng.random((300, 3)) < 0.8, truth, rng.integers(0, 3, (300, 3)))
+    votes = aggregate_raters(codes)[0]
+    without_each = [fleiss_kappa(np.delete(votes, i, axis=0)) for i in range(300)]
+    se = np.sqrt(299 * np.var(without_each))
+    table = pl.DataFrame(np.take(["x", "y", "z"], codes), schema=list("abc"))
+    found = ff.evaluate(table, agree="a,b,c").to_frame().filter(metric="fleiss_kappa")
+    assert (found["high"] - found["low"]).item() == pytest.approx(2 * 1.96 * se, rel=0.02)

@@ -91,3 +91,9 @@ def test_a_sample_without_positives_has_no_net_benefit_at_another_prevalence():
     columns = points.net_benefit(lacking.ranked, [0.1, 0.5], 0.05)
     assert np.isnan([columns["net_benefit"], columns["treat_all"]]).all()
     assert report.to_dict()
+
+
+def test_bands_of_unequal_size_are_each_tested_on_their_own_cases():
+    chances, bad, good = np.array([[0.1, 0.4, 0.8], [15, 20, 14], [105, 40, 6]])
+    found = ff.Curve.from_counts(chances, bad, good).calibration()
+    assert found.band_jeffreys == pytest.approx(stats.beta.cdf(chances, bad + 0.5, good + 0.5))

@@ -247,3 +247,17 @@ def test_versus_keeps_only_the_pairs_with_that_score():
         (m, x, "a") for m in ("auc", "sensitivity") for x in ("b", "twin")
     }
     assert found.passed
+
+
+def test_counted_and_weighted_rows_give_the_sandwich_errors_of_their_cases():
+    report = combined(terms=["a", "b"], counts="times", weights="w")
+    cases = ROWS[np.repeat(np.arange(len(ROWS)), ROWS["times"])]
+    fit = GEE(
+        cases["ill"].to_numpy() * 1.0,
+        add_constant(cases["a", "b"].to_numpy()),
+        np.arange(len(cases)),
+        family=families.Binomial(),
+        weights=cases["w"].to_numpy(),
+    ).fit()
+    coefficients = report.to_dict()["results"][0]["model"]["coefficients"]
+    assert [x["se"] for x in coefficients] == pytest.approx(fit.bse, rel=1e-4)

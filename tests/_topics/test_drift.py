@@ -9,6 +9,8 @@ from validation_data import BOOK, SPLIT, evaluate, figure, naive_psi
 
 import fourfold as ff
 from fourfold._dataset import periods
+from fourfold._model.drift import Drift
+from fourfold._model.gains import BandCounts
 
 EDGES = [-1, 0, 0.5, 1.5, 9]
 scores = st.lists(st.none() | st.integers(0, 9), min_size=1, max_size=30)
@@ -186,3 +188,14 @@ def test_a_terminal_that_cuts_the_table_keeps_the_group_that_moved_most():
     table = text[text.index("PSI of s") : text.index("PSI, population")]
     assert "more rows" in table
     assert "\n59 " in table
+
+
+def test_the_index_by_chance_is_the_mean_of_samples_that_did_not_drift():
+    rng = np.random.default_rng(0)
+    shares = [0.1, 0.2, 0, 0.3, 0.4, 0]  # A band that nobody falls in adds nothing.
+
+    def sample(cases):
+        return BandCounts(np.zeros(6), np.zeros(6), rng.multinomial(cases, shares), cases)
+
+    drifts = [Drift(sample(1000), sample(400)) for _ in range(1000)]
+    assert np.mean([x.psi for x in drifts]) == pytest.approx(drifts[0].by_chance, rel=0.1)

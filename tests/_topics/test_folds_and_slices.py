@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from scipy import stats
 from sklearn import metrics as sk
+from statsmodels.api import WLS
 from validation_data import BOOK, evaluate, figure
 
 import fourfold as ff
@@ -215,3 +216,11 @@ def test_the_interval_of_a_difference_across_folds_stays_within_the_metrics_rang
     report = ff.evaluate(table, label="ill", scores=["a", "b"], fold="fold")
     found = figure(report, "auc", score="a", versus="b", term="fold_mean")
     assert (found["value"], found["low"], found["high"]) == (0, -1, 1)
+
+
+def test_weighted_losses_are_compared_with_the_robust_error_of_a_weighted_mean():
+    report = evaluate(scores=["p", "q"], probability=["p", "q"], weights="w")
+    first, second = (((BOOK[name] - BOOK["bad"]) ** 2).to_numpy() for name in "pq")
+    fit = WLS(first - second, np.ones(len(BOOK)), BOOK["w"].to_numpy()).fit(cov_type="HC1")
+    found = figure(report, "brier", score="p", versus="q")
+    assert (found["value"], found["statistic"]) == pytest.approx((*fit.params, *fit.tvalues))

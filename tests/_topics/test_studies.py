@@ -158,3 +158,11 @@ def test_the_size_for_two_aucs_gives_at_least_the_power_asked_for():
 def test_a_combination_gets_its_own_sentences_even_if_it_is_not_the_best():
     found = ff.evaluate(ROWS, label="ill", scores=["a", "twin", "b"], combine="weak=b,w")
     assert "weak has an AUC" in " ".join(str(found).split())
+
+
+def test_a_probability_at_a_risk_belongs_to_the_higher_category():
+    table = {"ill": [1, 1, 0, 0], "new": [0.2, 0.2, 0.1, 0.1], "old": [0.1, 0.15, 0.2, 0.1]}
+    both = {"scores": ["new", "old"], "probability": ["new", "old"]}
+    flat = ff.evaluate(table, label="ill", metrics="nri:risks=0.2", resamples=20, **both).flat()
+    parts = [flat[f"nri_risks_0.2/new/minus/old/{part}"] for part in ("events", "non_events")]
+    assert parts == [1, 0.5]
