@@ -60,6 +60,8 @@ def test_words_are_put_in_order_one_at_a_time():
         visitor.answer(word)
     assert visitor.settings["order"] == {"x": ["low", "mid", "high"]}
     assert visitor.figure("auc") == 0.875
+    buttons = visitor.screen().get_element_by_id("score-x").iter("button")
+    assert [button.get("value") for button in buttons] == ["low", "mid", "high"]
 
 
 def test_the_positive_class_and_a_third_are_asked_for():
