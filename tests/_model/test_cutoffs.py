@@ -265,3 +265,22 @@ def test_a_cutoff_is_not_turned_round_by_the_curve_that_it_is_applied_to():
     cutoff = ff.roc([1, 1, 0, 0], [3, 2, 1, 0]).cutoff()
     with pytest.raises(ff.InputError, match=r">= 2 .* opposite direction"):
         cutoff.on(ff.roc([1, 1, 0], [3, 2, 1], direction="lower"))
+
+
+def test_people_see_a_short_cutoff_and_programs_the_exact_one():
+    curve = ff.roc([0, 1, 1, 0], [6 / 7, 5 / 7, 4 / 7, 1 / 7])
+    cutoff = curve.cutoff()
+    assert ">= 0.5714 " in str(cutoff)
+    assert cutoff.condition == f">= {4 / 7}"
+    with pytest.raises(ff.InputError, match=r"66\.7%, at >= 0\.5714\. "):
+        curve.cutoff("precision>=0.9")
+
+
+def test_the_spread_of_thresholds_never_shows_two_ends_alike():
+    labels, scores = normal_sample(60)
+    close = 1 + scores * 1e-9
+    found = ff.roc(labels, close).cutoff().validate()
+    assert f"from {found.threshold.low} to {found.threshold.high}" in " ".join(str(found).split())
+    assert "the same threshold" in " ".join(
+        str(ff.roc(labels, labels * 1).cutoff().validate()).split()
+    )

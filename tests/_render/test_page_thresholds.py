@@ -11,7 +11,7 @@ from browsers import dark_tab, typed
 import fourfold as ff
 from fourfold._model import names, stops
 from fourfold._model.confusion import CELLS
-from fourfold._model.thresholds import brief_condition
+from fourfold._model.cutoff import brief_condition
 from fourfold._stats.metrics import METRICS
 from fourfold._text import numbers
 

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks
-from fourfold._inputs.wording import Wording
+from fourfold._inputs.wording import Wording, loosened
 from fourfold._model import rules
 from fourfold._model.confusion import Confusion, at_mark, matrix_table
 from fourfold._model.curve_intervals import MERGED
@@ -149,12 +150,37 @@ class Cutoff(Displayed):
 
     def _tables(self) -> list[Table]:
         matrix = matrix_table(self.confusion, Locale())
-        title = Locale().say("model.cutoff_title", condition=self.condition, rule=self.rule)
+        condition = self.condition if self.criterion is None else brief_condition(self)
+        title = Locale().say("model.cutoff_title", condition=condition, rule=self.rule)
         rates = {m.names["en"]: (self.confusion.interval(m.name), m.style) for m in _SHOWN}
         return [
             replace(matrix, title=title),
             estimates_table(rates, Locale().say("report.this_data")),
         ]
+
+
+def brief_condition(cutoff: Cutoff) -> str:
+    """Write a cut-off of many digits as a number of four or more that calls the same cases."""
+    ranking, wording = cutoff._search.ranking, cutoff._search.wording
+    if not isinstance(cutoff.threshold, float) or wording.words(cutoff.rank):
+        return cutoff.condition
+    exact = Decimal(repr(cutoff.threshold))
+    digits = len(exact.normalize().as_tuple().digits)
+    if digits <= 6:
+        return cutoff.condition
+    spared = cutoff.between[1]
+    for kept in range(4, digits - 1):
+        short = loosened(exact, kept, ranking.higher)
+        # A file counted in passes has no counts inside a run of scores, but knows where it ends.
+        if isinstance(spared, float) and ranking.runs is not None:
+            own, next_one = np.array([short, spared], ranking.pos.scores.dtype)
+            reaches_it = own <= next_one if ranking.higher else own >= next_one
+            if reaches_it:
+                continue
+        mark = ranking.mark(wording.ranked(short, ranking.pos.scores.dtype))
+        if at_mark(ranking, mark).cells == cutoff.confusion.cells:
+            return wording.condition(short, ranking.higher)
+    return cutoff.condition
 
 
 def _spread(found: RepeatedChoice, search: _Search, level: float) -> Estimate:
@@ -198,12 +224,15 @@ def choose(
         index, met = criterion.choose(steps)
         best = np.array([index])
         if not met:
-            nearest = criterion.metric(*(cells[index] for cells in steps.cells()))
+            nearest = fixed_at(ranking, wording, marks.thresholds[index].item(), rule.text)
+            metric = criterion.metric
             raise InputError(
-                "model.out_of_reach", rule=rule.text, metric=criterion.metric,
-                nearest=numbers.STYLES[criterion.metric.style](nearest),
-                condition=wording.condition(marks.thresholds[index], ranking.higher),
-            )  # fmt: skip
+                "model.out_of_reach",
+                rule=rule.text,
+                metric=metric,
+                nearest=numbers.STYLES[metric.style](metric(*nearest.confusion.cells)),
+                condition=brief_condition(nearest),
+            )
     chosen = marks.thresholds[best[0]]
     search = _Search(ranking, wording, marks, criterion, int(best[0]), chosen.item())
     ties = tuple(

@@ -7,11 +7,10 @@ from typing import Literal
 from fourfold._model import names
 from fourfold._model.confusion import Confusion
 from fourfold._model.curve_intervals import CurveIntervals
-from fourfold._model.cutoff import Cutoff
+from fourfold._model.cutoff import Cutoff, brief_condition
 from fourfold._model.estimate import Estimate, Estimates
 from fourfold._model.measures import Measures
 from fourfold._model.table_intervals import PREDICTIVE as PREDICTIVE
-from fourfold._model.thresholds import brief_condition
 from fourfold._model.validation import Validation, spanning
 from fourfold._stats.cutoffs import Criterion
 from fourfold._stats.metrics import METRICS, Metric, prevalence_scales

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 
 import numpy as np
 
-from fourfold._inputs.wording import loosened
 from fourfold._model import names
 from fourfold._model.curve import Curve
 from fourfold._model.cutoff import Cutoff
@@ -53,26 +51,3 @@ def thresholds_of(curve: Curve, cutoff: Cutoff, *, most: int, thinned_to: int) -
         scores.insert(start, own if wording.levels else cutoff.threshold)
         cells = np.insert(cells, start, cutoff.confusion.cells, axis=1)
     return Thresholds(scores=scores, cells=cells, start=start, complete=every is not None)
-
-
-def brief_condition(cutoff: Cutoff) -> str:
-    """Write a cut-off of many digits as a number of four or more that calls the same cases."""
-    ranking, wording = cutoff._search.ranking, cutoff._search.wording
-    if not isinstance(cutoff.threshold, float) or wording.words(cutoff.rank):
-        return cutoff.condition
-    exact = Decimal(repr(cutoff.threshold))
-    digits = len(exact.normalize().as_tuple().digits)
-    if digits <= 6:
-        return cutoff.condition
-    curve = Curve(ranking, wording)
-    spared = cutoff.between[1]
-    for kept in range(4, digits - 1):
-        short = loosened(exact, kept, ranking.higher)
-        # A file counted in passes has no counts inside a run of scores, but knows where it ends.
-        if isinstance(spared, float) and ranking.runs is not None:
-            own, next_one = np.array([short, spared], ranking.pos.scores.dtype)
-            if own <= next_one if ranking.higher else own >= next_one:
-                continue
-        if curve.at(short).cells == cutoff.confusion.cells:
-            return wording.condition(short, ranking.higher)
-    return cutoff.condition

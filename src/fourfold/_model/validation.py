@@ -97,10 +97,15 @@ class Validation(Displayed):
         table = estimates_table(rows, say("words.expected"))
         if math.isnan(self.threshold.low):
             return [table]
-        low, high = (
-            score_cell(self._wording.words(end) or end, brief=True).text
-            for end in (self.threshold.low, self.threshold.high)
-        )
+        ends = [
+            self._wording.words(end) or end for end in (self.threshold.low, self.threshold.high)
+        ]
+        low, high = (score_cell(end, brief=True).text for end in ends)
         level = numbers.level(self.threshold.level)
-        spread = say("page.threshold_spread", level=level, low=low, high=high)
+        if self.threshold.low == self.threshold.high:
+            spread = say("report.same_threshold", level=level, threshold=low)
+        else:
+            if low == high:  # Only all their digits tell them apart.
+                low, high = (score_cell(end).text for end in ends)
+            spread = say("page.threshold_spread", level=level, low=low, high=high)
         return [replace(table, footnotes=[spread])]

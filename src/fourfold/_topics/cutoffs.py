@@ -7,9 +7,8 @@ from dataclasses import replace
 
 from fourfold._blocks import Beside, Block, Chart, Heading, Panel, Paragraph, Section
 from fourfold._model.curve_intervals import MERGED
-from fourfold._model.cutoff import Cutoff
+from fourfold._model.cutoff import Cutoff, brief_condition
 from fourfold._model.results import Result
-from fourfold._model.thresholds import brief_condition
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Cell, IntervalCell, Table, number
 from fourfold._topics.columns import (

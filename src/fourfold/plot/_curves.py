@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from fourfold._model import points
 from fourfold._model.confusion import Confusion
 from fourfold._model.curve import Curve
+from fourfold._model.cutoff import brief_condition
 from fourfold._model.estimate import Estimate, Settings
-from fourfold._model.thresholds import brief_condition
 from fourfold._stats import areas
 from fourfold._stats.metrics import METRICS
 from fourfold._text import Language, numbers
