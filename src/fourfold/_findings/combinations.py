@@ -108,13 +108,13 @@ class Recipe:
     def validated(self, cutoff: Cutoff, others: Sequence[Score]) -> tuple[Combination, Optimism]:
         """Fit it again in each resample, and test it against each score that it contains."""
         procedure = self.procedure(cutoff)
-        _, resamples, seed = self.measures.settings
+        settings = self.measures.settings
         sample = refits.Sample(self.rows.actual, *self.rows.amounts, procedure.values.argsort())
         metrics = {
             metric.name: metric for metric in self.measures.of_curves if metric.name != "gini"
         }
         optimism, at_cutoff = refits.of_model(
-            procedure, sample, metrics, (resamples + 1) // 2, seed
+            procedure, sample, metrics, settings.refits, settings.seed
         )
         optimism["gini"] = 2 * optimism["auc"]
         against = {x.name: self.model.test(kept) for x in others if (kept := self._places_of(x))}

@@ -99,5 +99,5 @@ def _optimism(
             calls = called(values, result).astype(float)
             procedures.append(refits.Procedure(calls, criterion=None, threshold=1))
     sample = refits.Sample(own.actual, *own.amounts, np.lexsort([x.values for x in procedures]))
-    _, resamples, seed = request.measures.settings
-    return refits.of_joint_call(procedures, call.needs_all, sample, (resamples + 1) // 2, seed)
+    settings = request.measures.settings
+    return refits.of_joint_call(procedures, call.needs_all, sample, settings.refits, settings.seed)

@@ -10,7 +10,7 @@ from fourfold._model.curve_intervals import CurveIntervals
 from fourfold._model.cutoff import Cutoff, brief_condition
 from fourfold._model.estimate import Estimate, Estimates
 from fourfold._model.measures import Measures
-from fourfold._model.table_intervals import PREDICTIVE as PREDICTIVE
+from fourfold._model.table_intervals import PREDICTIVE
 from fourfold._model.validation import Validation, spanning
 from fourfold._stats.cutoffs import Criterion
 from fourfold._stats.metrics import METRICS, Metric, prevalence_scales
@@ -95,8 +95,10 @@ class Decision:
         """Return the correction for optimism of a cut-off that was chosen on these rows."""
         if self.cutoff is None or self.chosen_on != "here":
             return None
-        level, resamples, seed = self.measures.settings
-        return self.cutoff.validate(level=level, resamples=(resamples + 1) // 2, seed=seed)
+        settings = self.measures.settings
+        return self.cutoff.validate(
+            level=settings.level, resamples=settings.refits, seed=settings.seed
+        )
 
     @cached_property
     def expected(self) -> Estimates | None:

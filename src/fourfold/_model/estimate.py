@@ -130,6 +130,11 @@ class Settings(NamedTuple):
             checks.whole("seed", seed, 0, 2**64),
         )
 
+    @property
+    def refits(self) -> int:
+        """Return how many resamples repeat a fit or a choice: half as many, since only a mean is wanted."""
+        return (self.resamples + 1) // 2
+
     def estimate(
         self, value: float, bounds: tuple[float, float], method: str, p: float | None = None
     ) -> Estimate:

@@ -12,7 +12,7 @@ from fourfold._model.curve import Curve
 from fourfold._model.decision import Decision
 from fourfold._model.drift import Drift
 from fourfold._model.estimate import Estimate, Estimates
-from fourfold._model.gains import Columns as Columns
+from fourfold._model.gains import Columns
 from fourfold._model.probability import Calibration
 from fourfold._model.validation import shifted
 from fourfold._stats import areas, bands

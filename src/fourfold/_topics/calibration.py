@@ -10,8 +10,9 @@ from fourfold._blocks import Beside, Block, Chart, Paragraph, Section
 from fourfold._findings.findings import MOST_DRAWN
 from fourfold._model import points
 from fourfold._model.comparison import p_text
+from fourfold._model.gains import Columns
 from fourfold._model.probability import FIGURES, STYLES, Calibration
-from fourfold._model.results import Columns, Result
+from fourfold._model.results import Result
 from fourfold._stats.hypotheses import ChiSquared, holm
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, interval_cell, number

@@ -94,9 +94,7 @@ class Combinations(Topic):
                 yield Text("methods.combination_elsewhere")
             return
         yield Text("methods.combination_wald" if models[0].is_wald else "methods.combination_ratio")
-        yield Text(
-            "methods.combination_optimism", resamples=(self.measures.settings.resamples + 1) // 2
-        )
+        yield Text("methods.combination_optimism", resamples=self.measures.settings.refits)
         if any(model.is_from_a_part for model in models):
             yield Text("methods.optimism_part", most=MOST_OF_A_CLASS, resamples=RESAMPLES_OF_A_PART)
 

@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from fourfold._model.decision import PREDICTIVE
 from fourfold._model.estimate import Estimate
-from fourfold._model.results import Columns, Result
+from fourfold._model.gains import Columns
+from fourfold._model.results import Result
+from fourfold._model.table_intervals import PREDICTIVE
 from fourfold._text import Locale
 
 Data = dict[str, Any]

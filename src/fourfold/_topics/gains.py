@@ -8,8 +8,8 @@ from itertools import filterfalse
 
 from fourfold._blocks import Beside, Block, Chart, NativeChart, Section, Trace
 from fourfold._findings.findings import Findings
-from fourfold._model.gains import TENTHS
-from fourfold._model.results import Columns, Result
+from fourfold._model.gains import TENTHS, Columns
+from fourfold._model.results import Result
 from fourfold._stats.arrays import divide
 from fourfold._text import Locale, Text
 from fourfold._text.tables import Row, Table, number

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Context, Decimal
 
-from fourfold._model.decision import PREDICTIVE
 from fourfold._model.results import Result
+from fourfold._model.table_intervals import PREDICTIVE
 from fourfold._text import Text, numbers
 from fourfold._text.tables import Cell, Table, number
 from fourfold._topics.columns import RATES, ResultColumns, TableColumn, prevalence_note, rates

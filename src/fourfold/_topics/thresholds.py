@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from fourfold._blocks import Block, Section
 from fourfold._model.confusion import CELLS
-from fourfold._model.decision import PREDICTIVE
 from fourfold._model.results import Result
+from fourfold._model.table_intervals import PREDICTIVE
 from fourfold._model.thresholds import Thresholds, thresholds_of
 from fourfold._stats.metrics import METRICS
 from fourfold._text import Text

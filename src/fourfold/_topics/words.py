@@ -9,9 +9,10 @@ from fourfold._blocks import Chart, Medium, Panel, Paragraph
 from fourfold._findings.findings import Findings
 from fourfold._inputs.keys import label_key
 from fourfold._model import names
-from fourfold._model.decision import PREDICTIVE, Decision
+from fourfold._model.decision import Decision
 from fourfold._model.estimate import Estimate
 from fourfold._model.results import Group, Result
+from fourfold._model.table_intervals import PREDICTIVE
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.metrics import About, Metric
 from fourfold._text import Locale, Text, numbers
