@@ -17,6 +17,7 @@ _ALSO_IN_CHINESE = {
     "specificity": ("特异性",),
     "ppv": ("精确率",),
     "accuracy": ("准确度",),
+    "kappa": ("Kappa 系数",),
     "fnr": ("漏诊率",),
     "fpr": ("误诊率",),
 }

@@ -174,7 +174,7 @@ METRICS = {metric.name: metric for metric in (
            "(TP × TN - FP × FN) / √((TP + FN) × (TN + FP) × (TP + FP) × (TN + FN))",
            lambda tp, fp, fn, tn: correlation(tp * tn - fp * fn, (tp + fn) * (tn + fp), (tp + fp) * (tn + fn)),
            range=(-1, 1), by_prevalence=True, root=True),
-    _index("kappa", "Kappa", "Kappa 系数",
+    _index("kappa", "Kappa", "Kappa 值",
            "2 × (TP × TN - FP × FN) / ((TP + FP) × (FP + TN) + (TP + FN) × (FN + TN))",
            lambda tp, fp, fn, tn: (2 * (tp * tn - fp * fn), (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)),
            range=(-1, 1), by_prevalence=True),
