@@ -1,9 +1,10 @@
 """Messages as a key and values, worded only when it is known who reads them.
 
 The key ``topic.name`` is the entry ``name`` of ``catalogue/topic.toml``. Its templates are
-`str.format` strings with three additions:
+`str.format` strings with these additions:
 
 - ``{value:q}`` quotes a value. A list is joined, and cut short when it is long.
+- ``{values:and}`` and ``{values:or}`` put that word before the last of a list.
 - ``{n:row|rows}`` writes a count with its noun.
 - ``{--missing}``, ``{--missing=drop}`` and ``{--lower=$score}`` name an option, as a flag in the
   shell, as a keyword in Python and by its field's title in the app. ``$score`` stands for the
@@ -175,6 +176,16 @@ class Locale:
         """Write items as a list in running text."""
         return self.say("words.comma").join(map(self.word, items))
 
+    def listing(self, items: Sequence[object], conjunction: str) -> str:
+        """Write items with ``"and"`` or ``"or"`` before the last.
+
+        >>> Locale().listing(["a", "b", "c"], "or")
+        'a, b or c'
+        """
+        if len(items) < 2:
+            return self.join(items)
+        return self.say(f"words.{conjunction}", first=self.join(items[:-1]), last=items[-1])
+
     def word(self, value: object) -> str:
         """Write one value: ours in this language, a user's as harmless text."""
         if isinstance(value, Text):
@@ -209,6 +220,13 @@ class _Filler(string.Formatter):
         return Text("app.field_with_value", title=title, value=choice)
 
     def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec in ("and", "or"):
+            is_whole = isinstance(value, list | tuple) and len(value) <= _LONGEST_LIST
+            return (
+                self.locale.listing(value, format_spec)
+                if is_whole
+                else self.format_field(value, "")
+            )
         if isinstance(value, list | tuple):
             shown = [self.format_field(item, format_spec) for item in value[:_LONGEST_LIST]]
             return self.locale.join([*shown, "…"] if len(value) > _LONGEST_LIST else shown)

@@ -102,7 +102,7 @@ class Probabilities(Topic):
     def headline(self, words: Words) -> Iterator[Paragraph]:
         for result in self._best_first[:MOST_TOLD]:
             sentences = [
-                *_verdict(result.score, self.judged[result]),
+                *_verdict(result, self.judged[result]),
                 *self._understated(result, words),
             ]
             yield words.paragraph(sentences)
@@ -229,8 +229,12 @@ def _figures(result: Result, found: Calibration) -> Iterator[Figure]:
     yield Figure("hosmer_lemeshow", p, statistic=statistic, p=p, method=f"chi-squared, {df} df")
 
 
-def _verdict(score: str | None, found: Calibration) -> Iterator[Text]:
-    yield Text("prose.brier", score=score, brier=stated(found.brier, STYLES["brier"]))
+def _verdict(result: Result, found: Calibration) -> Iterator[Text]:
+    brier = stated(found.brier, STYLES["brier"])
+    if result.fitted is not None:  # Its intercept and slope are ideal by construction.
+        yield Text("prose.apparent_brier", score=result.score, brier=brier)
+        return
+    yield Text("prose.brier", score=result.score, brier=brier)
     fits = {"intercept": (found.intercept, 0), "slope": (found.slope, 1)}
     for name, (fit, ideal) in fits.items():
         if fit.low > ideal or fit.high < ideal:

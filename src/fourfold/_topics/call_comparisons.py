@@ -150,7 +150,9 @@ class CallComparisons(families.Comparing):
         ]
         if pairs and not shown:
             metrics = dict.fromkeys(words.in_sentence(about(pair.metric)) for pair in pairs)
-            sentences.append(Text("study.calls_level", metrics=list(metrics)))
+            versus = self.request.versus
+            key = "study.calls_level" if versus is None else "study.level_with"
+            sentences.append(Text(key, metrics=list(metrics), versus=versus))
         yield words.paragraph(sentences)
 
     def main(self, words: Words) -> Iterator[Block]:

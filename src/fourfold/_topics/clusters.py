@@ -56,7 +56,7 @@ class ClusteredRows(Topic):
     def methods(self, words: Words) -> Iterator[Text]:
         if not self.count:
             return
-        yield Text("methods.clusters", column=self.roles.cluster, count=self.count)
+        yield Text("methods.clusters", column=self.roles.cluster)
         if self.roles.scores:
             yield Text("methods.clusters_auc")
         yield from (Text("methods.clusters_others"), Text("methods.clusters_resamples"))

@@ -24,7 +24,7 @@ from fourfold._topics.data import Data, estimates_data, plain
 from fourfold._topics.decisions import Decisions, predictive_values, table_data
 from fourfold._topics.figures import Figure
 from fourfold._topics.main_table import SHARES, has_fractions
-from fourfold._topics.rule_words import method_of, origin_of, rule_of
+from fourfold._topics.rule_words import is_yes_or_no, method_of, origin_of, rule_of
 from fourfold._topics.words import Words
 
 _MOST_TIES = 14  # More than a message lists, so that it still ends in an ellipsis.
@@ -89,14 +89,16 @@ class CutOffs(Decisions):
         results = self.findings.overall
         yield Text("methods.calls")
         ways: dict[Text | None, list[str | None]] = {}
-        for result in results:
+        if plain_calls := [x.score for x in results if is_yes_or_no(x, words)]:
+            yield Text("methods.two_values", scores=plain_calls)
+        for result in (x for x in results if x.score not in plain_calls):
             ways.setdefault(method_of(result.decision, words), []).append(result.score)
         for way, scores in ways.items():
             if way is None:
                 yield Text("methods.fixed", scores=scores)
             else:
                 yield Text(
-                    "methods.chosen" if len(ways) == 1 else "methods.chosen_for",
+                    "methods.chosen" if len(scores) == len(results) else "methods.chosen_for",
                     scores=scores,
                     how=way,
                 )
@@ -113,7 +115,9 @@ class CutOffs(Decisions):
         for result in words.told:
             decision = result.decision
             sentences = [self._at_the_cutoff(result, words)]
-            if decision.chosen_on != "here" or decision.expected is None:
+            if is_yes_or_no(result, words):
+                sentences.append(Text("prose.two_values"))
+            elif decision.chosen_on != "here" or decision.expected is None:
                 sentences += [
                     Text(f"prose.chosen_{decision.chosen_on}", source=words.source),
                     *_missed_target(result, rule_of(decision, words)),
@@ -151,9 +155,7 @@ class CutOffs(Decisions):
         for result in words.detailed:
             condition = f"{words.name(result)} {words.condition(result.decision)}"
             rule = words.say("report.call_if", label=words.class_names()[0], condition=condition)
-            yield Heading(
-                words.say("report.detailed", what=rule, details=origin_of(result.decision, words))
-            )
+            yield Heading(words.say("report.detailed", what=rule, details=origin_of(result, words)))
             metrics = replace(
                 self.metrics(result, words), footnotes=list(_spread_note(result, words))
             )
@@ -216,9 +218,7 @@ class CutOffs(Decisions):
         call = say("report.call_if", label=words.class_names()[0], condition="").strip()
         columns = [
             of.cutoff()._replace(header=call),
-            TableColumn(
-                "  " + say("report.rule"), lambda result: origin_of(result.decision, words)
-            ),
+            TableColumn("  " + say("report.rule"), lambda result: origin_of(result, words)),
             TableColumn("  " + say("report.threshold_spread", level=words.level), spread),
             TableColumn("TP / FN", lambda result: _counts(result, "tp", "fn")),
             TableColumn("FP / TN", lambda result: _counts(result, "fp", "tn")),
@@ -239,7 +239,7 @@ class CutOffs(Decisions):
         key = [Text("office.cells_key")]
         if self.roles.weights is not None:
             key.append(Text("office.weighted_cells"))
-        rule = TableColumn(words.say("office.rule"), lambda r: origin_of(r.decision, words), True)
+        rule = TableColumn(words.say("office.rule"), lambda r: origin_of(r, words), True)
         columns = [of.score(), rule, of.cutoff(exact), *of.sizes(), *of.cells()]
         title = words.say("office.cutoffs_title")
         return of.table(self.findings.overall, columns, title, [words.sentences(key)])
@@ -300,14 +300,17 @@ def _spread(result: Result, words: Words) -> IntervalCell:
         else settings.without(_threshold(result), "given", "none")
     )
 
-    def cell(score: float) -> Cell:
-        written = words.score(
-            score if math.isnan(score) else result.wording.words(score) or score, brief=True
-        )
-        is_long = written.style == "brief" and abs(score) < 1000
-        return written._replace(text=f"{score:.4g}") if is_long else written
+    def cell(score: float, digits: int) -> Cell:
+        in_words = None if math.isnan(score) else result.wording.words(score)
+        written = words.score(in_words or score, brief=True)
+        if written.style != "brief":
+            return written
+        return written._replace(text=f"{score:.{max(digits, 4 if abs(score) < 1000 else 6)}g}")
 
-    middle, low, high = map(cell, (found.value, found.low, found.high))
+    for digits in range(4, 18):  # As few as tell the three apart.
+        middle, low, high = (cell(score, digits) for score in found.ends)
+        if math.isnan(found.low) or len({middle.text, low.text, high.text}) == len(set(found.ends)):
+            break
     if math.isnan(found.low) or low.text == high.text:
         return IntervalCell(middle.text, middle, low, high)
     spread = words.say("report.from_to", a=low.text, b=high.text)

@@ -119,15 +119,14 @@ class Discrimination(Topic):
             sentence = Text("prose.ranked", count=len(ranked), outcome=words.outcome, **ends)
             yield words.paragraph([sentence], "ranking")
         for result in words.told:
-            sentences = list(self._on_the_auc(result, words))
-            if result.fitted is not None:
-                sentences.insert(1, Text("study.corrected_auc", auc=stated(result.corrected(_AUC))))
-            yield words.paragraph(sentences, result)
+            yield words.paragraph(self._on_the_auc(result, words), result)
 
     def _on_the_auc(self, result: Result, words: Words) -> Iterator[Text]:
+        """State the AUC, then any corrected one, and the grade of the last."""
         auc = result.metrics["auc"]
         is_lower = result.direction == "lower"
         grade = self._grade(result)
+        graded = "" if auc.reason else Text("paper.graded", grade=grade)
         if words.medium.is_manuscript:
             yield Text(
                 "paper.auc",
@@ -135,12 +134,16 @@ class Discrimination(Topic):
                 outcome=words.outcome,
                 auc=stated(auc),
                 lower=Text("paper.lower") if is_lower else "",
-                grade="" if auc.reason else Text("paper.graded", grade=grade),
+                grade=graded if result.fitted is None else "",
             )
-            return
-        key = "prose.auc_lower" if is_lower else "prose.auc"
-        yield Text(key, score=result.score, auc=stated(auc))
-        yield Text("prose.ungraded" if auc.reason else "prose.graded", grade=grade)
+        else:
+            yield Text(
+                "prose.auc_lower" if is_lower else "prose.auc", score=result.score, auc=stated(auc)
+            )
+        if result.fitted is not None:
+            yield Text("study.corrected_auc", auc=stated(result.corrected(_AUC)), grade=graded)
+        if not words.medium.is_manuscript:
+            yield Text("prose.ungraded" if auc.reason else "prose.graded", grade=grade)
 
     def main(self, words: Words) -> Iterator[Block]:
         results = self.findings.overall

@@ -47,7 +47,7 @@ class Intervals(Topic):
                 used.setdefault(method.removesuffix(MERGED), {})[name] = None
 
         def listed(names: Iterable[str]) -> str:
-            return words.join([words.in_sentence(about(name)) for name in names])
+            return words.locale.listing([words.in_sentence(about(name)) for name in names], "and")
 
         if restated := [
             r.decision
@@ -62,11 +62,9 @@ class Intervals(Topic):
         maximised = used.get("ks-bands", {})
         for method in sorted(used, key=_METHODS.index):
             both = [name for name in used[method] if "bootstrap" in method and name in maximised]
-            yield Text(
-                f"methods.interval_{method}",
-                metrics=listed(x for x in used[method] if x not in both),
-            )
-            if both:
+            others = [name for name in used[method] if name not in both]
+            yield Text(f"methods.interval_{method}", metrics=listed(others or both))
+            if others and both:
                 yield Text("methods.unmaximised", metrics=listed(both))
         if merged := [name for name, method in made if method.endswith(MERGED)]:
             yield Text("methods.merged", metrics=listed(merged))

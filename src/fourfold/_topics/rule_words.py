@@ -1,13 +1,17 @@
 """The rule that chose a cut-off, in words: for a table, and for the methods."""
 
 from fourfold._model.decision import Decision
+from fourfold._model.results import Result
 from fourfold._stats.metrics import EQUAL
 from fourfold._text import Text, numbers
 from fourfold._topics.words import Words
 
 
-def origin_of(decision: Decision, words: Words) -> str:
+def origin_of(result: Result, words: Words) -> str:
     """Say how a cut-off was arrived at."""
+    decision = result.decision
+    if is_yes_or_no(result, words):
+        return words.say("report.two_values")
     if decision.cutoff is None or decision.chosen_on == "fixed":
         return words.say("report.fixed")
     rule = rule_of(decision, words)
@@ -51,3 +55,9 @@ def method_of(decision: Decision, words: Words) -> Text | None:
     if name == EQUAL.name:
         return Text("methods.by_equality")
     return Text("methods.by_optimum", metric=words.in_sentence(metric))
+
+
+def is_yes_or_no(result: Result, words: Words) -> bool:
+    """Say whether a score has only two values, so that the default rule had nothing to choose."""
+    rules = {score.name: score.rule for score in words.findings.request.roles.scores}
+    return result.decision.chosen_on == "fixed" and rules[str(result.score)] == "youden"

@@ -103,7 +103,8 @@ class Samples(Topic):
 
     def methods(self, words: Words) -> Iterator[Text]:
         if self.roles.split is not None:
-            key = "samples.method" if self.roles.scores else "samples.method_of_calls"
+            is_derived = any(x.decision.expected for x in self.findings.reference.overall)
+            key = "samples.method" if is_derived else "samples.method_apart"
             yield Text(key, column=self.roles.split, chosen=self.findings.reference.sample)
         if pairs := [change for change in self.changes if change.pair]:
             if any(change.shares_clusters for change in pairs):

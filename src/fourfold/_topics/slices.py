@@ -38,10 +38,15 @@ class _Ranked(NamedTuple):
     pair: Comparison | None
 
     @property
-    def order(self) -> tuple[bool, float]:
+    def is_worse(self) -> bool:
+        """Say whether the slice is shown to do worse than the rest, allowing for the number of slices."""
+        return self.pair is not None and self.pair.differs and self.pair.difference.value < 0
+
+    @property
+    def order(self) -> tuple[bool, bool, float]:
         """Put first the slices that are most surely worse, and last those too small to judge."""
         high = math.nan if self.pair is None else self.pair.difference.high
-        return self.judged.too_small, math.inf if math.isnan(high) else high
+        return self.judged.too_small, not self.is_worse, math.inf if math.isnan(high) else high
 
 
 class Slices(Topic):
@@ -121,15 +126,14 @@ class Slices(Topic):
     def headline(self, words: Words) -> Iterator[Paragraph]:
         sentences = []
         for score in self._shown([x for x in words.told if x.ranked is not None]):
-            judged, pair = self.ranked[score][0]
+            judged, pair = worst = self.ranked[score][0]
             if pair is None or judged.too_small or math.isnan(pair.p):
                 sentences.append(Text("samples.slices_small", columns=self.roles.slices))
                 continue
             measure = leading.measures_of(judged)[0]
-            is_worse = pair.differs and pair.difference.value < 0
             sentences.append(
                 Text(
-                    "samples.slice_worse" if is_worse else "samples.slice_level",
+                    "samples.slice_worse" if worst.is_worse else "samples.slice_level",
                     score=score or Text("samples.the_model"),
                     name=words.group(judged.group),
                     metric=words.in_sentence(measure.title),

@@ -61,13 +61,22 @@ class WithinClusters(families.Comparing):
                 Family(metric=METRIC, pairs=comparison.with_holm(of_slice), group=part.group)
             )
 
+    def _corrected(self, result: Result) -> Estimate:
+        """Return the AUC within subjects, which a fit is taken to flatter as much as the overall one."""
+        if result.fitted is None:
+            return self.found[result]
+        return shifted(self.found[result], -result.optimism("auc"), (0, 1))
+
     def figures(self) -> Iterator[Figure]:
         for result, found in self.found.items():
             yield figure_of(METRIC, found, score=result.score, group=result.group)
-            if result.fitted is not None:  # It is taken to be flattered as much as the overall AUC.
-                less = shifted(found, -result.optimism("auc"), (0, 1))
+            if result.fitted is not None:
                 yield figure_of(
-                    METRIC, less, score=result.score, group=result.group, corrected=True
+                    METRIC,
+                    self._corrected(result),
+                    score=result.score,
+                    group=result.group,
+                    corrected=True,
                 )
         yield from super().figures()
 
@@ -91,12 +100,15 @@ class WithinClusters(families.Comparing):
         if not judged:
             return
         # The score that leads within subjects need not be the one that leads overall.
-        best = max(judged, key=lambda result: self.found[result].value)
-        told = [result for result in judged if result in words.told or result is best]
-        each = [Text("office.of_score", score=r.score, value=stated(self.found[r])) for r in told]
+        found = {result: self._corrected(result) for result in judged}
+        best = max(judged, key=lambda result: found[result].value)
+        each = []
+        for result in (x for x in judged if x in words.told or x is best):
+            key = "office.of_score" if result.fitted is None else "clusters.corrected"
+            each.append(Text(key, score=result.score, value=stated(found[result])))
         sentences = [Text("clusters.within", aucs=words.join(each))]
         overall = self.findings.best_first[0]
-        if overall in judged and self.found[best].value > self.found[overall].value:
+        if overall in judged and found[best].value > found[overall].value:
             sentences.append(Text("clusters.other_leader", best=best.score, overall=overall.score))
         yield words.paragraph(sentences)
 

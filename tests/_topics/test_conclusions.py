@@ -1,0 +1,113 @@
+"""A sentence claims no more than the figures beside it show."""
+
+import io
+import re
+
+import docx
+import numpy as np
+import polars as pl
+import pytest
+
+import fourfold as ff
+
+RNG = np.random.default_rng(1)
+Y = RNG.integers(0, 2, 200)
+NOISE = [f"z{i}" for i in range(7)]
+TABLE = pl.DataFrame(
+    {
+        "y": Y,
+        "a": RNG.normal(size=200) + Y,
+        "b": RNG.normal(size=200) + 0.6 * Y,
+        "id": np.arange(200) % 50,
+        "part": np.where(np.arange(200) < 120, "train", "test"),
+        "half": np.arange(200) % 2,
+        "flag": (RNG.normal(size=200) + Y > 0.5).astype(int),
+        **{name: RNG.normal(size=200) for name in NOISE},
+    }
+)
+SPLIT = {"scores": "a", "split": "part", "choose_sample": "train"}
+
+
+def evaluate(table=TABLE, **options):
+    return ff.evaluate(table, label="y", resamples=200, **options)
+
+
+def printed(report):
+    return " ".join(str(report).split())
+
+
+@pytest.fixture
+def in_word(monkeypatch):
+    """Return the paragraphs of a report's Word file, whose figures are left blank to save time."""
+    monkeypatch.setattr("fourfold._render.manuscript.Manuscript.figure", lambda *_: None)
+    monkeypatch.setattr("fourfold._render.figure.saved", lambda *_: b"")
+    return lambda report: " ".join(
+        paragraph.text for paragraph in docx.Document(io.BytesIO(report.render("docx"))).paragraphs
+    )
+
+
+def test_a_slice_that_is_shown_to_be_worse_leads_one_that_only_looks_worse():
+    rng = np.random.default_rng(2)
+    rows = np.arange(30_000)
+    labels = rng.integers(0, 2, rows.size)
+    site = np.where(rows < 150, 0, 1 + rows // 2 % 8)
+    strength = np.where(site == 0, 0.75, np.where(rows % 2, 1.13, 1.25))
+    scores = rng.normal(size=rows.size) + labels * strength
+    table = {"y": labels, "a": scores, "half": rows % 2, "site": site.astype(str)}
+    report = evaluate(table, scores="a", slice=["half", "site"], cutoff=0.5)
+    gaps = report.to_frame().filter(versus="rest")
+    assert gaps.sort("high")["group"][0] == "site=0"
+    assert "a does worst in half=1" in printed(report)
+
+
+@pytest.mark.parametrize("squeezed", [100 + pl.col("a") / 100, 1 - (-pl.col("a") - 11).exp()])
+def test_thresholds_that_differ_are_not_rounded_into_one(squeezed):
+    text = printed(evaluate(TABLE.with_columns(a=squeezed), scores="a"))
+    assert "the same threshold" not in text
+    low, high = re.search(r"from ([\d.]+) to ([\d.]+\d)", text).groups()
+    assert float(low) < float(high)
+
+
+def test_the_leader_within_subjects_is_the_one_after_correction():
+    report = evaluate(scores="a", combine={"m": ["a", *NOISE]}, cluster="id")
+    alone, apparent, corrected = report.to_frame().filter(metric="grouped_auc")["value"]
+    assert corrected < alone < apparent
+    assert "leads within subjects" not in printed(report)
+    assert f"{corrected:.3f} (95% CI" in printed(report)
+
+
+def test_samples_that_share_subjects_are_not_called_an_independent_test(in_word):
+    report = evaluate(**SPLIT, cluster="id")
+    assert re.findall(r"\w+ an independent test", printed(report)) == ["not an independent test"]
+    assert in_word(report).count("taken as one subject") == 1
+
+
+def test_a_fitted_model_is_neither_praised_for_its_calibration_nor_graded_as_observed(in_word):
+    text = in_word(evaluate(TABLE.head(70), combine={"m": NOISE}, probability="m"))
+    assert "The apparent Brier score of m" in text
+    assert "from 0 and 1" not in text
+    assert re.search(r"corrected for optimism, to [^)]*\), and its discrimination was", text)
+    assert text.count("its discrimination was") == 1
+
+
+def test_the_methods_list_what_they_speak_of(in_word):
+    text = in_word(evaluate(scores="a", by="half", metrics=["youden"]))
+    assert "Intervals for Youden's J were obtained" in text
+
+
+def test_nothing_is_said_to_be_derived_or_prespecified_that_was_not(in_word):
+    assert "were derived in train" in in_word(evaluate(**SPLIT))
+    assert "were derived in train" not in in_word(evaluate(**SPLIT, cutoff=0.5))
+    text = in_word(evaluate(scores=["a", "flag"]))
+    assert "prespecified" not in text
+    assert "No cut-off was chosen for flag" in text
+    assert "For a, the cut-off was chosen" in text
+
+
+def test_only_the_pairs_that_were_tested_are_said_not_to_differ():
+    def missing(count):
+        return pl.Series(np.where(Y.cumsum() <= count, 0, Y))
+
+    table = TABLE.with_columns(A=missing(0), B=missing(10), C=missing(5))
+    text = printed(evaluate(table, predicted=["A", "B", "C"], versus="C"))
+    assert "any method differs from C in sensitivity or specificity" in text
