@@ -10,6 +10,7 @@ from scale_support import OPTIONS, REPORTS, assert_same_as_in_memory, loans
 
 import fourfold as ff
 from fourfold._dataset import accumulator, counted
+from fourfold._dataset.passes import FilePasses
 from fourfold._io import parquet, text
 from fourfold._model.gains import parse_bands
 
@@ -258,3 +259,32 @@ def test_a_cutoff_counted_in_passes_is_short_and_calls_the_same_cases(
     assert dtype(cutoff.between[1]) == sign * (sign * scores[~called]).max()
     if dtype is np.float64:
         assert len(written) < 11
+
+
+def with_late(column, value):
+    """Return a table whose first rows do not show this value, which its last 500 have."""
+    table = loans().select("status", "pd").with_columns(pl.col(column).cast(pl.String))
+    is_late = pl.int_range(pl.len()) >= table.height - 500
+    return table.with_columns(pl.when(is_late).then(value).otherwise(column).alias(column))
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "passes"),
+    [
+        (loans(), {}, 2),
+        (loans(), {"by": "month", "cutoff": 0.3, "bands": [0.3]}, 4),
+        (loans().sort("status", descending=True), {}, 3),
+        (with_late("status", pl.lit("Bad")), {}, 2),
+        (with_late("status", pl.lit("fair")), {"negative": ["good", "fair"]}, 3),
+        (with_late("pd", pl.lit("<0.0000001")), {}, 2),
+    ],
+)
+def test_the_first_rows_spare_a_pass_only_if_they_are_like_the_rest(
+    saved, monkeypatch, table, options, passes
+):
+    made, run = [], FilePasses.run
+    monkeypatch.setattr(FilePasses, "run", lambda *given: made.append(given) or run(*given))
+    options = {**OPTIONS, "scores": "pd", **options}
+    report = ff.evaluate(saved(table), memory=TINY, **options)
+    assert len(made) == passes
+    assert_same_as_in_memory(report, table, **options)

@@ -92,7 +92,7 @@ def test_a_task_that_fails_part_way_and_is_retried_counts_once(spark, tmp_path):
             yield batch.slice(500)
 
     report = ff.evaluate(frame.mapInArrow(flaky, frame.schema), **OPTIONS, scores="pd")
-    assert len(list(tmp_path.iterdir())) == 3  # Once in each pass.
+    assert len(list(tmp_path.iterdir())) == 3  # In the first rows, and once in each pass.
     assert essentials(report) == pytest.approx(
         essentials(ff.evaluate(loans(), **OPTIONS, scores="pd"))
     )

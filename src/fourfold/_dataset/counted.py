@@ -1,8 +1,8 @@
 """The dataset of a table counted in bounded memory, the same for a large file and for Spark.
 
-One pass profiles the cells, one picks the edges and one counts at them. Comparing scores takes
-another, and so do applying a cut-off to groups or samples, and counting them in bands. Each pass
-serves all the samples.
+One pass profiles the cells, one picks the edges and one counts at them. The first two are one pass
+where the first rows already show how the table is read. Comparing scores takes another, and so do
+applying a cut-off to groups or samples, and counting them in bands. Each pass serves all the samples.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -51,6 +51,22 @@ class _Tallied(NamedTuple):
     ranked: RankedScore
     edges: Array
     filled: list[Array]  # The cell of each entry of the two tallies.
+
+
+class _EarlySamples(NamedTuple):
+    """A pass that profiled the whole table, and sampled it by the codebook of its first rows."""
+
+    codebook: Codebook
+    sums: Sums
+
+    def hold_for(self, codebook: Codebook) -> bool:
+        """Say whether the whole table's codebook would have sampled the same scores."""
+        guess, label = self.codebook, str(codebook.roles.label)
+        is_read_alike = guess.reading == codebook.reading and guess.dtypes == codebook.dtypes
+        return is_read_alike and all(
+            guess.labels.code(label, value) == codebook.labels.code(label, value)
+            for value in self.sums[jobs.PROFILE].labels[label]
+        )
 
 
 def count_samples(passes: Passes, roles: ColumnRoles, needs_rows: Text | None) -> list[Dataset]:
@@ -117,10 +133,14 @@ class CountedTable:
         if needs_rows is not None:
             raise self.refusal(needs_rows)
 
+        early = self._early_samples(roles)
+
         def profiles_in(reading: Reading) -> Iterator[TableProfile]:
-            yield (
-                passes.run(jobs.ProfileCells(roles, reading), "progress.reading") or TableProfile()
-            )
+            if early is not None and reading == early.codebook.reading:
+                yield early.sums[jobs.PROFILE]
+            else:
+                job = jobs.ProfileCells(roles, reading)
+                yield passes.run(job, "progress.reading") or TableProfile()
 
         self.codebook = Codebook(*settle(profiles_in, roles, passes.origin), roles, passes.origin)
         self.losses = Losses()
@@ -129,8 +149,26 @@ class CountedTable:
         self._slices = range(sum(1 + len(sample.groups) for sample in groups.samples))
         #: What a pass has found for one sample, and the others will ask for too.
         self._answers: dict[Hashable, Any] = {}
-        self.tallied = self._tally(roles.score_names, ()) if roles.scores else {}
+        samples = early.sums if early is not None and early.hold_for(self.codebook) else None
+        self.tallied = self._tally(roles.score_names, (), samples) if roles.scores else {}
         self.pending = self.codebook.pending_cells(self.losses)
+
+    def _early_samples(self, roles: ColumnRoles) -> _EarlySamples | None:
+        """Try to spare a pass. Groups and amounts must first be known, or checked, in the whole table."""
+        if not roles.scores or roles.grouping or roles.amount_columns:
+            return None
+        passes = self._passes
+
+        def profiles_in(reading: Reading) -> Iterator[TableProfile]:
+            yield passes.glance(jobs.ProfileCells(roles, reading)) or TableProfile()
+
+        try:
+            guess = Codebook(*settle(profiles_in, roles, passes.origin), roles, passes.origin)
+        except InputError:  # If the whole table is at fault too, its own refusal says more.
+            return None
+        job = jobs.SampleEdges(guess, (), _share_budget(roles.score_names, guess.groups))
+        sums = passes.run(job, "progress.reading")
+        return None if sums is None else _EarlySamples(guess, sums)
 
     def _once(self, question: Hashable, answer: Callable[[], Answer]) -> Answer:
         if question not in self._answers:
@@ -143,22 +181,23 @@ class CountedTable:
 
     def _run(self, job: Job[Sums], doing: str) -> Sums:
         sums = self._passes.run(job, doing) or Sums()
-        if sums.get(jobs.ROWS) != self.codebook.rows:
-            raise InputError(
-                "scale.changed",
-                name=self.codebook.origin.name,
-                first=self.codebook.rows,
-                then=sums.get(jobs.ROWS, 0),
-            )
+        rows = sums.get(jobs.PROFILE, TableProfile()).rows
+        if rows != self.codebook.rows:
+            name = self.codebook.origin.name
+            raise InputError("scale.changed", name=name, first=self.codebook.rows, then=rows)
         if not self._has_run:
             self.losses.add(sums[jobs.LOSSES])
             self._has_run = True
         return sums
 
-    def _tally(self, scores: Sequence[str], together: tuple[str, ...]) -> dict[SeriesKey, _Tallied]:
-        """Pick edges for these scores in every slice, and count at them."""
+    def _tally(
+        self, scores: Sequence[str], together: tuple[str, ...], samples: Sums | None = None
+    ) -> dict[SeriesKey, _Tallied]:
+        """Pick edges for these scores in every slice, sampling them if need be, and count at them."""
         sizes = _share_budget(scores, self.codebook.groups)
-        samples = self._run(jobs.SampleEdges(self.codebook, together, sizes), "progress.sampling")
+        if samples is None:
+            job = jobs.SampleEdges(self.codebook, together, sizes)
+            samples = self._run(job, "progress.sampling")
         edges = {
             series: self._edges(series[0], [samples.pop((*series, side), None) for side in (0, 1)])
             for series in sizes

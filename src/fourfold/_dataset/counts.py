@@ -86,11 +86,14 @@ class Counts:
             self.amounts = amounts
 
     def __getstate__(self) -> dict[str, object]:
-        """Travel light: most cells hold a handful of cases, which fit in a byte."""
+        """Travel light: most cells hold a handful of cases, which fit in a byte, and many gaps hold none."""
         cases, *rest = self.amounts
-        return self.__dict__ | {
-            "amounts": [cases.astype(np.min_scalar_type(cases.max(initial=0))), *rest]
-        }
+        narrow = cases.astype(np.min_scalar_type(cases.max(initial=0)))
+        state = self.__dict__ | {"amounts": [narrow, *rest]}
+        if isinstance(self.gaps, slice):
+            held = self.lowest <= self.highest
+            state |= {"gaps": held, "lowest": self.lowest[held], "highest": self.highest[held]}
+        return state
 
     def __setstate__(self, state: dict[str, object]) -> None:
         self.__dict__.update(state)

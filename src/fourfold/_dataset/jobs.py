@@ -23,7 +23,7 @@ from fourfold._stats.tally import by_class, tally_rows
 
 # One score in one slice of the table. Each sample has a slice for the whole of it, then one for each group.
 SeriesKey = tuple[str, int]
-ROWS, LOSSES = "rows", "losses"
+PROFILE, LOSSES = "profile", "losses"
 
 
 def scores_by_name(roles: ColumnRoles) -> dict[str, Score]:
@@ -53,7 +53,8 @@ class _OverRows:
         """Return a batch's rows, after noting what was read and left out."""
         found, profile = parse_batch(batch, self.codebook.roles, self.codebook.reading)
         checked = self.codebook.apply(found)
-        sums[ROWS], sums[LOSSES] = profile.rows, checked.losses
+        sums[PROFILE] = profile
+        sums[LOSSES] = checked.losses
         return checked
 
     def _slices(self, batch: CellBatch, sums: Sums) -> Iterator[tuple[int, CheckedRows]]:

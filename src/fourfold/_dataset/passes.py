@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any, Protocol, Self, TypeVar
 
 from fourfold._dataset.in_memory import announced
@@ -61,6 +62,10 @@ class Passes(ABC):
     def run(self, job: Job[Partial], doing: str) -> Partial | None:
         """Return the sum of a job over all batches. `doing` is the key of its progress text."""
 
+    @abstractmethod
+    def glance(self, job: Job[Partial]) -> Partial | None:
+        """Do a job for the first rows only."""
+
 
 class FilePasses(Passes):
     """Reads a file again for each pass."""
@@ -73,3 +78,7 @@ class FilePasses(Passes):
     def run(self, job: Job[Partial], doing: str) -> Partial | None:
         """Read on this thread, and do the jobs on others."""
         return fold(job, announced(self.reader, doing), threads=True)
+
+    def glance(self, job: Job[Partial]) -> Partial | None:
+        """Read one batch."""
+        return fold(job, islice(self.reader.batches(), 1), threads=False)

@@ -16,6 +16,7 @@ from fourfold._progress import announce
 from fourfold._text import Text
 
 BATCH_VALUES = 4_000_000
+FIRST_ROWS = 10_000
 FAN_IN = 16  # How many results one task adds.
 _PIECE = 1 << 18  # A result travels in pieces, so that no row strains an executor's heap.
 _SCHEMA = "task int, piece int, data binary"
@@ -44,11 +45,17 @@ class SparkPasses(Passes):
     def run(self, job: Job[Partial], doing: str) -> Partial | None:
         """Broadcast the job, do it in each partition, and add the results up a tree."""
         announce(Text(doing, name=self.origin.name))
+        return self._over(self.frame, self.tasks, job)
+
+    def glance(self, job: Job[Partial]) -> Partial | None:
+        """Do the job in one task, on the first rows that Spark comes to."""
+        return self._over(self.frame.limit(FIRST_ROWS), 1, job)
+
+    def _over(self, frame: Any, tasks: int, job: Job[Partial]) -> Partial | None:
         shared = self.context.broadcast(job)
         names = self.names
-        tasks = self.tasks
         try:
-            results = self.frame.mapInArrow(
+            results = frame.mapInArrow(
                 lambda rows: _pieces(_attempt(shared.value, _batches(rows, names))), _SCHEMA
             )
             while tasks > 1:
