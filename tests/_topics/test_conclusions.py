@@ -111,3 +111,20 @@ def test_only_the_pairs_that_were_tested_are_said_not_to_differ():
     table = TABLE.with_columns(A=missing(0), B=missing(10), C=missing(5))
     text = printed(evaluate(table, predicted=["A", "B", "C"], versus="C"))
     assert "any method differs from C in sensitivity or specificity" in text
+
+
+@pytest.mark.parametrize("rule", ["ppv>=0.2", "npv>=0.98", "cost:fn=10,fp=1"])
+def test_a_rule_chooses_at_the_prevalence_that_is_given(rule):
+    share = Y.mean()
+    weighted = TABLE.with_columns(w=np.where(Y == 1, 0.05 / share, 0.95 / (1 - share)))
+    (given,) = evaluate(scores="a", cutoff=rule, prevalence=0.05).results
+    (by_weights,) = evaluate(weighted, scores="a", cutoff=rule, weights="w").results
+    assert given.decision.cutoff.threshold == by_weights.decision.cutoff.threshold
+    assert given.decision.cutoff.threshold != ff.roc(Y, TABLE["a"]).cutoff(rule).threshold
+
+
+def test_a_target_that_is_met_at_the_given_prevalence_is_printed_as_met():
+    report = evaluate(scores="a", cutoff="ppv>=0.2", prevalence=0.05)
+    assert report.results[0].decision.metrics["ppv"].value >= 0.2
+    assert "this sample's prevalence" not in printed(report)
+    assert "this sample's prevalence" in printed(evaluate(scores="a", cutoff="f1", prevalence=0.05))

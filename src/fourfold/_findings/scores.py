@@ -127,7 +127,8 @@ def _chosen(whole: RankedScore, wording: Wording, score: Score, request: Request
     cutoff = _cutoff(whole.ranking, wording, score, request)
     decision = _decision(cutoff, request.measures)
     if cutoff.criterion is not None:
-        decision = replace(decision, chosen_on="here", criterion=rules.parse(score.rule).criterion)
+        asked = rules.parse(score.rule).at_prevalence(request.measures.prevalence)
+        decision = replace(decision, chosen_on="here", criterion=asked.criterion)
     if score.second_rule is None:
         return decision
     if score.terms:
@@ -219,7 +220,8 @@ def _cutoff(ranking: Ranking, wording: Wording, score: Score, request: Request) 
     if score.rule == "youden" and (yes := _value_for_yes(ranking, wording)) is not None:
         return fixed_at(ranking, wording, yes.item(), wording.text(yes))
     try:
-        return choose(ranking, wording, rules.parse(score.rule, wording), request.confidence)
+        rule = rules.parse(score.rule, wording).at_prevalence(request.measures.prevalence)
+        return choose(ranking, wording, rule, request.confidence)
     except InputError as error:
         if len(request.roles.scores) == 1:
             raise

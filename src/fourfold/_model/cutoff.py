@@ -230,7 +230,7 @@ def choose(
                 "model.out_of_reach",
                 rule=rule.text,
                 metric=metric,
-                nearest=numbers.STYLES[metric.style](metric(*nearest.confusion.cells)),
+                nearest=numbers.STYLES[metric.style](criterion.value(*nearest.confusion.cells)),
                 condition=brief_condition(nearest),
             )
     chosen = marks.thresholds[best[0]]

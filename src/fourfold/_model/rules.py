@@ -3,13 +3,14 @@
 import math
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._inputs.wording import PLAIN, Wording
 from fourfold._model import names
+from fourfold._model.table_intervals import PREDICTIVE
 from fourfold._stats.cutoffs import Criterion
 from fourfold._stats.metrics import CLOSEST, COST, EQUAL, Metric
 
@@ -28,6 +29,14 @@ class Rule:
     text: str
     criterion: Criterion | None = None
     fixed: Any = None
+
+    def at_prevalence(self, prevalence: float | None) -> "Rule":
+        """Judge a predictive value or a cost at this prevalence. Other rules stay as they are."""
+        if self.criterion is None:
+            return self
+        if self.criterion.metric.name.partition(":")[0] not in (*PREDICTIVE, COST.name):
+            return self
+        return replace(self, criterion=replace(self.criterion, prevalence=prevalence))
 
 
 def plain_signs(text: str) -> str:

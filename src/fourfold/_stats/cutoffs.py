@@ -10,7 +10,7 @@ import numpy as np
 
 from fourfold._stats.arrays import Array, Numbers
 from fourfold._stats.distributions import binomial_cdf
-from fourfold._stats.metrics import Metric
+from fourfold._stats.metrics import Metric, prevalence_scales
 from fourfold._stats.ranking import Steps
 
 _BLOCK = 512
@@ -23,10 +23,25 @@ class Criterion:
 
     metric: Metric
     bound: float | None = None
+    #: The prevalence at which the metric is judged, if it is not the sample's.
+    prevalence: float | None = None
+
+    @property
+    def needs_mix(self) -> bool:
+        """Say whether the choice depends on the sample's mix of classes, which resamples must then vary."""
+        return self.metric.by_prevalence and self.prevalence is None
+
+    def value(self, tp: Numbers, fp: Numbers, fn: Numbers, tn: Numbers) -> Numbers:
+        """Return the metric of one table or many."""
+        if self.prevalence is None:
+            return self.metric(tp, fp, fn, tn)
+        positive, negative = prevalence_scales(tp + fn, fp + tn, self.prevalence)
+        with np.errstate(invalid="ignore"):  # A table without one of the classes has no value.
+            return self.metric(tp * positive, fp * negative, fn * positive, tn * negative)
 
     def merit(self, tp: Numbers, fp: Numbers, steps: Steps) -> Array:
         """Return the metric, signed so that more is better; undefined is worst."""
-        value = self.metric(tp, fp, steps.positives - tp, steps.negatives - fp)
+        value = self.value(tp, fp, steps.positives - tp, steps.negatives - fp)
         return np.asarray(np.fmax(self.sign * value, -np.inf))
 
     @property
@@ -37,7 +52,7 @@ class Criterion:
     def is_met_by(self, cells: Sequence[float]) -> bool:
         """Say whether a table keeps to the bound."""
         goal = self.sign * (self.bound or 0)
-        return bool(self.sign * self.metric(*cells) >= goal - _ROUNDING * abs(goal))
+        return bool(self.sign * self.value(*cells) >= goal - _ROUNDING * abs(goal))
 
     def choose(self, steps: Steps) -> tuple[Array, Array]:
         """Return each row's chosen threshold, the strictest of equals, and whether it keeps the bound.
@@ -64,7 +79,7 @@ class Criterion:
         if best == -np.inf:
             return index[:0]
         index = index[merit >= best - self._slack()]
-        if whole and index.size > 1:
+        if whole and self.prevalence is None and index.size > 1:
             index = index[self._exactly_best(steps, index)]
         return np.asarray(index)
 

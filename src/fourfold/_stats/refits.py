@@ -177,7 +177,7 @@ def _gains_of(calls: Array, sample: Sample, weights: Array) -> list[Array]:
 
 
 def _is_stratified(procedures: Sequence[Procedure]) -> bool:
-    return not any(x.criterion and x.criterion.metric.by_prevalence for x in procedures)
+    return not any(x.criterion and x.criterion.needs_mix for x in procedures)
 
 
 def _at_a_cutoff(gains: Array, procedures: Sequence[Procedure], share: float) -> Optimism:

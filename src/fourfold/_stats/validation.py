@@ -76,7 +76,7 @@ def choose_again(
         fpr = steps.fp[rows, index] / steps.negatives[:, 0]
         return np.column_stack([index, met, tpr - whole_tpr[index], whole_fpr[index] - fpr])
 
-    stratified = not criterion.metric.by_prevalence
+    stratified = not criterion.needs_mix
     judged = cells.resample(judge, resamples=resamples, seed=seed, stratified=stratified)
     index, met, *gains = judged.T
     optimism = Optimism(*map(_mean_gain, gains))

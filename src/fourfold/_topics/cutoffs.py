@@ -75,11 +75,7 @@ class CutOffs(Decisions):
                 yield Text("notes.ties", score=score, count=len(cutoff.ties), others=others)
             if cutoff.nobody_is_better:
                 yield Text("notes.nobody", score=score, rule=cutoff.rule)
-            if (
-                self.measures.prevalence
-                and cutoff.criterion
-                and cutoff.criterion.metric.by_prevalence
-            ):
+            if self.measures.prevalence and cutoff.criterion and cutoff.criterion.needs_mix:
                 yield Text("notes.rule_prevalence", score=score, rule=cutoff.rule)
             if validation is not None and validation.met < 1:
                 yield Text("notes.unmet", score=score, share=numbers.percent(1 - validation.met))
@@ -102,6 +98,10 @@ class CutOffs(Decisions):
                     scores=scores,
                     how=way,
                 )
+        if any(x.decision.criterion and x.decision.criterion.prevalence for x in results):
+            assert self.measures.prevalence is not None
+            prevalence = numbers.percent(self.measures.prevalence)
+            yield Text("methods.rule_prevalence", prevalence=prevalence)
         if any(len(_cutoff(result).ties) > 1 for result in results):
             yield Text("methods.strictest")
         if self.findings.chosen_on is not None:
@@ -287,7 +287,7 @@ def _missed_target(result: Result, rule: Text | str) -> Iterator[Text]:
     """Say so if a cut-off that met its target on another table misses it here."""
     if (target := result.decision.missed_target) is not None:
         metric = target.metric
-        value = numbers.STYLES[metric.style](result.decision.confusion.value(metric.name))
+        value = numbers.STYLES[metric.style](result.decision.value(metric))
         yield Text("notes.missed_target", score=result.score, rule=rule, metric=metric, value=value)
 
 
