@@ -199,3 +199,26 @@ def test_the_index_by_chance_is_the_mean_of_samples_that_did_not_drift():
 
     drifts = [Drift(sample(1000), sample(400)) for _ in range(1000)]
     assert np.mean([x.psi for x in drifts]) == pytest.approx(drifts[0].by_chance, rel=0.1)
+
+
+def test_a_segment_is_set_against_the_same_segment_of_the_chosen_sample():
+    rng = np.random.default_rng(5)
+    part = np.repeat(["dev", "test"], 2000)
+    product = np.tile(["card", "loan"], 2000)
+    product[-200:] = "new"
+    score = rng.normal(size=4000) + 2 * (product == "loan")
+    table = pl.DataFrame(
+        {"y": rng.integers(0, 2, 4000), "s": score, "part": part, "product": product}
+    )
+    edges = [0, 1, 2]
+    report = ff.evaluate(
+        table, label="y", scores="s", split="part", choose_sample="dev", by="product", bands=edges
+    )
+    found = {(x.sample, (x.group or {}).get("product")): x.psi for x in report.results}
+    for name in ("card", "loan"):
+        before, after = (score[(part == x) & (product == name)] for x in ("dev", "test"))
+        assert found["test", name] == pytest.approx(ff.psi(before, after, edges))
+        assert np.isnan(found["dev", name])
+    new = ff.psi(score[part == "dev"], score[product == "new"], edges)
+    assert found["test", "new"] == pytest.approx(new)
+    assert report.check("psi[product=loan]<0.1")

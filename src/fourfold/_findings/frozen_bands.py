@@ -7,7 +7,8 @@ from fourfold._dataset.dataset import Dataset
 from fourfold._dataset.roles import Score
 from fourfold._model import gains
 from fourfold._model.drift import Drift
-from fourfold._model.results import Result
+from fourfold._model.gains import BandCounts
+from fourfold._model.results import Result, group_name
 from fourfold._stats.arrays import divide
 from fourfold._stats.ranking import Ranking
 
@@ -15,25 +16,50 @@ from fourfold._stats.ranking import Ranking
 def added_to(
     results: list[list[Result]], datasets: Sequence[Dataset], score: Score, chosen: Ranking
 ) -> list[list[Result]]:
-    """Give one score's results in each dataset their counts in the bands of the first.
-
-    The reference is the first dataset. If there is no other, it is the first group, since a group
-    would be compared partly with itself in the whole table.
-    """
+    """Give one score's results in each dataset their counts in the bands of the first, and their drift."""
     if len(datasets) == 1 and not datasets[0].sample.groups:
         return results
     wording = datasets[0].codebook.wordings[score.name]
     edges = gains.edges_of(chosen, wording, score.bands or gains.TENTHS)
     counts = [dataset.banded(score, edges) for dataset in datasets]
     frozen = gains.FrozenBands(edges, any(whole.totals[-1] for whole, *_ in counts))
-    chosen_whole, *chosen_groups = counts[0]
-    reference = chosen_groups[0] if len(datasets) == 1 else chosen_whole
-    for own_results, own_counts in zip(results, counts, strict=True):
-        for place, own in enumerate(own_counts):
-            is_compared = own is not reference and own is not chosen_whole
-            drift = Drift(reference, own) if is_compared else None
+    for own_results, own_counts, drifts in zip(
+        results, counts, _drifts(datasets, counts), strict=True
+    ):
+        for place, (own, drift) in enumerate(zip(own_counts, drifts, strict=True)):
             own_results[place] = replace(own_results[place], banded=(frozen, own), drift=drift)
     return results
+
+
+def _drifts(
+    datasets: Sequence[Dataset], counts: Sequence[Sequence[BandCounts]]
+) -> list[list[Drift | None]]:
+    """Set each dataset's whole and its groups beside their references.
+
+    The reference is the first dataset. If there is no other, it is the first group, since a group
+    would be compared partly with itself in the whole table. Segments, such as products, differ from
+    the whole by their nature, so each is set beside the same segment of the first dataset.
+    """
+    whole, *chosen_groups = counts[0]
+    if len(datasets) == 1:
+        first, *later = chosen_groups
+        return [[None, None, *(Drift(first, own) for own in later)]]
+    names = [list(map(group_name, dataset.sample.groups)) for dataset in datasets]
+    segments = {}
+    if not datasets[0].codebook.groups.is_ordered:
+        elsewhere = {name for own in names[1:] for name in own}
+        chosen = zip(names[0], chosen_groups, strict=True)
+        segments = {name: own for name, own in chosen if name in elsewhere and own.cases}
+
+    def drift(name: str, own: BandCounts) -> Drift | None:
+        if name not in segments:
+            return Drift(whole, own)
+        return None if own is segments[name] else Drift(segments[name], own, is_of_same_group=True)
+
+    return [
+        [None if sample is whole else Drift(whole, sample), *map(drift, own_names, groups)]
+        for own_names, (sample, *groups) in zip(names, counts, strict=True)
+    ]
 
 
 def with_share_flagged(results: list[Result], dataset: Dataset, score: Score) -> list[Result]:

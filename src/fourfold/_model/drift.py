@@ -21,6 +21,8 @@ class Drift(NamedTuple):
 
     reference: BandCounts
     new: BandCounts
+    #: Whether the reference is the same group in the chosen sample, and not all of that sample.
+    is_of_same_group: bool = False
 
     @property
     def _cases(self) -> tuple[float, float]:

@@ -17,7 +17,7 @@ from fourfold._text.tables import Row, Table, number
 from fourfold._topics.data import Data, plain
 from fourfold._topics.figures import Figure
 from fourfold._topics.topic import Topic
-from fourfold._topics.words import MOST_TOLD, Words
+from fourfold._topics.words import Words
 
 #: By convention, an index under the first is stable, and one over the second is a large shift.
 STABLE, LARGE = 0.1, 0.25
@@ -57,9 +57,11 @@ class Stability(Topic):
             if result.drift is not None and score in (None, result.score)
         ]
 
-    def _reference_name(self) -> str:
+    def _reference_name(self, result: Result) -> str:
         if not self.findings.samples:
             return group_name(self.findings.grouped[0].group)
+        if result.drift is not None and result.drift.is_of_same_group:
+            return f"{self.findings.reference_name}, {group_name(result.group)}"
         return self.findings.reference_name
 
     def _reference(self, words: Words) -> str:
@@ -67,12 +69,21 @@ class Stability(Topic):
             return words.sample(self.findings.reference)
         return words.group(self.findings.grouped[0].group)
 
+    def _reference_of(self, moved: _Moved, words: Words) -> str:
+        if moved.drift.is_of_same_group:
+            return _name(moved._replace(sample=self.findings.reference), words)
+        return self._reference(words)
+
+    def _on_segments(self, words: Words) -> Iterator[Text]:
+        if any(x.drift.is_of_same_group for x in self._moved()):
+            yield Text("samples.method_segments", reference=self._reference(words))
+
     def figures(self) -> Iterator[Figure]:
         for _, result, drift in self._moved():
             whole = Figure(
                 "psi",
                 drift.psi,
-                method=f"against {self._reference_name()}",
+                method=f"against {self._reference_name(result)}",
                 score=result.score,
                 sample=result.sample,
                 group=result.group,
@@ -91,7 +102,7 @@ class Stability(Topic):
                 parts = drift.parts
                 entry["psi"] = {
                     "value": plain(float(parts.sum())),
-                    "reference": self._reference_name(),
+                    "reference": self._reference_name(result),
                     "by_chance": plain(drift.by_chance),
                     "shares": list(map(plain, drift.new.shares[: _size(result)].tolist())),
                     "parts": list(map(plain, parts[: _size(result)].tolist())),
@@ -119,12 +130,13 @@ class Stability(Topic):
     def methods(self, words: Words) -> Iterator[Text]:
         if self._is_wanted or (self._moved() and not words.medium.is_paper):
             yield Text("samples.method_psi", reference=self._reference(words))
+            yield from self._on_segments(words)
 
     def headline(self, words: Words) -> Iterator[Paragraph]:
         if not self._is_wanted:
             return
         sentences = []
-        for told in words.told[:MOST_TOLD]:
+        for told in words.told:
             moved = [x for x in self._moved(told.score) if not math.isnan(x.drift.psi)]
             for of_groups in (False, True):
                 if own := [x for x in moved if (x.result.group is not None) == of_groups]:
@@ -141,7 +153,7 @@ class Stability(Topic):
         return Text(
             key if worst.result.group is None or count == 1 else "samples.psi_worst_group",
             score=worst.result.score,
-            reference=self._reference(words),
+            reference=self._reference_of(worst, words),
             name=_name(worst, words),
             psi=numbers.fixed(psi),
             verdict=Text(f"samples.psi_{verdict}"),
@@ -221,7 +233,8 @@ class Stability(Topic):
         header += [say("classes.cases"), "PSI", say("samples.by_chance")]
         scores = list(dict.fromkeys(x.result.score for x in moved))
         title = say("samples.psi_title", scores=scores, reference=self._reference(words))
-        table = Table(header, rows, title, 3, [say("samples.psi_key")])
+        key = words.sentences([Text("samples.psi_key"), *self._on_segments(words)])
+        table = Table(header, rows, title, 3, [key])
         worst = np.argsort([-x.beyond_chance for x in moved], kind="stable")[:_MOST_ACROSS]
         whole = [place for place, x in enumerate(moved) if x.result.group is None]
         return replace(table, essential=[*whole, *worst.tolist()]).without_blank_columns()
@@ -234,11 +247,17 @@ class Stability(Topic):
         by_size = sorted(moved, key=lambda x: (x.result.group is not None, -x.beyond_chance))
         kept = {x.result for x in by_size[:most]}
         shown = [x for x in moved if x.result in kept]
+        shown.sort(key=lambda x: group_name(x.result.group) if x.drift.is_of_same_group else "")
         say, first = words.say, moved[0]
         size = _size(first.result)
-        header = [say("samples.range"), self._reference(words)]
-        columns = [[number(x, "percent") for x in (*first.drift.reference.shares[:size], 1)]]
+        header = [say("samples.range")]
+        columns = []
+        previous = None
         for one in shown:
+            if (reference := one.drift.reference) is not previous:
+                header.append(self._reference_of(one, words))
+                columns.append([number(x, "percent") for x in (*reference.shares[:size], 1)])
+                previous = reference
             header += [_name(one, words), "PSI"]
             columns.append([number(x, "percent") for x in (*one.drift.new.shares[:size], 1)])
             columns.append([number(x) for x in (*one.drift.parts[:size], one.drift.psi)])
