@@ -27,6 +27,13 @@ class Paragraph(NamedTuple):
     about: object = None
 
 
+class Conclusion(NamedTuple):
+    """A paragraph of the headline, with the keys of the sections that bear it out."""
+
+    text: str
+    keys: list[str]
+
+
 class Heading(NamedTuple):
     """The name of what the next blocks are about."""
 
@@ -118,6 +125,9 @@ class Document(Protocol):
 
     def headline(self) -> list[str]:
         """Return the conclusions, a paragraph each."""
+
+    def conclusions(self) -> list[Conclusion]:
+        """Return those paragraphs, each with the sections that it rests on."""
 
     def main(self) -> list[Section]:
         """Return what every reader should see."""

@@ -288,3 +288,14 @@ def test_the_command_writes_a_real_figure(shell):
     shell.text("table", "--tp", 44, "--fp", 13, "--fn", 7, "--tn", 45, "--out", "table.docx")
     (picture,) = docx.Document("table.docx").inline_shapes
     assert 8 < picture.width.cm <= 17
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_results_cite_each_table_and_figure_before_the_supplement(kind):
+    body = document(kind, "en").element.body
+    marks = body.xpath(
+        "w:p[not(preceding-sibling::w:p[. = 'Statistical analysis'])]/w:bookmarkStart/@w:name"
+    )
+    cited = [x.split()[1] for x in body.xpath("//w:fldSimple/@w:instr") if x.startswith("REF")]
+    assert marks
+    assert sorted(cited) == sorted(marks)

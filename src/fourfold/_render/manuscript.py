@@ -3,6 +3,7 @@
 import io
 import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
 from fourfold._render import word_tables
-from fourfold._text import Locale
+from fourfold._text import Locale, Text
 from fourfold._text.tables import Table
 
 _PAGE = (Cm(21), Cm(29.7))
@@ -22,6 +23,7 @@ _MARGIN = Cm(2)
 _ROOM = Cm(17)
 _LATIN, _SONG, _HEI = "Times New Roman", "宋体", "黑体"
 _SYMBOL = re.compile(r"((?<![A-Za-z_])(?:P(?= [<=≥值]| values?\b| tests\b)|[Zt](?= = )))")
+_CITED = {"Table": "paper.cited_table", "Figure": "paper.cited_figure"}
 _CITATION = re.compile(r"(\[\d+(?:,\d+)*\])")
 
 
@@ -44,6 +46,18 @@ _STYLES = {
     "Bibliography": _Style(9, 0, 3),
     "Footer": _Style(9, 0, 0),
 }
+
+
+class Caption(NamedTuple):
+    """A ``Table`` or a ``Figure``, and its number."""
+
+    kind: str
+    number: int
+
+    @property
+    def bookmark(self) -> str:
+        """Return the name by which the text refers to it. Word hides one that starts so."""
+        return f"_Ref{self.kind}{self.number}"
 
 
 class Manuscript:
@@ -155,12 +169,26 @@ class Manuscript:
         under.space_before = Pt(2)
         under.alignment = WD_ALIGN_PARAGRAPH.CENTER
 
+    def cite(self, paragraph: Any, key: str, captions: Sequence[Caption]) -> None:
+        """End a paragraph with a sentence that names tables and figures, by numbers that follow their captions."""
+        names = [Text(_CITED[caption.kind], number="|") for caption in captions]
+        space = self.locale.say("prose.space") if paragraph.text else ""
+        first, *pieces = self.locale.say(key, names=self.locale.listing(names, "and")).split("|")
+        paragraph.add_run(space + first)
+        for caption, piece in zip(captions, pieces, strict=True):
+            _add_field(paragraph, f"REF {caption.bookmark} \\h", str(caption.number))
+            paragraph.add_run(piece)
+
     def _caption(self, kind: str, text: str) -> Any:
         """Add a caption whose number Word keeps in order when it is pasted into a paper."""
         self._numbers[kind] += 1
+        caption = Caption(kind, self._numbers[kind])
         before, after = self.locale.say(f"office.{kind.lower()}", number="|").split("|")
         paragraph = self.paragraph(before, "Caption")
-        _add_field(paragraph, f"SEQ {kind} \\* ARABIC", str(self._numbers[kind]))
+        mark = {qn("w:id"): str(self._numbers.total())}
+        paragraph._p.append(OxmlElement("w:bookmarkStart", mark | {qn("w:name"): caption.bookmark}))
+        _add_field(paragraph, f"SEQ {kind} \\* ARABIC", str(caption.number))
+        paragraph._p.append(OxmlElement("w:bookmarkEnd", mark))
         self._add_text(paragraph, after + text)
         return paragraph
 

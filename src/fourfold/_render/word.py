@@ -1,11 +1,12 @@
 """The report as a Word file, with tables, figures and methods ready for a paper."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from fourfold._blocks import Chart, Document, Heading, Paragraph, Section, flattened
+from fourfold._blocks import Chart, Conclusion, Document, Heading, Paragraph, Section, flattened
 from fourfold._render import citations, figure
 from fourfold._render.journal_style import restyled
-from fourfold._render.manuscript import Manuscript
+from fourfold._render.manuscript import Caption, Manuscript
 from fourfold._text import Locale
 from fourfold._text.tables import Table, width
 
@@ -24,8 +25,9 @@ def render(document: Document) -> bytes:
     file.section("page.checks", document.checks())
     if accounting := document.accounting():
         file.section("office.data", [locale.say("prose.space").join(accounting)])
-    file.section("office.results", document.headline())
-    _add(file, document.main())
+    main = document.main()
+    _add_results(file, document.conclusions(), main)
+    _add(file, main)
     file.section("office.notes", document.notes(), "List Bullet")
     file.section("office.methods", methods, has_citations=True)
     file.section("office.references", references, "Bibliography")
@@ -44,6 +46,35 @@ def _joined(methods: Sequence[str], locale: Locale) -> list[str]:
         else:
             paragraphs.append(text)
     return paragraphs
+
+
+def _add_results(
+    file: Manuscript, conclusions: Sequence[Conclusion], main: Sequence[Section]
+) -> None:
+    """Add the results in prose. Journals want every table and figure cited there, in order."""
+    if not conclusions:
+        return
+    uncited = _captions(main)
+    file.paragraph(file.locale.say("office.results"), "Heading 1")
+    for text, keys in conclusions:
+        paragraph = file.paragraph(text)
+        if captions := [caption for key in keys for caption in uncited.pop(key, ())]:
+            file.cite(paragraph, "paper.see", captions)
+    if rest := [caption for captions in uncited.values() for caption in captions]:
+        file.cite(file.paragraph(""), "paper.see_further", rest)
+
+
+def _captions(sections: Sequence[Section]) -> dict[str, list[Caption]]:
+    """Return the numbers that each section's tables and figures are going to get."""
+    blocks = [(section.key, x) for section in sections for x in flattened(section.blocks)]
+    counts: Counter[str] = Counter()
+    captions: dict[str, list[Caption]] = {}
+    for key, block in blocks[:MOST_BLOCKS]:
+        if isinstance(block, Table | Chart):
+            kind = "Table" if isinstance(block, Table) else "Figure"
+            counts[kind] += 1
+            captions.setdefault(key, []).append(Caption(kind, counts[kind]))
+    return captions
 
 
 def _add(file: Manuscript, sections: Sequence[Section]) -> None:

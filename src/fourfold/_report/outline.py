@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from fourfold._blocks import Beside, Block, Chart, Interactive, Medium, Section
+from fourfold._blocks import Beside, Block, Chart, Conclusion, Interactive, Medium, Section
 from fourfold._errors import InputError
 from fourfold._findings.baseline import FORMAT
 from fourfold._findings.findings import Findings
@@ -73,12 +73,21 @@ class Outline:
         return [line for topic in self._topics for line in topic.accounting(self._words)]
 
     def headline(self) -> list[str]:
-        joined: dict[object, list[str]] = {}
+        return [conclusion.text for conclusion in self.conclusions()]
+
+    def conclusions(self) -> list[Conclusion]:
+        joined: dict[object, Conclusion] = {}
         for topic in self._topics:
             for text, about in topic.headline(self._words):
-                if text:
-                    joined.setdefault(object() if about is None else about, []).append(text)
-        return [self.say("prose.space").join(texts) for texts in joined.values()]
+                if not text:
+                    continue
+                subject = object() if about is None else about
+                if (start := joined.get(subject)) is None:
+                    joined[subject] = Conclusion(text, [topic.key])
+                else:
+                    longer = start.text + self.say("prose.space") + text
+                    joined[subject] = Conclusion(longer, [*start.keys, topic.key])
+        return list(joined.values())
 
     def main(self) -> list[Section]:
         return self._sections(lambda topic: topic.main(self._words))
