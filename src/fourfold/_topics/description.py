@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from fourfold._dataset.variables import Variable
 
 MOST_CASES = 10_000_000
+MOST_DECIMALS = 6
 SIDES = ("positive", "negative")
 _STATISTICS = {"welch": "t", "mann-whitney": "Z", "chi-squared": "χ²"}
 
@@ -36,6 +37,8 @@ class Described(NamedTuple):
     has_levels: bool
     difference: Difference
     n_missing: int
+    #: How many decimals its numbers were recorded with.
+    decimals: int = 0
 
 
 class Description(Topic):
@@ -103,12 +106,14 @@ class Description(Topic):
         if self.roles.scores and not words.medium.is_paper:
             return  # A paper describes its cases first, but a screen leads with the best score.
         alpha = round(1 - self.measures.settings.level, 10)
-        verdicts = {
-            "study.differ": [x.name for x in self.columns if x.difference.p < alpha],
-            "study.alike": [x.name for x in self.columns if x.difference.p >= alpha],
-        }
+        verdicts: dict[str, list[str]] = {"higher": [], "lower": [], "differ": [], "alike": []}
+        for column in self.columns:
+            if not math.isnan(column.difference.p):
+                verdicts[_verdict(column, alpha)].append(column.name)
         yield words.paragraph(
-            Text(key, columns=names, alpha=alpha) for key, names in verdicts.items() if names
+            Text(f"study.{verdict}", columns=names, alpha=alpha)
+            for verdict, names in verdicts.items()
+            if names
         )
 
     def main(self, words: Words) -> Iterator[Block]:
@@ -155,7 +160,16 @@ def _described(variable: "Variable", truth: Array, seed: int) -> Described:
         sides = [dict(zip(levels, side, strict=True)) for side in table.tolist()]
         return Described(variable.name, sides, True, test, missing)
     test = description.of_numbers(a, b, ranks_only=variable.censored > 0)
-    return Described(variable.name, [_summary(x, test) for x in (a, b)], False, test, missing)
+    sides = [_summary(x, test) for x in (a, b)]
+    return Described(variable.name, sides, False, test, missing, _decimals(np.append(a, b)))
+
+
+def _decimals(values: Array) -> int:
+    """Return the fewest decimals that hold every value."""
+    for decimals in range(MOST_DECIMALS):
+        if np.allclose(values, values.round(decimals), rtol=1e-7, atol=0):
+            return decimals
+    return MOST_DECIMALS
 
 
 def _summary(values: Array, test: Difference) -> dict[str, float]:
@@ -168,6 +182,15 @@ def _summary(values: Array, test: Difference) -> dict[str, float]:
             else np.full(3, np.nan)
         )
     return dict(zip(("median", "lower_quartile", "upper_quartile"), found.tolist(), strict=True))
+
+
+def _verdict(column: Described, alpha: float) -> str:
+    """Say whether the positives are shown to stand higher or lower, or else to differ."""
+    if column.difference.p >= alpha:
+        return "alike"
+    if column.difference.test not in ("welch", "mann-whitney"):
+        return "differ"
+    return "higher" if column.difference.statistic > 0 else "lower"
 
 
 def _rows(column: Described, words: Words) -> Iterator[Row]:
@@ -186,12 +209,15 @@ def _rows(column: Described, words: Words) -> Iterator[Row]:
     largest = max(
         (abs(x) for side in column.sides for x in side.values() if 0 < abs(x) < math.inf), default=1
     )
-    digits = min(max(3 - math.floor(math.log10(largest)), 0), 6)
+    digits = min(max(3 - math.floor(math.log10(largest)), 0), column.decimals + 1, MOST_DECIMALS)
     form = "{} ± {}" if test == "welch" else "{} ({}, {})"
-    cells = (
-        form.format(*(numbers.fixed(x, digits) for x in side.values())) for side in column.sides
-    )
+    cells = (form.format(*(_half_up(x, digits) for x in side.values())) for side in column.sides)
     yield [name, *cells, *tested]
+
+
+def _half_up(value: float, digits: int) -> str:
+    """Write a number as SPSS does. A quartile often ends in a 5, which would otherwise go either way."""
+    return numbers.fixed(value * (1 + 1e-12), digits)
 
 
 def _with_share(cases: float, total: float) -> str:
