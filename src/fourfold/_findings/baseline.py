@@ -57,6 +57,8 @@ class Baseline:
     #: The scores and calls that it judged, and the labels of its positive class.
     scores: tuple[str | None, ...]
     positive: tuple[str, ...]
+    #: The rule of each score's cut-off.
+    rules: dict[str | None, str]
     #: Whether its corrections can be compared with today's. The first format made them another way.
     has_corrections: bool
 
@@ -93,6 +95,7 @@ def read(given: Any) -> Baseline:
             estimates=estimates,
             scores=tuple(dict.fromkeys(result["score"] for result in data["results"])),
             positive=tuple(data.get("positive", ())),
+            rules={x["score"]: x["cutoff"]["rule"] for x in data["results"] if _has_rule(x)},
             has_corrections=has_corrections,
         )
     except InputError:
@@ -113,6 +116,10 @@ def _loaded(file: Path | KeptFile) -> Any:
 
 def _key(entry: Entry) -> Key:
     return Key("", entry.get("score"), None, entry.get("sample"), group_name(entry.get("group")))
+
+
+def _has_rule(result: Entry) -> bool:
+    return result.get("cutoff", {}).get("rule") is not None
 
 
 def _figures(data: Entry) -> Iterator[tuple[Key, Any]]:

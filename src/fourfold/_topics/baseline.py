@@ -32,16 +32,14 @@ class _Match(NamedTuple):
 def _match(figure: Figure, findings: Findings) -> _Match | None:
     """Say what a figure is called in the baseline, which may lack it; None if the two cannot be compared.
 
-    Scores match by name, or as the only one in each. Where nothing needed correcting in the
-    baseline, its plain figure is the one to set a corrected one against.
+    Where nothing needed correcting in the baseline, its plain figure is the one to set a corrected
+    one against.
     """
     baseline = findings.request.baseline
     assert baseline is not None
     if figure.corrected and (figure.group or not baseline.has_corrections):
         return None  # The JSON holds a group's figures only as they were observed.
-    scores = [judged.score for judged in leading.wholes(findings)]
-    is_alone = scores == [figure.score] and len(baseline.scores) == 1
-    score = baseline.scores[0] if is_alone else figure.score
+    score = _name_then(figure.score, findings, baseline)
     group = group_name(figure.group)
     key = Key(
         figure.metric, score, figure.versus, figure.sample, group, figure.term, figure.corrected
@@ -54,6 +52,13 @@ def _match(figure: Figure, findings: Findings) -> _Match | None:
             # Of a difference, the JSON holds only the version that was tested.
             return _Match(other, sign) if figure.corrected else None
     return _Match(key)
+
+
+def _name_then(score: str | None, findings: Findings, baseline: Baseline) -> str | None:
+    """Return a score's name in the baseline: its own, unless it is the only one in each."""
+    scores = [judged.score for judged in leading.wholes(findings)]
+    is_alone = scores == [score] and len(baseline.scores) == 1
+    return baseline.scores[0] if is_alone else score
 
 
 def changes(figures: Iterable[Figure], findings: Findings) -> Iterator[Figure]:
@@ -146,6 +151,10 @@ class SinceBaseline(Topic):
                 scores=[x or "" for x in lacking],
                 known=[x or "" for x in baseline.scores],
             )
+        for result in self.findings.overall:
+            then = baseline.rules.get(_name_then(result.score, self.findings, baseline))
+            if (cutoff := result.decision.cutoff) and then not in (None, cutoff.rule):
+                yield Text("samples.other_rule", score=result.score, now=cutoff.rule, then=then)
         classes = self.findings.classes
         if (
             classes
