@@ -77,7 +77,7 @@ def test_four_counts_have_a_page(shell):
 def test_the_sections_come_in_order_and_nothing_is_fetched(tmp_path):
     text = page(tmp_path, scores=["s", "risk"], probability="risk", by="site")
     assert " ".join(re.findall('<section id="(.*?)"', text)) == (
-        "answer summary comparisons explorer details swap_set drift probabilities gains groups gaps notes methods"
+        "answer summary explorer comparisons details swap_set drift probabilities gains groups gaps notes methods"
     )
     assert not re.search("https?:|@import", text.replace("http://www.w3.org/2000/svg", ""))
     ids = re.findall(' id="(.*?)"', text)

@@ -70,8 +70,8 @@ _TWO_CLASSES = _OF_ROWS | {"positive", "negative", "prevalence", "describe"}
 _FIRST = [Rows, ClusteredRows, Samples]
 _LAST = [Gaps, Slices, SinceBaseline, Agreement, Intervals, Assumptions]
 SCORES = Task(
-    [*_FIRST, Description, Discrimination, Combinations, Folds, ScoreComparisons, WithinClusters,
-     EveryThreshold, CutOffs, GreyZone, FurtherCalls, CallComparisons, SwapSet, Stability,
+    [*_FIRST, Description, Discrimination, EveryThreshold, Combinations, Folds, ScoreComparisons,
+     WithinClusters, CutOffs, GreyZone, FurtherCalls, CallComparisons, SwapSet, Stability,
      Probabilities, LossComparisons, Reclassified, Gains, GroupResults, *_LAST],
     _TWO_CLASSES | {
         "scores", "lower", "probability", "cases", "controls", "events", "total", "independent",
