@@ -7,7 +7,7 @@ from fourfold._blocks import Block, Document, Paragraph, Section, tables_in
 from fourfold._text import Locale
 from fourfold._text.html_tables import in_notebook, table_html
 
-MOST_ROWS = 40
+MOST_ROWS = 15
 MOST_BLOCKS = 12
 
 

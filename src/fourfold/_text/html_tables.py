@@ -68,8 +68,8 @@ div.fourfold .table {margin-top: 1em}
 div.fourfold thead {border-bottom: 1px solid}
 div.fourfold th, div.fourfold td {padding: .3em .7em; text-align: right; font-variant-numeric: tabular-nums}
 div.fourfold .total {border-top: 1px solid; font-weight: 600}
-div.fourfold .words {text-align: left}
-div.fourfold tbody th {text-align: left; font-weight: normal}
+div.fourfold table thead th.words {text-align: left}
+div.fourfold table tbody tr th {text-align: left; font-weight: normal}
 div.fourfold td {white-space: nowrap}
 div.fourfold td span {display: inline-block; white-space: pre}
 div.fourfold td:has(span) {white-space: normal}
