@@ -64,7 +64,9 @@ class Outline:
             passed.setdefault(check.term, []).append(check)
         for term, alike in passed.items():
             if len(alike) > MOST_PASSED:
-                lines.append(self.say("gate.many_passed", term=term, count=len(alike)))
+                is_mixed = any(check.term == term for check in failed)
+                key = "gate.others_passed" if is_mixed else "gate.many_passed"
+                lines.append(self.say(key, term=term, count=len(alike)))
             else:
                 lines += [self.say("gate.one_passed", check=check.message) for check in alike]
         return lines
