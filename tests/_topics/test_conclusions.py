@@ -128,3 +128,48 @@ def test_a_target_that_is_met_at_the_given_prevalence_is_printed_as_met():
     assert report.results[0].decision.metrics["ppv"].value >= 0.2
     assert "this sample's prevalence" not in printed(report)
     assert "this sample's prevalence" in printed(evaluate(scores="a", cutoff="f1", prevalence=0.05))
+
+
+def test_a_score_that_runs_backwards_is_named_before_any_ranking():
+    turned = TABLE.with_columns(b=-pl.col("b"))
+    assert printed(evaluate(turned, scores=["a", "b"])).startswith("The AUC is significantly under")
+    assert "significantly under" not in printed(evaluate(turned, scores=["a", "b"], lower="b"))
+
+
+def test_samples_on_a_screen_tell_of_one_score_and_its_target():
+    report = evaluate(**{**SPLIT, "scores": ["a", "b", "z0"]}, cutoff="approval>=0.6")
+    assert re.findall(r"(\w+) has an AUC of 0.\d+ \(", printed(report)) == ["a", "a"]
+    assert printed(report).count("the approval rate is") == 2
+
+
+def test_a_corrected_figure_and_a_test_of_nested_models_are_named(in_word):
+    text = in_word(evaluate(scores=["a", "b", "z0"], combine={"m": ["a", "b"]}))
+    assert re.search(r"m had the highest AUC for y, 0.\d+ \(corrected for optimism;", text)
+    assert text.count("likelihood-ratio test, adjusted P") == 2
+
+
+def test_a_bent_calibration_curve_is_not_passed_as_ideal():
+    rng = np.random.default_rng(3)
+    logit = rng.uniform(-3, 3, 3000)
+    risk = 1 / (1 + np.exp(-logit - np.cos(logit * np.pi)))
+    table = pl.DataFrame({"y": rng.random(3000) < risk, "p": 1 / (1 + np.exp(-0.95 * logit))})
+    assert "ideal 0 and 1. Yet band by band" in printed(
+        evaluate(table, scores="p", probability="p")
+    )
+
+
+def test_a_baseline_at_another_cut_off_is_pointed_out():
+    before = evaluate(scores="b", cutoff=0.5)
+    assert '"youden" here and was "0.5"' in printed(evaluate(scores="a", baseline=before))
+    assert "here and was" not in printed(evaluate(scores="a", cutoff=0.5, baseline=before))
+
+
+def test_the_cases_are_described_in_their_own_decimals_and_with_a_direction(in_word):
+    skewed = np.round(np.exp(TABLE["a"].to_numpy()) * 10)
+    report = evaluate(
+        TABLE.with_columns(age=skewed, c=-pl.col("b")), scores="a", describe=["age", "c"]
+    )
+    median = np.median(skewed[Y == 1])
+    assert f"{median:.1f} (" in printed(report)
+    assert "higher age than the negative" in in_word(report)
+    assert "lower c than the negative" in in_word(report)

@@ -160,7 +160,7 @@ def test_the_answer_leads_with_the_best():
 
 
 def test_in_a_sample_each_cutoff_says_whose_it_is():
-    assert re.search("A cut-off of risk ≥ .* A cut-off of gappy ≥ ", answer(report("samples")))
+    assert re.search("In north.* A cut-off of (risk|gappy) ≥ ", answer(report("samples")))
 
 
 def test_equally_good_thresholds_are_given_in_few_digits():

@@ -102,7 +102,7 @@ class Probabilities(Topic):
     def headline(self, words: Words) -> Iterator[Paragraph]:
         for result in self._best_first[:MOST_TOLD]:
             sentences = [
-                *_verdict(result, self.judged[result]),
+                *_verdict(result, self.judged[result], 1 - self.measures.settings.level),
                 *self._understated(result, words),
             ]
             yield words.paragraph(sentences)
@@ -123,17 +123,21 @@ class Probabilities(Topic):
             if words.medium.is_manuscript or not words.medium.is_paper:
                 yield Beside([replace(chart, shape="flat") for chart in self.charts(words)])
             wholes = [result for result in self._listed if result.group is None]
-            yield from (self._losses(wholes, words), self._against_observed(words))
+            unsliced = [x for x in self._listed if x.group is None or self.roles.is_group(x.group)]
+            yield from (self._losses(wholes, words), self._against_observed(unsliced, words))
 
     def supplement(self, words: Words) -> Iterator[Block]:
         table = self._losses([result for result in self._listed if result.group is not None], words)
+        yield replace(table, title=table.title + words.say("report.by_group"))
+        slices = [x for x in self._listed if x.group and not self.roles.is_group(x.group)]
+        table = self._against_observed(slices, words)
         yield replace(table, title=table.title + words.say("report.by_group"))
 
     def listings(self, words: Words) -> Iterator[Section]:
         if self.judged:
             bands = [self._bands(result, words) for result in self._best_first]
             tables = [
-                self._against_observed(words),
+                self._against_observed(list(self._listed), words),
                 self._losses(list(self._listed), words),
                 *bands,
             ]
@@ -161,11 +165,11 @@ class Probabilities(Topic):
             ]
             for result in results
         ]
-        header = ["", *(words.say(f"words.{name}") for name in FIGURES)]
+        header = [words.say("report.score"), *(words.say(f"words.{name}") for name in FIGURES)]
         return Table(header, rows, words.with_level(words.say("report.as_probabilities")))
 
-    def _against_observed(self, words: Words) -> Table:
-        say = words.say
+    def _against_observed(self, results: list[Result], words: Words) -> Table:
+        say, shown = words.say, set(results)
         rows: list[Row] = [
             [
                 words.name_in_group(result),
@@ -176,11 +180,14 @@ class Probabilities(Topic):
                 number(found.jeffreys, "p"),
             ]
             for result, found in self._listed.items()
+            if result in shown
         ]
-        header = ["", *map(say, ("classes.cases", "samples.expected", "samples.observed"))]
+        header = [
+            *map(say, ("report.score", "classes.cases", "samples.expected", "samples.observed"))
+        ]
         header += [words.with_level("O/E"), say("samples.jeffreys")]
         footnotes = [say("samples.jeffreys_key")]
-        for result in self._best_first:
+        for result in (x for x in self._best_first if x in shown):
             statistic, df, p = _hosmer_lemeshow(result, self.judged[result])
             if df:
                 test = {"statistic": numbers.fixed(statistic, 2), "df": df, "p": p_text(p)}
@@ -229,7 +236,7 @@ def _figures(result: Result, found: Calibration) -> Iterator[Figure]:
     yield Figure("hosmer_lemeshow", p, statistic=statistic, p=p, method=f"chi-squared, {df} df")
 
 
-def _verdict(result: Result, found: Calibration) -> Iterator[Text]:
+def _verdict(result: Result, found: Calibration, alpha: float) -> Iterator[Text]:
     brier = stated(found.brier, STYLES["brier"])
     if result.fitted is not None:  # Its intercept and slope are ideal by construction.
         yield Text("prose.apparent_brier", score=result.score, brier=brier)
@@ -244,3 +251,5 @@ def _verdict(result: Result, found: Calibration) -> Iterator[Text]:
         yield Text(
             "prose.calibrated", **{name: stated(fit, again=True) for name, (fit, _) in fits.items()}
         )
+        if (p := _hosmer_lemeshow(result, found).p) < alpha:
+            yield Text("prose.bent", p=p_text(p))

@@ -20,7 +20,7 @@ from fourfold._text.tables import Table
 from fourfold._text.titles import untitled
 from fourfold._topics import families
 from fourfold._topics.figures import Figure
-from fourfold._topics.words import Words, about, stated
+from fourfold._topics.words import Words, about
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
@@ -186,37 +186,48 @@ class ScoreComparisons(families.Comparing):
             for pair in family.pairs
             if best in (pair.a, pair.b)
         ]
-        if pairs and len(ranked) == 2:
-            yield words.paragraph([_of_two(pairs[0], words)], "ranking")
-        elif pairs and self.request.versus is not None:
-            yield words.paragraph(_each_pair(pairs[:_MOST_NAMED], words), "ranking")
+        is_paper_of_few = words.medium.is_manuscript and len(pairs) < _MOST_NAMED
+        if len(ranked) == 2 or self.request.versus is not None or is_paper_of_few:
+            sentences = [self._of_two(pair, words) for pair in pairs[:_MOST_NAMED]]
+            yield words.paragraph(sentences, "ranking")
         elif pairs:
             is_alone = ranked[0].standing > ranked[1].standing
             lead = Text("prose.leads" if is_alone else "prose.shares_lead", best=best)
-            sentences = [lead, *_against_the_rest(pairs, len(ranked) - 1)]
-            if words.medium.is_manuscript and len(pairs) < _MOST_NAMED:
-                sentences = list(_each_pair(pairs, words))
-            yield words.paragraph(sentences, "ranking")
+            yield words.paragraph([lead, *_against_the_rest(pairs, len(ranked) - 1)], "ranking")
+
+    def _of_two(self, pair: Comparison, words: Words) -> Text:
+        p = families.tested(pair, pair.p_adjusted, words)
+        if {(pair.a, pair.b), (pair.b, pair.a)} & self.nested:
+            p = Text("study.of_nested", p=p)
+        if pair.difference.value < 0:
+            pair = pair.reversed()
+        if math.isnan(pair.p):
+            return Text("prose.untested", a=pair.a, b=pair.b)
+        key = "prose.higher" if pair.differs else "prose.level"
+        if pair.differs and pair.difference.low <= 0:  # Only nested models can disagree so.
+            key = "study.fits_better"
+        return Text(key, a=pair.a, b=pair.b, difference=families.difference_of(pair), p=p)
 
     def main(self, words: Words) -> Iterator[Block]:
-        if words.medium.is_manuscript:
-            yield from self._tables([x for x in self.families if x.group is None], words)
-            return
+        shown = [x for x in self.families if not self._is_aside(x, words)]
         if words.medium.is_paper or len(self.roles.scores) <= MOST_DRAWN or self.request.versus:
-            yield from self._tables(self.families, words)
+            yield from self._tables(shown, words)
             return
         # On a screen, the pairs of all the rest would bury those of the best.
         best = self.findings.best_first[0].score
-        kept = [
-            replace(f, pairs=tuple(x for x in f.pairs if best in (x.a, x.b))) for f in self.families
-        ]
+        kept = [replace(f, pairs=tuple(x for x in f.pairs if best in (x.a, x.b))) for f in shown]
         note = words.say("report.only_the_best", best=best)
         for table in self._tables(kept, words):
             yield replace(table, footnotes=[note, *table.footnotes])
 
     def supplement(self, words: Words) -> Iterator[Block]:
-        if words.medium.is_manuscript:
-            yield from self._tables([x for x in self.families if x.group is not None], words)
+        yield from self._tables([x for x in self.families if self._is_aside(x, words)], words)
+
+    def _is_aside(self, family: Family, words: Words) -> bool:
+        """Say whether pairs only back up the rest: those in a slice and, in a paper, in any group."""
+        if family.group is None:
+            return False
+        return words.medium.is_manuscript or not self.roles.is_group(family.group)
 
     def listings(self, words: Words) -> Iterator[Section]:
         whole = [family for family in self.families if family.group is None]
@@ -242,27 +253,6 @@ class ScoreComparisons(families.Comparing):
                     listed = [pair for family in alike for pair in family.pairs]
                     named = [at for at, pair in enumerate(listed) if best in (pair.a, pair.b)]
                     yield replace(table, footnotes=[*table.footnotes, *notes], essential=named)
-
-
-def _each_pair(pairs: Sequence[Comparison], words: Words) -> Iterator[Text]:
-    return (_of_two(pair, words, adjusted=True) for pair in pairs)
-
-
-def _of_two(pair: Comparison, words: Words, adjusted: bool = False) -> Text:
-    if pair.difference.value < 0:
-        pair = pair.reversed()
-    if math.isnan(pair.p):
-        return Text("prose.untested", a=pair.a, b=pair.b)
-    key = "prose.higher" if pair.differs else "prose.level"
-    if pair.differs and pair.difference.low <= 0:  # Only the test of nested models can disagree so.
-        key = "study.fits_better"
-    return Text(
-        key,
-        a=pair.a,
-        b=pair.b,
-        difference=stated(pair.difference),
-        p=families.tested(pair, pair.p_adjusted if adjusted else pair.p, words),
-    )
 
 
 def _against_the_rest(pairs: Sequence[Comparison], others: int) -> Iterator[Text]:

@@ -25,7 +25,7 @@ from fourfold._topics.decisions import Decisions, predictive_values, table_data
 from fourfold._topics.figures import Figure
 from fourfold._topics.main_table import SHARES, has_fractions
 from fourfold._topics.rule_words import is_yes_or_no, method_of, origin_of, rule_of
-from fourfold._topics.words import Words
+from fourfold._topics.words import Words, stated
 
 _MOST_TIES = 14  # More than a message lists, so that it still ends in an ellipsis.
 _RATIOS = ("lr_positive", "lr_negative", "odds_ratio")
@@ -124,6 +124,7 @@ class CutOffs(Decisions):
                 ]
             else:
                 sentences.append(Text("prose.chosen_here", **stated_rates(decision.expected)))
+            sentences += _on_the_target(result, words)
             if len(self.findings.overall) == 1 or decision.is_restated:
                 sentences += predictive_values(decision, again=True)
             yield words.paragraph(sentences, result)
@@ -133,7 +134,7 @@ class CutOffs(Decisions):
         figures = stated_rates(result.decision.metrics)
         condition = words.condition(decision)
         # A sample's scores share one paragraph, in which a cut-off must say whose it is.
-        is_shared = self.roles.split is not None and len(words.told) > 1
+        is_shared = self.roles.split is not None and len(self.findings.overall) > 1
         if not words.medium.is_manuscript:
             named = f"{words.name(result)} {condition}" if is_shared else condition
             return Text("prose.at_cutoff", condition=named, **figures)
@@ -281,6 +282,17 @@ def _tie(result: Result, threshold: float) -> object:
     if len(written) <= 8 or result.curve is None:
         return written
     return brief_condition(result.curve.cutoff(threshold)).partition(" ")[2]
+
+
+def _on_the_target(result: Result, words: Words) -> Iterator[Text]:
+    """State the figure that the rule aimed at, unless the sentences around it do."""
+    criterion = result.decision.criterion
+    if criterion is None or criterion.bound is None:
+        return
+    metric = criterion.metric
+    if metric.name not in (*RATES, "fnr", "fpr"):
+        value = stated(result.decision.metrics.of(metric), metric.style, again=True)
+        yield Text("prose.target", metric=words.in_sentence(metric), value=value)
 
 
 def _missed_target(result: Result, rule: Text | str) -> Iterator[Text]:

@@ -108,13 +108,18 @@ class Discrimination(Topic):
 
     def headline(self, words: Words) -> Iterator[Paragraph]:
         ranked = self.findings.best_first
+        backwards = [x.score for x in ranked if x.metrics["auc"].high < 0.5]
+        if backwards and len(ranked) > 1:  # The grade of a single score says so.
+            yield words.paragraph([Text("prose.backwards", scores=backwards)])
         if len(ranked) > MOST_TOLD:
             best, worst = ranked[0], ranked[-1]
             ends = {
                 "best": best.score,
-                "high": stated(best.corrected(_AUC)),
+                "high": stated(best.corrected(_AUC), corrected=best.fitted is not None),
                 "worst": worst.score,
-                "low": stated(worst.corrected(_AUC), again=True),
+                "low": stated(
+                    worst.corrected(_AUC), again=True, corrected=worst.fitted is not None
+                ),
             }
             sentence = Text("prose.ranked", count=len(ranked), outcome=words.outcome, **ends)
             yield words.paragraph([sentence], "ranking")

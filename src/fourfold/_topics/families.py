@@ -124,12 +124,16 @@ def symbol_of(pair: Comparison) -> str | None:
 
 def tested(pair: Comparison, p: float, words: Words) -> Text | str:
     """State a pair's P value; in a paper, after its statistic, unless a correction stands between the two."""
-    if not words.medium.is_manuscript:
-        return p_text(p)
-    written = p_text(p) if p == pair.p else Text("paper.adjusted", p=p_text(p))
-    if "corrected" in pair.difference.method or (symbol := symbol_of(pair)) is None:
+    written = p_text(p) if p == pair.p else Text("prose.adjusted", p=p_text(p))
+    symbol = symbol_of(pair) if words.medium.is_manuscript else None
+    if symbol is None or "corrected" in pair.difference.method:
         return written
     return Text("paper.statistic", statistic=f"{symbol} = {in_prose(pair.statistic)}", p=written)
+
+
+def difference_of(pair: Comparison, style: str = "fixed") -> Text | str:
+    """State a pair's difference, and say so if it allows for optimism."""
+    return stated(pair.difference, style, corrected="corrected" in pair.difference.method)
 
 
 def with_statistics(
@@ -214,7 +218,7 @@ def verdict(pair: Comparison, measure: Measure, words: Words) -> Text:
         a=pair.a,
         b=pair.b,
         metric=words.in_sentence(measure.title),
-        difference=stated(pair.difference, measure.style),
+        difference=difference_of(pair, measure.style),
         p=tested(pair, pair.p_adjusted, words),
     )
 

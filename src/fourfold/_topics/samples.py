@@ -22,7 +22,7 @@ from fourfold._topics.figures import Figure
 from fourfold._topics.leading import Judged, Measure
 from fourfold._topics.rows import class_sizes
 from fourfold._topics.topic import Topic
-from fourfold._topics.words import Words, stated, with_interval
+from fourfold._topics.words import Words, with_interval
 
 _AUC = CURVE_METRICS["auc"]
 
@@ -155,7 +155,7 @@ class Samples(Topic):
             score=change.score,
             name=change.sample.sample,
             chosen=self.findings.reference.sample,
-            difference=stated(pair.difference),
+            difference=families.difference_of(pair),
             p=families.tested(pair, pair.p_adjusted, words),
         )
 

@@ -43,12 +43,20 @@ def in_prose(value: float, style: str = "fixed") -> str:
     return numbers.STYLES[style](value).replace("-", "−")
 
 
-def stated(estimate: Estimate, style: str = "fixed", again: bool = False) -> Text | str:
-    """Write an estimate for running text. `again` is for one after another has named the level."""
+def stated(
+    estimate: Estimate, style: str = "fixed", again: bool = False, corrected: bool = False
+) -> Text | str:
+    """Write an estimate for running text.
+
+    `again` is for one after another has named the level, and `corrected` for one whose sentence
+    does not say that it allows for optimism.
+    """
     value, low, high = (in_prose(x, style) for x in (estimate.value, estimate.low, estimate.high))
     if math.isnan(estimate.low):
         return value
     key = "prose.estimate_again" if again else "prose.estimate"
+    if corrected:
+        key = "prose.estimate_corrected"
     return Text(key, value=value, level=numbers.level(estimate.level), low=low, high=high)
 
 
@@ -58,11 +66,15 @@ class Words:
     def __init__(self, findings: Findings, locale: Locale, medium: Medium) -> None:
         self.findings, self.locale, self.medium = findings, locale, medium
         self.say, self.join = locale.say, locale.join
+        #: The findings that lead the report. Its other samples speak of the same scores.
+        self._leading = findings
         self.level = numbers.level(findings.request.measures.settings.level)
 
     def within(self, sample: Findings) -> "Words":
         """Return the words of one of the report's samples."""
-        return Words(sample, self.locale, self.medium)
+        words = Words(sample, self.locale, self.medium)
+        words._leading = self._leading
+        return words
 
     def of(self, owner: object, text: object) -> str:
         """Say whose a title or a remark is."""
@@ -91,12 +103,16 @@ class Words:
         """Return the results that get sentences of their own, the best first.
 
         Among many, those are the best one and the best combination, which a study is usually about.
+        The same goes for a screen that has several samples to tell of.
         """
         best = self.findings.best_first
-        if len(best) <= MOST_TOLD:
+        is_crowded = self.findings.request.roles.split is not None and not self.medium.is_manuscript
+        if len(best) <= (1 if is_crowded else MOST_TOLD):
             return best
-        combined = [result for result in best if result.combination is not None]
-        return list(dict.fromkeys([best[0], *combined[:1]]))
+        leading = self._leading.best_first
+        combined = [result for result in leading if result.combination is not None]
+        scores = {result.score for result in (leading[0], *combined[:1])}
+        return [result for result in best if result.score in scores]
 
     @property
     def detailed(self) -> list[Result]:
