@@ -1,5 +1,7 @@
 """The command line: options to calls, and errors to exit codes."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -13,6 +15,10 @@ FAILED_GATE, CANNOT_RUN = 1, 2
 
 def main(args: Sequence[str] | None = None) -> None:
     """Run ``fourfold``, by default with the arguments that the program was given."""
+    # Loading libraries sets off the search for garbage over and over, and exiting does once more.
+    # Each finds next to nothing, and together they take a seventh of a small report's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
