@@ -294,10 +294,11 @@ def paired_by_delong(
     names: Sequence[str], aucs: Array, covariance: Array, basis: Basis, settings: Settings
 ) -> Comparisons:
     """Compare AUCs of the same subjects, from their covariance."""
+    values = aucs.tolist()
     pairs = [
         by_variance(
             (names[a], names[b]),
-            (aucs[a], aucs[b]),
+            (values[a], values[b]),
             hypotheses.difference_variance(covariance, a, b),
             basis,
             settings,

@@ -20,6 +20,7 @@ def normal_cdf(z: float) -> float:
     return math.erfc(-z / math.sqrt(2)) / 2
 
 
+@lru_cache(maxsize=64)
 def critical(level: float, df: float = math.inf) -> float:
     """Return the two-sided critical value of Student's t, by default of the normal."""
     if df == math.inf:
