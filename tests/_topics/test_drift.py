@@ -222,3 +222,19 @@ def test_a_segment_is_set_against_the_same_segment_of_the_chosen_sample():
     new = ff.psi(score[part == "dev"], score[product == "new"], edges)
     assert found["test", "new"] == pytest.approx(new)
     assert report.check("psi[product=loan]<0.1")
+
+
+@pytest.mark.parametrize(
+    ("values", "is_segment"), [([12, 24, 36], True), (["2026-01", "2026-02", "2026-03"], False)]
+)
+def test_loan_terms_are_segments_and_months_are_not(values, is_segment):
+    rng = np.random.default_rng(6)
+    place = np.tile([0, 1, 2], 1000)
+    table = {
+        "y": rng.integers(0, 2, 3000),
+        "s": rng.normal(size=3000) + place,
+        "part": np.repeat(["dev", "test"], 1500),
+        "period": np.take(values, place),
+    }
+    report = ff.evaluate(table, label="y", scores="s", split="part", choose_sample="dev", by="period")
+    assert bool(report.check("psi<0.1")) == is_segment

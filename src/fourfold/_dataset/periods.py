@@ -44,4 +44,9 @@ def are_in_order(column: str, names: Iterable[str | None]) -> bool:
     known = set(filter(None, map(sortable, names)))
     if _PERIOD.search(column) and all(re.fullmatch(r"\D*\d+\D*", name) for name in known):
         return len(known) > 2
-    return len(known) > 2 and all(map(_DATE.fullmatch, known))
+    return len(known) > 2 and are_dates(known)
+
+
+def are_dates(names: Iterable[str | None]) -> bool:
+    """Say whether some values are all dates, months or quarters by their own look."""
+    return all(map(_DATE.fullmatch, filter(None, map(sortable, names))))

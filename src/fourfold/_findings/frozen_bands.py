@@ -1,5 +1,6 @@
 """Counting each sample and group in the bands of one, and setting each beside the reference."""
 
+from fourfold._dataset import periods
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -45,9 +46,9 @@ def _drifts(
         first, *later = chosen_groups
         return [[None, None, *(Drift(first, own) for own in later)]]
     names = [list(map(group_name, dataset.sample.groups)) for dataset in datasets]
+    elsewhere = {name for own in names[1:] for name in own}
     segments = {}
-    if not datasets[0].codebook.groups.is_ordered:
-        elsewhere = {name for own in names[1:] for name in own}
+    if not _are_periods(datasets, has_new=not elsewhere <= set(names[0])):
         chosen = zip(names[0], chosen_groups, strict=True)
         segments = {name: own for name, own in chosen if name in elsewhere and own.cases}
 
@@ -60,6 +61,14 @@ def _drifts(
         [None if sample is whole else Drift(whole, sample), *map(drift, own_names, groups)]
         for own_names, (sample, *groups) in zip(names, counts, strict=True)
     ]
+
+def _are_periods(datasets: Sequence[Dataset], has_new: bool) -> bool:
+    """Say whether the groups follow each other in time.
+
+    Loan terms and risk grades have an order too, but later samples bring no new ones.
+    """
+    values = (x for dataset in datasets for group in dataset.sample.groups for x in group.values())
+    return datasets[0].codebook.groups.is_ordered and (has_new or periods.are_dates(values))
 
 
 def with_share_flagged(results: list[Result], dataset: Dataset, score: Score) -> list[Result]:
