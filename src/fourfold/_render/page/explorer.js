@@ -65,6 +65,14 @@ function cheapest(thresholds) {
   return { stop: costs.findIndex((cost) => cost <= least + rounding), isBeaten: costOf(0, 0) < least - rounding };
 }
 
+// Returns the stop that finds the most positives with at least this PPV at the assumed prevalence.
+function mostFound(thresholds, goal) {
+  const { expression } = readouts.find(({ key }) => key === "restated_ppv");
+  const ppvOf = (tp, stop) => calculated(expression, restated(thresholds, { tp, fp: thresholds.fp[stop] }));
+  const loosest = thresholds.tp.findLastIndex((tp, stop) => ppvOf(tp, stop) >= goal * (1 - 1e-12));
+  return loosest < 0 ? undefined : thresholds.tp.indexOf(thresholds.tp[loosest]);
+}
+
 // Returns the text of each key that the page shows.
 function figures({ thresholds, cut }) {
   const cells = thresholds.cells(cut);
@@ -150,6 +158,8 @@ const ruleOf = (jumper) => jumper.value || jumper.nextElementSibling.value;
 
 function stopOf({ thresholds, cheapest }, rule) {
   if (rule === "start") return thresholds.start.stop;
+  const [metric, goal] = rule.split(">=");
+  if (metric === "precision" && assumed.prevalence) return mostFound(thresholds, Number(goal));
   return rule === "cost" ? cheapest?.stop : thresholds.jumps[rule];
 }
 
