@@ -52,13 +52,10 @@ def doubts_about(report: "fourfold.Report", form: Form) -> Iterator[Doubt]:
         first.setdefault(str(result.score), result)
     for score, result in first.items():
         column = form.of_two_columns() or score
-        if column in directed_in(form.settings) and _runs_backwards(result):
+        if column in directed_in(form.settings) and result.runs_backwards:
             yield _doubt(result, column, form.locale)
 
 
-def _runs_backwards(result: "fourfold.Result") -> bool:
-    # The value is looked at first, to spare most scores their interval.
-    return result.curve is not None and result.curve.auc < 0.5 and result.metrics["auc"].high < 0.5
 
 
 def _doubt(result: "fourfold.Result", column: str, locale: Locale) -> Doubt:

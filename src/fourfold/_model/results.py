@@ -145,6 +145,13 @@ class Result:
         return self.value(areas.CURVE_METRICS["auc"]) - self.optimism("auc")
 
     @property
+    def runs_backwards(self) -> bool:
+        """Say whether the AUC is under 0.5 by more than chance, as with a mistaken direction."""
+        # The value is looked at first, to spare most scores their interval.
+        is_under = self.curve is not None and self.curve.auc < 0.5
+        return is_under and self.metrics["auc"].high < 0.5
+
+    @property
     def directed_ks(self) -> Estimate:
         """Return KS counting only the gaps in the stated direction."""
         if self.curve is None:

@@ -108,7 +108,7 @@ class Discrimination(Topic):
 
     def headline(self, words: Words) -> Iterator[Paragraph]:
         ranked = self.findings.best_first
-        backwards = [x.score for x in ranked if x.metrics["auc"].high < 0.5]
+        backwards = [x.score for x in ranked if x.runs_backwards]
         if backwards and len(ranked) > 1:  # The grade of a single score says so.
             yield words.paragraph([Text("prose.backwards", scores=backwards)])
         if len(ranked) > MOST_TOLD:
