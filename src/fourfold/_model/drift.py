@@ -15,6 +15,9 @@ from fourfold._stats import bands as banding
 from fourfold._stats import drift
 from fourfold._stats.arrays import Array
 
+#: By convention, an index under the first is stable, and one over the second is a large shift.
+STABLE, LARGE = 0.1, 0.25
+
 
 class Drift(NamedTuple):
     """Some rows, and those of the reference, counted in the same bands."""

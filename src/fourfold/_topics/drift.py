@@ -9,7 +9,7 @@ import numpy as np
 
 from fourfold._blocks import Beside, Block, Chart, NativeChart, Panel, Paragraph, Section, Trace
 from fourfold._findings.findings import Findings
-from fourfold._model.drift import Drift
+from fourfold._model.drift import LARGE, STABLE, Drift
 from fourfold._model.results import Result, group_name
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._text import Locale, Text, numbers
@@ -19,8 +19,6 @@ from fourfold._topics.figures import Figure
 from fourfold._topics.topic import Topic
 from fourfold._topics.words import Words
 
-#: By convention, an index under the first is stable, and one over the second is a large shift.
-STABLE, LARGE = 0.1, 0.25
 _MOST_ACROSS = 12  # The samples or groups that stand beside each other in a table of shares.
 _MOST_ON_PAPER = 3
 _ALONG = ("auc", "ks", "psi")

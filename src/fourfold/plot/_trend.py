@@ -1,5 +1,6 @@
 """Figures across the parts of a report: along groups such as months, and over the folds."""
 
+from fourfold._model.drift import LARGE, STABLE
 import math
 from typing import Any
 
@@ -17,7 +18,6 @@ from fourfold.plot._chart import FAINT, GUIDE, PlotArea, line_style
 from fourfold.plot._series import results_in, values_of
 
 _MOST_TICKS = 8
-_PSI_GUIDES = (0.1, 0.25)
 
 
 def _by_score(given: Any, part: str) -> dict[str | None, list[Result]]:
@@ -69,7 +69,7 @@ def trend(
         chart.ax.vlines(places, low, high, color=style["color"], linewidth=0.8, alpha=0.6)
     _name_places(chart, first, starts)
     if metric == "psi":
-        for limit in _PSI_GUIDES:
+        for limit in (STABLE, LARGE):
             chart.guide([-0.5, len(first) - 0.5], [limit, limit])
         chart.ax.set_ylim(0, 1.1 * chart.ax.dataLim.ymax)
     chart.few_ticks(chart.ax.yaxis)
