@@ -42,9 +42,8 @@ class Accumulator:
         self._higher = checks.is_higher(direction)
         self._missing = missing
         self._seen: tuple[set[Any], set[Any]] = set(), set()  # Each class's labels.
-        self._kind: tuple[Wording, bool] | None = (
-            None  # Of the scores, and whether they are weighted.
-        )
+        #: The wording of the scores, and whether they are weighted.
+        self._kind: tuple[Wording, bool] | None = None
         self._tallies: tuple[Tally, Tally] | None = None
         self._waiting: list[tuple[Array, Array, Array | None, Array | None]] = []
         self._room = _FEWEST_WAITING

@@ -73,11 +73,5 @@ def neighbours(thresholds: list[float], dtype: np.dtype[np.generic]) -> Array:
     with np.errstate(over="ignore"):
         given = np.array(thresholds, float)
         near = given.astype(dtype)
-        return np.concatenate(
-            [
-                near,
-                np.nextafter(near, np.where(near < given, np.inf, -np.inf).astype(dtype))[
-                    near != given
-                ],
-            ]
-        )
+        across = np.nextafter(near, np.where(near < given, np.inf, -np.inf).astype(dtype))
+    return np.concatenate([near, across[near != given]])

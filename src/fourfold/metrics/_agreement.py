@@ -1,5 +1,6 @@
 """The confusion matrix, and the figures of all its classes together."""
 
+from numbers import Real
 import math
 from typing import Any, Literal
 
@@ -164,7 +165,7 @@ def cohen_kappa_score(
     0.5
     """
     _arguments.choice("weights", weights, (*KAPPA_POWERS, None))
-    if replace_undefined_by == replace_undefined_by:
+    if not (isinstance(replace_undefined_by, Real) and math.isnan(replace_undefined_by)):
         _arguments.within("replace_undefined_by", replace_undefined_by, -1, 1)
     rows = _counts.single(y1, y2, sample_weight, ("y1", "y2"))
     if labels is None and weights is None:

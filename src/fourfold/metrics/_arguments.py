@@ -39,7 +39,7 @@ def warn(key: str, category: type[Warning] = UndefinedMetricWarning, /, **values
     level = 1
     while frame is not None and frame.f_globals.get("__package__") == __package__:
         frame = frame.f_back
-        level = level + 1
+        level += 1
     warnings.warn(str(Text(f"compat.{key}", **values)), category, stacklevel=level)
 
 
