@@ -2,23 +2,15 @@
 
 import os
 import shutil
-import subprocess
 import sys
-import time
 from importlib.util import find_spec
 
 import polars as pl
 
 import fourfold as ff
-from benchmarks.timing import COMMAND, Row, best, race, sample
+from benchmarks.timing import COMMAND, Row, best, race, sample, time_and_memory
 
 PART = 10_000_000
-# A child's peak counts its parent's memory at the fork, so a small process does the measuring.
-MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 
 
 def _parts(folder, count):
@@ -31,14 +23,7 @@ def _parts(folder, count):
 
 def _report(path, *options):
     """Return the seconds and the peak gigabytes of a whole report."""
-    start, command = (
-        time.perf_counter(),
-        [COMMAND, "report", str(path), "--label", "y", "--score", "s", *options],
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", MEASURE, *command], check=True, capture_output=True, text=True
-    )
-    return time.perf_counter() - start, int(done.stdout.split()[-1]) * 1024 / 1e9
+    return time_and_memory(COMMAND, "report", path, "--label", "y", "--score", "s", *options)
 
 
 def _batches():

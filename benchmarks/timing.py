@@ -79,6 +79,21 @@ def python(code: str) -> Job:
     return process(sys.executable, "-c", code)
 
 
+# A child's peak counts its parent's memory at the fork, so a small process does the measuring.
+_MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def time_and_memory(*command: object) -> tuple[float, float]:
+    """Run a program, and return its seconds and its peak gigabytes."""
+    start = time.perf_counter()
+    done = process(sys.executable, "-c", _MEASURE, *command)()
+    return time.perf_counter() - start, int(done.stdout.split()[-1]) * 1024 / 1e9
+
+
 def sample(rows: int, share: float = 0.5, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """Return labels with this share of positives, and distinct float64 scores with an AUC of 0.76."""
     rng = np.random.default_rng(seed)

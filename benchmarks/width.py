@@ -1,7 +1,6 @@
 """Every other door: containers, types, functions, many scores and many groups."""
 
 import sys
-import time
 from functools import partial
 
 import numpy as np
@@ -13,7 +12,7 @@ from scipy.special import expit
 from sklearn import calibration, metrics
 
 import fourfold as ff
-from benchmarks.timing import Row, process, race, sample, size
+from benchmarks.timing import Row, race, sample, size, time_and_memory
 
 ROWS = 1_000_000
 
@@ -175,10 +174,9 @@ def _reports():
 
 
 MOST_GROUPS = """
-import resource, sys
+import sys
 import fourfold as ff
 ff.evaluate(sys.argv[1], label="y", scores="s", by="g").save(sys.argv[2])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 """
 
 
@@ -186,9 +184,9 @@ def _most_groups(folder):
     y, s = sample(ROWS, 0.3, seed=5)
     groups = np.random.default_rng(6).integers(0, 100_000, ROWS)
     pd.DataFrame({"y": y, "s": s, "g": groups}).to_parquet(path := folder / "groups.parquet")
-    start = time.perf_counter()
-    done = process(sys.executable, "-c", MOST_GROUPS, path, folder / "groups.json")()
-    seconds, gigabytes = time.perf_counter() - start, int(done.stdout) / 1e6
+    seconds, gigabytes = time_and_memory(
+        sys.executable, "-c", MOST_GROUPS, path, folder / "groups.json"
+    )
     yield Row("The JSON report, 1M, 100,000 groups", seconds, "the limit", 120, at_most=1)
     yield Row("Its peak memory", gigabytes, "the limit", 2, at_most=1, unit="GB")
 
