@@ -191,7 +191,9 @@ def test_prevalence_and_costs_restate_the_figures_and_choose_a_cutoff(page, repo
     rule = f"cost:fn={10 * 0.05 / curve.n_pos},fp={0.95 / curve.n_neg}"
     assert counts(page) == curve.cutoff(rule).confusion.cells
     page.locator(f"{PANE} select").last.select_option("precision>=0.5")
-    assert counts(page) == curve.cutoff("lr_positive>=19").confusion.cells  # Odds of 1 from 1 in 19.
+    assert (
+        counts(page) == curve.cutoff("lr_positive>=19").confusion.cells
+    )  # Odds of 1 from 1 in 19.
 
     page.fill('.assumptions [name="prevalence"]', "150")
     page.fill('.assumptions [name="fp"]', "")

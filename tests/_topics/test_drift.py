@@ -236,5 +236,7 @@ def test_loan_terms_are_segments_and_months_are_not(values, is_segment):
         "part": np.repeat(["dev", "test"], 1500),
         "period": np.take(values, place),
     }
-    report = ff.evaluate(table, label="y", scores="s", split="part", choose_sample="dev", by="period")
+    report = ff.evaluate(
+        table, label="y", scores="s", split="part", choose_sample="dev", by="period"
+    )
     assert bool(report.check("psi<0.1")) == is_segment

@@ -56,8 +56,6 @@ def doubts_about(report: "fourfold.Report", form: Form) -> Iterator[Doubt]:
             yield _doubt(result, column, form.locale)
 
 
-
-
 def _doubt(result: "fourfold.Result", column: str, locale: Locale) -> Doubt:
     values = {"name": result.score, "auc": numbers.fixed(result.metrics["auc"].value)}
     if result.is_probability:  # It has only one direction.

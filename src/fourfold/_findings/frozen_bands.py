@@ -1,9 +1,9 @@
 """Counting each sample and group in the bands of one, and setting each beside the reference."""
 
-from fourfold._dataset import periods
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fourfold._dataset import periods
 from fourfold._dataset.dataset import Dataset
 from fourfold._dataset.roles import Score
 from fourfold._model import gains
@@ -61,6 +61,7 @@ def _drifts(
         [None if sample is whole else Drift(whole, sample), *map(drift, own_names, groups)]
         for own_names, (sample, *groups) in zip(names, counts, strict=True)
     ]
+
 
 def _are_periods(datasets: Sequence[Dataset], has_new: bool) -> bool:
     """Say whether the groups follow each other in time.

@@ -34,7 +34,10 @@ class ClassGroups(OfModel):
 
     @property
     def _standings(self) -> list[Standing]:
-        return [Standing(x.metrics["accuracy"], x.group, x.too_small) for x in self.groups]
+        return [
+            Standing(x.metrics["accuracy"].value, x.metrics, x.group, x.too_small)
+            for x in self.groups
+        ]
 
     def notes(self) -> Iterator[Text]:
         absent = self.whole.model.absent

@@ -1,7 +1,7 @@
 """Each group's results, and whether a score does better in one group than in another."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,7 +19,6 @@ from fourfold._topics.columns import (
     OF_EACH_CLASS,
     ResultColumns,
     TableColumn,
-    estimate_of,
     glance_columns,
     shown_at_cutoff,
 )
@@ -35,7 +34,9 @@ if TYPE_CHECKING:
 class Standing(NamedTuple):
     """A group's value of the metric by which groups are ranked."""
 
-    estimate: Estimate
+    value: float
+    #: Its metrics. Of thousands of groups, only those that are named need their intervals.
+    estimates: Mapping[str, Estimate]
     group: Group | None
     too_small: bool
 
@@ -224,15 +225,18 @@ class GroupResults(Topic):
 
 
 def _standing(result: Result) -> Standing:
-    estimate = estimate_of(result, "accuracy" if result.ranked is None else "auc")
-    return Standing(estimate, result.group, result.too_small)
+    if result.ranked is None:
+        value, estimates = result.decision.confusion.accuracy, result.decision.metrics
+    else:
+        value, estimates = result.value(CURVE_METRICS["auc"]), result.metrics
+    return Standing(value, estimates, result.group, result.too_small)
 
 
 def extremes(standings: Sequence[Standing], words: Words) -> list[int]:
     """Return the places of the worst and the best group that can be judged, and of the worst of all."""
     ranked = sorted(
-        (at for at, x in enumerate(standings) if not math.isnan(x.estimate.value)),
-        key=lambda at: (standings[at].estimate.value, words.group(standings[at].group)),
+        (at for at, x in enumerate(standings) if not math.isnan(x.value)),
+        key=lambda at: (standings[at].value, words.group(standings[at].group)),
     )
     judged = [at for at in ranked if not standings[at].too_small]
     return [*judged[:1], *judged[-1:], *ranked[:1]]
@@ -247,8 +251,8 @@ def range_of(
     if len(judged) > 1:
         worst, best = (judged[at] for at in extremes(judged, words)[:2])
         ends = {
-            "low": stated(worst.estimate, style),
-            "high": stated(best.estimate, style, again=True),
+            "low": stated(worst.estimates[metric], style),
+            "high": stated(best.estimates[metric], style, again=True),
             "worst": words.group(worst.group),
             "best": words.group(best.group),
         }

@@ -1,7 +1,7 @@
 """The confusion matrix, and the figures of all its classes together."""
 
-from numbers import Real
 import math
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np

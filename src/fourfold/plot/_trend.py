@@ -1,6 +1,5 @@
 """Figures across the parts of a report: along groups such as months, and over the folds."""
 
-from fourfold._model.drift import LARGE, STABLE
 import math
 from typing import Any
 
@@ -10,6 +9,7 @@ from matplotlib.axes import Axes
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._model import points
+from fourfold._model.drift import LARGE, STABLE
 from fourfold._model.results import Result
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.metrics import METRICS
