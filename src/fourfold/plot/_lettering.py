@@ -22,9 +22,9 @@ class Lettering:
     """Type of one size in the present font. Every length is in points."""
 
     def __init__(self, size: float | str) -> None:
-        font = FontProperties(size=size)
-        self.size = font.get_size_in_points()
-        self._file = font_manager.findfont(font)
+        self.size = FontProperties(size=size).get_size_in_points()
+        # Asked with its size, Matplotlib would search every installed font again for each size.
+        self._file = font_manager.findfont(FontProperties())
 
     def width(self, text: str) -> float:
         """Return the width of a text's longest line."""
