@@ -172,7 +172,8 @@ class _Resampler:
         if self.size <= _MOST_SCALED:
             chosen = np.multiply(chosen, self.size, dtype=np.int64)
             chosen >>= 32
-        return _count_rows(self.cell_of.take(chosen), self.cases.size)
+        # Every index is in range, and clipping is quicker than checking that.
+        return _count_rows(self.cell_of.take(chosen, mode="clip"), self.cases.size)
 
     def _draw_cells(self, rng: "np.random.Generator", rows: int) -> Array:
         shares = self.shares[self.filled]
