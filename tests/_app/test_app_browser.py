@@ -223,7 +223,7 @@ def test_reloading_back_and_a_second_tab_lose_nothing(open_app):
     second = page.context.new_page()
     second.goto(page.url)
     tick(second, "other")
-    expect(report(second).locator("h1")).to_contain_text("marker, other")
+    expect(report(second).locator("h1")).to_contain_text("marker and other")
     page.reload()
     expect(report(page).locator("h1")).not_to_contain_text("other")
     report(second).get_by_role("link", name="Methods").click()
@@ -249,7 +249,7 @@ def test_a_late_answer_is_never_shown_and_a_stale_report_looks_stale(open_app):
     tick(page, "other")
     settle(page)
     held[0].continue_()
-    expect(report(page).locator("h1")).to_contain_text("marker, other")
+    expect(report(page).locator("h1")).to_contain_text("marker and other")
     assert page.locator("iframe").count() == 1
 
 
