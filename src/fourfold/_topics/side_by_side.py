@@ -146,13 +146,15 @@ def _joined(by_name: Mapping[str, Table], words: Words) -> Table:
 
 def _footnotes(by_name: Mapping[str, Table], words: Words) -> list[str]:
     """Say once what holds for every table, and say whose any other footnote is."""
-    footnotes: dict[str, None] = {}
+    shared, own = [], []
     for name, table in by_name.items():
         for note in table.footnotes:
-            # A note that explains a mark applies wherever the mark stands.
-            is_shared = note[0] in "*†‡" or all(note in x.footnotes for x in by_name.values())
-            footnotes[note if is_shared else words.of(name, note)] = None
-    return list(footnotes)
+            explains_a_mark = note.startswith(("*", "†", "‡"))  # It applies wherever that stands.
+            if explains_a_mark or all(note in x.footnotes for x in by_name.values()):
+                shared.append(note)
+            else:
+                own.append(words.of(name, note))
+    return list(dict.fromkeys([*shared, *own]))
 
 
 def _native(by_name: Mapping[str, NativeChart], words: Words) -> NativeChart:
