@@ -5,6 +5,7 @@ import re
 
 import docx
 import numpy as np
+import openpyxl
 import polars as pl
 import pytest
 
@@ -173,3 +174,12 @@ def test_the_cases_are_described_in_their_own_decimals_and_with_a_direction(in_w
     assert f"{median:.1f} (" in printed(report)
     assert "higher age than the negative" in in_word(report)
     assert "lower c than the negative" in in_word(report)
+
+
+def test_a_workbook_of_samples_opens_with_them_side_by_side():
+    summary = openpyxl.load_workbook(io.BytesIO(evaluate(**SPLIT).render("xlsx")))["Summary"]
+    texts = [str(cell.value) for cell in summary["A"]]
+    main = next(place for place, text in enumerate(texts) if text.startswith("Discrimination"))
+    assert texts.index("a in each sample (95% CI)") < main
+    notes = [text[0] for text in texts if text.startswith(("†", "‡", "train:", "test:"))]
+    assert notes == ["†", "‡", "t", "t"]

@@ -177,6 +177,9 @@ class Samples(Topic):
             yield self._tests(words)
 
     def listings(self, words: Words) -> Iterator[Section]:
+        if self.roles.split is not None:
+            best = [result.score for result in words.told]
+            yield Section("summary", "", list(self._tables(words, best)))
         if self.findings.samples:
             every = [judged.score for judged in leading.wholes(self.findings.reference)]
             yield Section(
