@@ -169,7 +169,8 @@ class Probabilities(Topic):
         return Table(header, rows, words.with_level(words.say("report.as_probabilities")))
 
     def _against_observed(self, results: list[Result], words: Words) -> Table:
-        say, shown = words.say, set(results)
+        say = words.say
+        shown = {result: self.judged[result] for result in results}
         rows: list[Row] = [
             [
                 words.name_in_group(result),
@@ -179,8 +180,7 @@ class Probabilities(Topic):
                 with_interval(found.observed_expected, "ratio"),
                 number(found.jeffreys, "p"),
             ]
-            for result, found in self._listed.items()
-            if result in shown
+            for result, found in shown.items()
         ]
         header = [
             *map(say, ("report.score", "classes.cases", "samples.expected", "samples.observed"))
