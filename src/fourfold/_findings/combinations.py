@@ -17,7 +17,7 @@ from fourfold._model.cutoff import Cutoff
 from fourfold._model.results import group_name
 from fourfold._stats import refits
 from fourfold._stats.arrays import Array
-from fourfold._stats.logistic import chance
+from fourfold._stats.logistic import chance, logit
 from fourfold._stats.validation import Optimism
 
 MOST_COEFFICIENTS = 50
@@ -99,7 +99,7 @@ class Recipe:
         return refits.Procedure(
             values=matrix @ self.model.coefficients,
             criterion=cutoff.criterion,
-            threshold=float(np.log(risk / (1 - risk))),
+            threshold=float(logit(np.asarray(risk))),
             matrix=matrix,
             coefficients=self.model.coefficients,
             is_firth=self.model.is_firth,

@@ -63,7 +63,7 @@ class Screening:
         self.skipped: dict[str, Text | None] = dict.fromkeys(matrix.others)
         self.skipped |= {names[place]: fault for place, fault in read.faults.items()}
         self._censored = read.censored
-        self._cases = rows.actual.size if rows.counts is None else int(rows.counts.sum())
+        self._cases = rows.amounts.cases(rows.actual.size)
 
     def lines(self, locale: Locale, columns: int, top: int) -> list[Line]:
         """Lay out the answer, the best columns, what was read and the notes, for a terminal."""

@@ -65,7 +65,7 @@ class Agreement(Topic):
         kept = np.flatnonzero(~np.logical_or.reduce([x.missing for x in variables]))
         rows = dataset.whole.take(kept)
         variables = [x.take(kept) for x in variables]
-        cases = kept.size if rows.counts is None else int(rows.counts.sum())
+        cases = rows.amounts.cases(kept.size)
         if cases < 2:
             raise InputError("study.no_pairs", columns=list(columns))
         found = Raters(columns, cases, dataset.whole.actual.size - kept.size)

@@ -9,6 +9,7 @@ from fourfold._model.decision import Decision
 from fourfold._model.results import Result, called
 from fourfold._text import Text
 from fourfold._text.tables import Row, Table, number
+from fourfold._topics.columns import OF_EACH_CLASS
 from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.topic import Topic
 from fourfold._topics.words import Words, stated, with_interval
@@ -78,7 +79,7 @@ class GreyZone(Topic):
             assert second.cutoff is not None
             yield Figure("threshold", float(second.cutoff.rank), score=result.score, term="rule_in")
             about = {"score": result.score, "term": "rule_in", "only_by_name": True}
-            for name in ("sensitivity", "specificity"):
+            for name in OF_EACH_CLASS:
                 yield figure_of(name, second.metrics[name], **about)
                 if second.expected is not None:
                     yield figure_of(name, second.expected[name], corrected=True, **about)

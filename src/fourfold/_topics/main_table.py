@@ -7,6 +7,7 @@ from decimal import Context, Decimal
 
 from fourfold._model.results import Result
 from fourfold._model.table_intervals import PREDICTIVE
+from fourfold._stats.metrics import METRICS
 from fourfold._text import Text, numbers
 from fourfold._text.tables import Cell, Table, number
 from fourfold._topics.columns import RATES, ResultColumns, TableColumn, prevalence_note, rates
@@ -64,17 +65,10 @@ def _fraction(name: str, words: Words) -> TableColumn:
     def cell(result: Result) -> Cell:
         decision = result.decision
         share = number(decision.metrics[name].value, "percent")
-        tp, fp, fn, tn = decision.confusion.cells
-        right, wrong = {
-            "sensitivity": (tp, fn),
-            "specificity": (tn, fp),
-            "ppv": (tp, fp),
-            "npv": (tn, fn),
-            "accuracy": (tp + tn, fp + fn),
-        }[name]
-        if not right + wrong or (name in PREDICTIVE and decision.is_restated):
+        right, total = METRICS[name].formula(*decision.confusion.cells)
+        if not total or (name in PREDICTIVE and decision.is_restated):
             return share
-        return share._replace(text=f"{share.text} ({right:.0f}/{right + wrong:.0f})")
+        return share._replace(text=f"{share.text} ({right:.0f}/{total:.0f})")
 
     return TableColumn(words.metric_name(name), cell)
 
