@@ -15,7 +15,7 @@ from fourfold._model.estimate import Settings
 from fourfold._model.families import MOST_PAIRED_GROUPS, of_independent
 from fourfold._stats.areas import CURVE_METRICS
 
-SIZES = [(10, 10), (15, 100), (50, 50), (200, 200)]
+SIZES = [(5, 5), (5, 100), (10, 10), (10, 500), (15, 100), (50, 50), (200, 200)]
 RUNS = 2000
 
 

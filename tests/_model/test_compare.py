@@ -28,7 +28,8 @@ def three_scores(rows=150, seed=0):
 @given(samples(least=2, scores=2))
 def test_paired_delong_equals_the_naive_test(sample):
     labels, a, b = sample
-    found, gap = ff.compare(labels, a, b), oracle.auc(labels, a) - oracle.auc(labels, b)
+    found = ff.compare(labels, a, b, method="delong")
+    gap = oracle.auc(labels, a) - oracle.auc(labels, b)
     assert found.difference.value == pytest.approx(gap)
     if variance := oracle.delong_variance(labels, a, minus=b):
         assert found.statistic == pytest.approx(gap / math.sqrt(variance))
@@ -38,6 +39,65 @@ def test_paired_delong_equals_the_naive_test(sample):
         )
     else:
         assert found.p == 1 if gap == 0 else math.isnan(found.p)
+
+
+def rare_outcome(positives, negatives, rng):
+    labels = np.repeat([1, 0], [positives, negatives])
+    shared, a, b = rng.standard_normal((3, labels.size))
+    return labels, shared + a, shared + b
+
+
+def test_a_class_of_few_cases_takes_students_t():
+    labels, a, b = rare_outcome(5, 100, np.random.default_rng(3))
+    found, published = ff.compare(labels, a, b), ff.compare(labels, a, b, method="delong")
+    freedom = (1 / 5 + 1 / 100) ** 2 / (1 / (25 * 4) + 1 / (10_000 * 99))
+    assert (found.statistic, found.df) == pytest.approx((published.statistic, freedom))
+    assert found.p == pytest.approx(2 * stats.t.sf(abs(found.statistic), freedom))
+    reach = stats.t.ppf(0.975, freedom) * found.difference.value / found.statistic
+    assert found.difference.high == pytest.approx(found.difference.value + reach)
+    assert (found.difference.method, published.difference.method) == (
+        "small-sample delong",
+        "delong",
+    )
+
+
+@pytest.mark.parametrize("sizes", [(10, 10), (15, 100), (16, 5000)])
+def test_classes_of_ordinary_sizes_keep_the_published_test(sizes):
+    found = ff.compare(*rare_outcome(*sizes, np.random.default_rng(3)))
+    assert (found.difference.method, found.df) == ("delong", math.inf)
+
+
+def test_few_cases_are_counted_through_counts_and_weights():
+    labels, a, b = rare_outcome(20, 100, np.random.default_rng(3))
+    weights = np.r_[50, 50, np.ones(118)]
+    weighted = ff.compare(labels, a, b, weights=weights, counts=np.full(120, 2))
+    repeated = ff.compare(*(x.repeat(2) for x in (labels, a, b)), weights=weights.repeat(2))
+    assert weighted.df == pytest.approx(repeated.df)
+    assert 4 < weighted.df < 6
+
+
+def test_equal_scores_are_seldom_called_different_on_few_cases():
+    rng = np.random.default_rng(4)
+    alarms = {"paired": [], "published": [], "independent": [], "bootstrap": []}
+    for _ in range(600):
+        labels, a, b = rare_outcome(4, 100, rng)
+        apart = ff.roc(labels, a), ff.roc(labels, rng.standard_normal(labels.size))
+        alarms["paired"].append(ff.compare(labels, a, b).differs)
+        alarms["published"].append(ff.compare(labels, a, b, method="delong").differs)
+        alarms["independent"].append(ff.compare_independent(*apart).differs)
+        alarms["bootstrap"].append(ff.compare(labels, a, b, method="bootstrap").differs)
+    assert np.mean(alarms.pop("published")) > 0.1
+    assert all(np.mean(found) < 0.07 for found in alarms.values())
+
+
+@pytest.mark.parametrize("memory", [None, 1e-9], ids=["in memory", "in passes"])
+def test_a_report_says_when_it_allowed_for_few_cases(memory, tmp_path):
+    labels, a, b = rare_outcome(5, 100, np.random.default_rng(3))
+    pd.DataFrame({"y": labels, "a": a, "b": b}).to_csv(path := tmp_path / "rare.csv", index=False)
+    for method in (None, "delong"):
+        report = ff.evaluate(path, label="y", scores=["a", "b"], interval=method, memory=memory)
+        assert report.comparisons[0].p == pytest.approx(ff.compare(labels, a, b, method=method).p)
+        assert (b"Satterthwaite" in report.render("html")) == (method is None)
 
 
 @pytest.mark.parametrize("metric", ["auc", "average_precision"])

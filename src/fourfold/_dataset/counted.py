@@ -121,7 +121,8 @@ class CountedDataset(Dataset):
         self, scores: Sequence[Score], metric: CurveMetric, method: str | None, settings: Settings
     ) -> list[Comparisons | None]:
         """Make DeLong's covariance from per-row placements looked up in the curves."""
-        return self._own(self._table.compared(tuple(score.name for score in scores), settings))
+        names = tuple(score.name for score in scores)
+        return self._own(self._table.compared(names, method, settings))
 
 
 class CountedTable:
@@ -283,11 +284,15 @@ class CountedTable:
         rankings = self._rankings(name, np.array([0, 1], np.uint8))
         return [at_mark(ranking, ranking.mark(1)) for ranking in rankings]
 
-    def compared(self, scores: tuple[str, ...], settings: Settings) -> list[Comparisons | None]:
+    def compared(
+        self, scores: tuple[str, ...], method: str | None, settings: Settings
+    ) -> list[Comparisons | None]:
         """Compare scores on the rows that have them all."""
-        return self._once(scores, lambda: self._compared(scores, settings))
+        return self._once(scores, lambda: self._compared(scores, method, settings))
 
-    def _compared(self, scores: Sequence[str], settings: Settings) -> list[Comparisons | None]:
+    def _compared(
+        self, scores: Sequence[str], method: str | None, settings: Settings
+    ) -> list[Comparisons | None]:
         together = tuple(scores)
         gappy = any(self.losses.count("no_score", score) for score in scores)
         tallied = self._tally(scores, together) if gappy else self.tallied
@@ -306,6 +311,7 @@ class CountedTable:
             values = np.array([aucs[score, i] for score in scores])
             cases = int(sum(ranking.totals("cases")))
             basis = comparison.Basis(cases, paired=True)
+            basis = basis.allowing_for(ranking.effective_sizes(), method)
             found[i] = comparison.paired_by_delong(scores, values, covariance, basis, settings)
         return found
 

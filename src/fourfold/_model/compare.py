@@ -26,6 +26,7 @@ def compare_subjects(
     labels = list(scores)
     columns = list(scores.values())
     basis = Basis(subjects.cases, paired=True, freedom=subjects.freedom, prefix=subjects.prefix)
+    basis = basis.allowing_for(subjects.sizes, method)
     if comparison.method_of_test(metric, method) == "delong":
         return comparison.paired_by_delong(
             labels, *subjects.covariance(columns, higher), basis, settings
@@ -86,7 +87,8 @@ def compare_many(
         cluster: Each row's subject, where one subject has several rows. Every interval and test then
             allows for that.
         missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
-        method: ``"delong"``, the default for AUCs, or ``"bootstrap"``.
+        method: ``"bootstrap"``, or ``"delong"`` for that test exactly as published. By default AUCs
+            get DeLong's test, with Student's t where a class has few cases.
         level: The confidence level of the interval.
         resamples: How many resamples the bootstrap draws.
         seed: The seed of those resamples.
@@ -157,7 +159,8 @@ def compare(
         cluster: Each row's subject, where one subject has several rows. Every interval and test then
             allows for that.
         missing: Whether to ``"refuse"`` or ``"drop"`` rows with a missing value.
-        method: ``"delong"``, the default for AUCs, or ``"bootstrap"``.
+        method: ``"bootstrap"``, or ``"delong"`` for that test exactly as published. By default AUCs
+            get DeLong's test, with Student's t where a class has few cases.
         level: The confidence level of the interval.
         resamples: How many resamples the bootstrap draws.
         seed: The seed of those resamples.
@@ -167,7 +170,7 @@ def compare(
 
     >>> labels = [1, 1, 1, 1, 0, 0, 0, 0]
     >>> round(compare(labels, [8, 7, 6, 3, 5, 4, 2, 1], [5, 2, 8, 3, 6, 4, 7, 1]).p, 3)
-    0.1
+    0.151
     """
     return compare_many(
         labels, {"a": a, "b": b}, positive=positive, negative=negative, direction=direction, metric=metric,
@@ -186,7 +189,7 @@ def compare_curves(
 ) -> Comparison:
     """Compare checked curves of different subjects."""
     if comparison.method_of_test(metric, method) == "delong":
-        return separate.by_welch(labels, a, b, settings)
+        return separate.by_welch(labels, a, b, method, settings)
     return separate.by_bootstrap(labels, a, b, metric, settings)
 
 
@@ -208,7 +211,8 @@ def compare_independent(
         a: The first curve.
         b: The second curve, of other subjects.
         metric: The metric of a whole curve to compare, such as ``"average_precision"``.
-        method: ``"delong"``, the default for AUCs, or ``"bootstrap"``.
+        method: ``"bootstrap"``, or ``"delong"`` for that test exactly as published. By default AUCs
+            get DeLong's test, with Student's t where a class has few cases.
         level: The confidence level of the interval.
         resamples: How many resamples the bootstrap draws.
         seed: The seed of those resamples.

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fourfold._model.estimate import Estimate, Settings, method_for, named
+from fourfold._model.estimate import SMALL_SAMPLE, Estimate, Settings, method_for, named
 from fourfold._model.names import OF_CURVES, OF_EITHER, find
 from fourfold._model.validation import shifted
-from fourfold._stats import bootstrap, hypotheses
+from fourfold._stats import bootstrap, delong, hypotheses
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array
+from fourfold._stats.clusters import CLUSTERED
 from fourfold._stats.distributions import critical, two_sided_p, widened, with_freedom
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Displayed, Row, Table, number
@@ -56,6 +57,11 @@ class Comparison(Displayed):
         """Say whether the adjusted P value shows a difference, at the level of the interval."""
         return self.p_adjusted < 1 - self.difference.level
 
+    @property
+    def has_few_cases(self) -> bool:
+        """Say whether a class was so small that Student's t stood in for the normal distribution."""
+        return SMALL_SAMPLE in self.difference.method
+
     def reversed(self) -> "Comparison":
         """Turn the comparison round.
 
@@ -65,7 +71,7 @@ class Comparison(Displayed):
         >>> from fourfold import compare
         >>> labels = [1, 1, 1, 1, 0, 0, 0, 0]
         >>> compare(labels, [8, 7, 6, 3, 5, 4, 2, 1], [5, 2, 8, 3, 6, 4, 7, 1]).reversed()
-        Comparison(auc, b - a = -0.375, P = 0.100)
+        Comparison(auc, b - a = -0.375, P = 0.151)
         """
         gap = self.difference
         return replace(
@@ -164,6 +170,22 @@ class Basis(NamedTuple):
     freedom: float = math.inf
     prefix: str = ""
 
+    def allowing_for(self, sizes: Sequence[float], method: str | None) -> "Basis":
+        """Take Student's t where classes of these sizes leave the variance itself uncertain.
+
+        Clusters have their own degrees of freedom, and DeLong's test stays as published if it was
+        asked for by name.
+        """
+        freedom = delong.freedom_of_classes(sizes)
+        if self.prefix or method == "delong" or freedom >= delong.ENOUGH_FREEDOM:
+            return self
+        return self._replace(freedom=min(self.freedom, freedom), prefix=SMALL_SAMPLE)
+
+    @property
+    def too_few(self) -> str:
+        """Return the key of the reason why there is no degree of freedom."""
+        return "one_cluster" if self.prefix == CLUSTERED else "one_case"
+
 
 def method_of_test(metric: CurveMetric, method: str | None) -> str:
     """Return how two curves are compared in a metric. Only the AUC has DeLong's test."""
@@ -216,8 +238,7 @@ def by_variance(
     if variance < (1e-12 * gap) ** 2:  # What rounding leaves of differences that are all alike.
         variance = 0.0
     if not variance > 0 or not basis.freedom:
-        too_few = "one_cluster" if basis.prefix else "one_case"
-        reason = "no_variance" if variance == 0 else too_few
+        reason = "no_variance" if variance == 0 else basis.too_few
         return comparison_of(names, values, metric, settings.without(gap, reason, method), basis)
     se = math.sqrt(variance)
     reach = critical(settings.level, basis.freedom) * se
@@ -240,7 +261,7 @@ def by_resamples(
     gaps = gaps.round(14)
     if not basis.freedom:
         return comparison_of(
-            names, values, metric.name, settings.without(gap, "one_cluster", "bootstrap"), basis
+            names, values, metric.name, settings.without(gap, basis.too_few, "bootstrap"), basis
         )
     bounds = bootstrap.percentiles(gaps, widened(settings.level, basis.freedom))
     difference = settings.estimate(gap, bounds, "bootstrap")

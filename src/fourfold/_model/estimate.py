@@ -13,6 +13,8 @@ from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, number
 
 MOST_RESAMPLES = 1_000_000
+#: What stands before the method of a comparison that allows for a class of few cases.
+SMALL_SAMPLE = "small-sample "
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
@@ -171,4 +173,4 @@ def named(prefix: str, estimate: Estimate) -> Estimate:
 
 def plain_method(estimate: Estimate) -> str:
     """Return an estimate's method without its design's name."""
-    return estimate.method.removeprefix(CLUSTERED)
+    return estimate.method.removeprefix(CLUSTERED).removeprefix(SMALL_SAMPLE)

@@ -70,7 +70,7 @@ def of_independent(
         return replace(found, group=group, score=score, shares_clusters=True)
     if not has_pairs:
         pairs = []
-    elif metric.name == "auc" and method is None and pooled:
+    elif metric.name == "auc" and method != "bootstrap" and pooled:
         pairs = separate.by_pooling(usable, settings)
     else:
         pairs = [

@@ -68,5 +68,6 @@ class Measures:
 
     @property
     def comparison_method(self) -> str | None:
-        """Return the method that comparisons must use: the bootstrap if the AUC's interval does."""
-        return "bootstrap" if self.method_for(CURVE_METRICS["auc"]) == "bootstrap" else None
+        """Return the method asked for the AUC's interval, if comparisons can use it too."""
+        method = self.method_for(CURVE_METRICS["auc"])
+        return method if method in ("delong", "bootstrap") else None

@@ -25,12 +25,22 @@ def _basis(a: Curve, b: Curve, freedom: float) -> Basis:
     return Basis(cases, paired=False, freedom=freedom, prefix=prefix)
 
 
-def by_welch(names: Sequence[str], a: Curve, b: Curve, settings: Settings) -> Comparison:
-    """Compare AUCs of different subjects by Welch's t on DeLong's variances, as pROC does."""
+def _sizes(a: Curve, b: Curve) -> list[float]:
+    return [*a._design.sizes, *b._design.sizes]
+
+
+def by_welch(
+    names: Sequence[str], a: Curve, b: Curve, method: str | None, settings: Settings
+) -> Comparison:
+    """Compare AUCs of different subjects by Welch's t on DeLong's variances, as pROC does.
+
+    pROC takes the degrees of freedom from all the cases, which is too many where one class is small.
+    """
     designs = a._design, b._design
     variance = sum(design.auc_variance for design in designs)
     spread = sum(x.auc_variance**2 / (x.welch_freedom or math.nan) for x in designs)
     basis = _basis(a, b, variance**2 / spread if spread > 0 else math.inf)
+    basis = basis.allowing_for(_sizes(a, b), method)
     return comparison.by_variance(names, (a.auc, b.auc), variance, basis, settings)
 
 
@@ -75,6 +85,7 @@ def _by_resamples(
 ) -> Comparison:
     values = [curve._intervals.value(metric) for curve in (a, b)]
     basis = _basis(a, b, min(a._design.freedom, b._design.freedom))
+    basis = basis.allowing_for(_sizes(a, b), "bootstrap")
     return comparison.by_resamples(names, values, gaps, metric, basis, settings)
 
 

@@ -23,6 +23,8 @@ from fourfold._stats.arrays import (
 from fourfold._stats.ranking import Ranking, Steps
 
 _BLOCK = 1 << 15
+#: With fewer degrees of freedom than this, a normal test at 5% would err about 7% of the time or more.
+ENOUGH_FREEDOM = 15
 
 
 def unbiased(spread: Numbers, total: Numbers, size: Numbers) -> Numbers:
@@ -75,6 +77,21 @@ def pooled_variances(terms: Array, sizes: Array) -> tuple[Array, float]:
     parts = spread * (1 / sizes).sum(axis=0)
     satterthwaite = divide(parts.sum() ** 2, divide(parts**2, freedom.sum(axis=0)).sum())
     return (spread / sizes).sum(axis=1), float(satterthwaite)
+
+
+def freedom_of_classes(sizes: Sequence[float]) -> float:
+    """Return the degrees of freedom of a variance that has a term from each of these classes.
+
+    They are Satterthwaite's, if every class has a like spread. The smallest class counts most::
+
+        (sum of 1 / size)^2 / sum of 1 / (size^2 (size - 1))
+
+    >>> round(freedom_of_classes([5, 5]), 1), round(freedom_of_classes([5, 500]), 1)
+    (8.0, 4.1)
+    """
+    if min(sizes) <= 1 + 1e-9:
+        return 0.0
+    return sum(1 / size for size in sizes) ** 2 / sum(1 / (size**2 * (size - 1)) for size in sizes)
 
 
 def placements(ranking: Ranking) -> tuple[Array, Array]:

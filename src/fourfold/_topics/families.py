@@ -109,6 +109,8 @@ def untested_notes(families: Sequence[Family]) -> Iterator[Text]:
 
 def adjustment_methods(families: Sequence[Family], level: float) -> Iterator[Text]:
     """Say how P values were adjusted and judged."""
+    if any(pair.has_few_cases for family in families for pair in family.pairs):
+        yield Text("methods.small_sample")
     if any(len(family.pairs) > 1 for family in families):
         yield Text("methods.holm")
     if families:

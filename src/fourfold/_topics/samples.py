@@ -111,6 +111,8 @@ class Samples(Topic):
                 yield Text("methods.shared_clusters")
             else:
                 yield Text(f"samples.method_{self.measures.comparison_method or 'delong'}")
+            if any(change.pair.has_few_cases for change in pairs if change.pair):
+                yield Text("methods.small_sample")
             if len(self._others) > 1:
                 yield Text("methods.holm")
             yield Text("methods.alpha", alpha=1 - self.measures.settings.level)

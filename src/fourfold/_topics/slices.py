@@ -114,8 +114,11 @@ class Slices(Topic):
     def methods(self, words: Words) -> Iterator[Text]:
         if self.ranked:
             yield Text("samples.method_slices", columns=self.roles.slices)
-            made = {x.pair.metric for own in self.ranked.values() for x in own if x.pair}
-            yield from (Text(f"samples.method_slices_{metric}") for metric in sorted(made))
+            pairs = [x.pair for own in self.ranked.values() for x in own if x.pair]
+            for metric in sorted({pair.metric for pair in pairs}):
+                yield Text(f"samples.method_slices_{metric}")
+            if any(pair.has_few_cases for pair in pairs):
+                yield Text("methods.small_sample")
             yield Text("methods.holm")
             yield Text("methods.alpha", alpha=1 - self.measures.settings.level)
 

@@ -39,6 +39,16 @@ class Subjects:
         """Return the degrees of freedom of a variance."""
         return math.inf
 
+    @property
+    def sizes(self) -> list[float]:
+        """Return Kish's effective number of positives, and of negatives."""
+        positives = int(np.count_nonzero(self.truth))
+        rows = positives, self.truth.size - positives
+        return [
+            Amounts(counts, weights, None).effective_cases(size)
+            for (counts, weights), size in zip(self.amounts, rows, strict=True)
+        ]
+
     def rank(self, scores: Array, higher: bool) -> tuple[Ranking, list[Array]]:
         """Rank one score, and say which row of its class each entry came from."""
         classes = list(zip(split(scores, self.truth), self.amounts, strict=True))
@@ -223,6 +233,13 @@ class Amounts(NamedTuple):
     def cases(self, rows: int) -> int:
         """Return the number of cases in these rows, whatever their weights."""
         return rows if self.counts is None else int(self.counts.sum())
+
+    def effective_cases(self, rows: int) -> float:
+        """Return Kish's effective number of those cases, (sum w)^2 / sum(w^2)."""
+        if self.weights is None:
+            return self.cases(rows)
+        total = self.weight_of_each(rows)
+        return float(total.sum() ** 2 / dot(total, self.weights))
 
     def of_rows(self, chosen: Array) -> "Amounts":
         """Keep the rows that are marked."""
