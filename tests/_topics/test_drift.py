@@ -240,3 +240,50 @@ def test_loan_terms_are_segments_and_months_are_not(values, is_segment):
         table, label="y", scores="s", split="part", choose_sample="dev", by="period"
     )
     assert bool(report.check("psi<0.1")) == is_segment
+
+
+def two_products(seed):
+    rng = np.random.default_rng(seed)
+    product = np.tile(["card", "loan"], 1000)
+    score = rng.normal(size=2000) + 2 * (product == "loan")
+    return pl.DataFrame({"y": rng.integers(0, 2, 2000), "s": score, "product": product})
+
+
+@pytest.mark.parametrize("memory", [None, 1e-9], ids=["in memory", "in passes"])
+def test_a_segment_is_set_against_the_same_segment_of_another_table(memory, tmp_path):
+    before, after, edges = two_products(1), two_products(2), [0, 1, 2]
+    before.write_csv(path := tmp_path / "before.csv")
+    report = ff.evaluate(
+        after, label="y", scores="s", choose_on=path, by="product", bands=edges, memory=memory
+    )
+    whole, *segments = report.results
+    assert whole.psi == pytest.approx(ff.psi(before["s"], after["s"], edges))
+    for result in segments:
+        own = (table.filter(product=result.group["product"])["s"] for table in (before, after))
+        assert result.psi == pytest.approx(ff.psi(*own, edges))
+    assert len(segments) == 2
+    assert report.check("psi<0.1")
+
+
+def test_a_combination_drifts_by_segment_from_another_table():
+    report = ff.evaluate(
+        two_products(2).with_columns(t=pl.col("s").sin()),
+        label="y",
+        combine={"both": ["s", "t"]},
+        choose_on=two_products(1).with_columns(t=pl.col("s").sin()),
+        by="product",
+    )
+    assert [result.drift.is_of_same_group for result in report.results] == [False, True, True]
+    assert report.check("psi<0.1")
+
+
+@pytest.mark.parametrize("suffix", [None, "csv", "parquet", "xlsx", "ndjson"])
+def test_segments_that_another_table_lacks_are_set_against_all_of_it(suffix, tmp_path):
+    before, after, edges = two_products(1).drop("product"), two_products(2), [0, 1, 2]
+    other = before
+    if suffix is not None:
+        other = tmp_path / f"before.{suffix}"
+        getattr(before, "write_excel" if suffix == "xlsx" else f"write_{suffix}")(other)
+    report = ff.evaluate(after, label="y", scores="s", choose_on=other, by="product", bands=edges)
+    loans = after.filter(product="loan")["s"]
+    assert report.results[-1].psi == pytest.approx(ff.psi(before["s"], loans, edges))

@@ -27,8 +27,10 @@ def added_to(
     for own_results, own_counts, drifts in zip(
         results, counts, _drifts(datasets, counts), strict=True
     ):
-        for place, (own, drift) in enumerate(zip(own_counts, drifts, strict=True)):
-            own_results[place] = replace(own_results[place], banded=(frozen, own), drift=drift)
+        # Slices and folds have results but no counts; another table's groups have only counts.
+        each = zip(own_results, own_counts, drifts, strict=False)
+        for place, (result, own, drift) in enumerate(each):
+            own_results[place] = replace(result, banded=(frozen, own), drift=drift)
     return results
 
 

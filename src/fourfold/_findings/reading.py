@@ -7,6 +7,7 @@ from typing import Any
 from fourfold._dataset.codebook import Codebook
 from fourfold._dataset.dataset import Dataset
 from fourfold._dataset.loading import load
+from fourfold._errors import InputError
 from fourfold._findings.request import Request
 from fourfold._inputs import checks
 from fourfold._text import Text
@@ -50,6 +51,21 @@ def read_other(dataset: Dataset, request: Request) -> Dataset:
     """Read that table."""
     (other,) = _read(request.choose_on, for_other_table(request), "choose_sheet")
     check_use(request, dataset.codebook, other.codebook)
+    return other
+
+
+def read_other_in_groups(request: Request) -> Dataset | None:
+    """Read that table again in the groups of the main one, if it has their columns too."""
+    if not request.roles.by:
+        return None
+    asked = for_other_table(request)
+    asked = replace(asked, roles=replace(asked.roles, by=request.roles.by))
+    try:
+        (other,) = _read(request.choose_on, asked, "choose_sheet")
+    except InputError as error:
+        if error.text.key == "tables.no_column":
+            return None
+        raise
     return other
 
 

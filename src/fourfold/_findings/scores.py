@@ -33,16 +33,18 @@ def judge(samples: Sequence[Dataset], request: Request) -> list[tuple[Findings, 
     datasets = list(samples)
     requests = [request] * len(samples)
     names = [dataset.sample.name for dataset in samples]
+    in_groups = None
     if request.choose_on is not None:
+        in_groups = reading.read_other_in_groups(request)
         datasets.insert(0, reading.read_other(samples[0], request))
         requests.insert(0, reading.for_other_table(request))
         names.insert(0, OTHER_TABLE)
-    recipes = _recipes(datasets, request)
+    recipes = _recipes(datasets if in_groups is None else [*datasets, in_groups], request)
     scores = request.roles.scores
     results = [list[list[Result]]() for _ in datasets]
     for done, score in enumerate(scores):
         announce(Text("progress.judging", name=score.name), done / len(scores))
-        in_each = _in_each_sample(datasets, request, score, recipes.get(score.name))
+        in_each = _in_each_sample(datasets, request, score, recipes.get(score.name), in_groups)
         for own, found, name in zip(results, in_each, names, strict=True):
             own.append(found if name is None else [replace(x, sample=name) for x in found])
     judged = [
@@ -87,9 +89,16 @@ def _findings(
 
 
 def _in_each_sample(
-    datasets: Sequence[Dataset], request: Request, score: Score, recipe: Recipe | None
+    datasets: Sequence[Dataset],
+    request: Request,
+    score: Score,
+    recipe: Recipe | None,
+    in_groups: Dataset | None,
 ) -> list[list[Result]]:
-    """Judge one score. Its cut-off and its bands come from the first dataset."""
+    """Judge one score. Its cut-off and its bands come from the first dataset.
+
+    If that is another table, which is judged as a whole, `in_groups` may give its groups for the drift.
+    """
     ranked = [dataset.ranked(score) for dataset in datasets]
     for dataset, (whole, *_) in zip(datasets, ranked, strict=True):
         wording = dataset.codebook.wordings[score.name]
@@ -119,7 +128,8 @@ def _in_each_sample(
         _results(dataset, score, own, decision, fitted if dataset is datasets[0] else elsewhere)
         for dataset, own, decision in zip(datasets, ranked, decisions, strict=True)
     ]
-    return frozen_bands.added_to(found, datasets, score, reference.ranking)
+    counted = datasets if in_groups is None else [in_groups, *datasets[1:]]
+    return frozen_bands.added_to(found, counted, score, reference.ranking)
 
 
 def _chosen(whole: RankedScore, wording: Wording, score: Score, request: Request) -> Decision:

@@ -282,8 +282,6 @@ def _name(moved: _Moved, words: Words) -> str:
     sample, group = moved.sample, moved.result.group
     if group is None:
         return words.sample(sample)
-    return (
-        words.group(group)
-        if sample.sample is None
-        else words.join([sample.sample, words.group(group)])
-    )
+    if sample.sample is None:
+        return words.group(group)
+    return words.join([words.sample(sample), words.group(group)])
