@@ -262,6 +262,9 @@ def test_a_segment_is_set_against_the_same_segment_of_another_table(memory, tmp_
         own = (table.filter(product=result.group["product"])["s"] for table in (before, after))
         assert result.psi == pytest.approx(ff.psi(*own, edges))
     assert len(segments) == 2
+    printed = " ".join(str(report).split())
+    assert f"Against the other table, s has a PSI of {whole.psi:.3f} in this table" in printed
+    assert "against card in the other table" in printed
     assert report.check("psi<0.1")
 
 

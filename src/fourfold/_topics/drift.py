@@ -10,7 +10,7 @@ import numpy as np
 from fourfold._blocks import Beside, Block, Chart, NativeChart, Panel, Paragraph, Section, Trace
 from fourfold._findings.findings import Findings
 from fourfold._model.drift import LARGE, STABLE, Drift
-from fourfold._model.results import Result, group_name
+from fourfold._model.results import Group, Result, group_name
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, number
@@ -64,13 +64,22 @@ class Stability(Topic):
 
     def _reference(self, words: Words) -> str:
         if self.findings.samples:
-            return words.sample(self.findings.reference)
+            return words.sample_in_sentence(self.findings.reference)
         return words.group(self.findings.grouped[0].group)
 
     def _reference_of(self, moved: _Moved, words: Words) -> str:
-        if moved.drift.is_of_same_group:
-            return _name(moved._replace(sample=self.findings.reference), words)
-        return self._reference(words)
+        """Say in a sentence what these rows were set against."""
+        if not moved.drift.is_of_same_group:
+            return self._reference(words)
+        group = words.group(moved.result.group)
+        return words.say("samples.group_in_sample", group=group, sample=self._reference(words))
+
+    def _reference_header(self, moved: _Moved, words: Words) -> str:
+        """Say the same at the head of a column."""
+        if not self.findings.samples:
+            return self._reference(words)
+        group = moved.result.group if moved.drift.is_of_same_group else None
+        return _name(self.findings.reference, group, words)
 
     def _on_segments(self, words: Words) -> Iterator[Text]:
         if any(x.drift.is_of_same_group for x in self._moved()):
@@ -148,11 +157,14 @@ class Stability(Topic):
         if psi >= STABLE and psi < 2 * worst.drift.by_chance:
             verdict = "chance"
         key = "samples.psi_one" if count == 1 else "samples.psi_worst"
+        name = _name(worst.sample, worst.result.group, words)
+        if worst.result.group is None:
+            name = words.sample_in_sentence(worst.sample)
         return Text(
             key if worst.result.group is None or count == 1 else "samples.psi_worst_group",
             score=worst.result.score,
             reference=self._reference_of(worst, words),
-            name=_name(worst, words),
+            name=name,
             psi=numbers.fixed(psi),
             verdict=Text(f"samples.psi_{verdict}"),
         )
@@ -253,10 +265,10 @@ class Stability(Topic):
         previous = None
         for one in shown:
             if (reference := one.drift.reference) is not previous:
-                header.append(self._reference_of(one, words))
+                header.append(self._reference_header(one, words))
                 columns.append([number(x, "percent") for x in (*reference.shares[:size], 1)])
                 previous = reference
-            header += [_name(one, words), "PSI"]
+            header += [_name(one.sample, one.result.group, words), "PSI"]
             columns.append([number(x, "percent") for x in (*one.drift.new.shares[:size], 1)])
             columns.append([number(x) for x in (*one.drift.parts[:size], one.drift.psi)])
         names = [*words.ranges(first.result), say("words.total")]
@@ -277,9 +289,8 @@ def _size(result: Result) -> int:
     return bands.size
 
 
-def _name(moved: _Moved, words: Words) -> str:
+def _name(sample: Findings, group: Group | None, words: Words) -> str:
     """Name a sample, a group, or a group within a sample."""
-    sample, group = moved.sample, moved.result.group
     if group is None:
         return words.sample(sample)
     if sample.sample is None:

@@ -90,6 +90,12 @@ class Words:
             return self.locale.word(sample.sample)
         return self.say("samples.other_table" if sample.is_aside else "samples.this_table")
 
+    def sample_in_sentence(self, sample: Findings) -> str:
+        """Name a sample in running text."""
+        if sample.request.roles.split is not None:
+            return self.sample(sample)
+        return self.say("samples.the_other_table" if sample.is_aside else "samples.the_main_table")
+
     @property
     def source(self) -> Text:
         """Name the rows on which a cut-off was chosen, where those are not the ones judged."""
