@@ -31,7 +31,7 @@ from fourfold._model.confusion import Confusion, at_mark
 from fourfold._model.estimate import Settings
 from fourfold._model.gains import BandCounts
 from fourfold._model.multiclass import Multiclass
-from fourfold._model.probability import RISKS
+from fourfold._model.net_benefit import RISKS
 from fourfold._stats import areas, bands, delong
 from fourfold._stats.areas import CurveMetric
 from fourfold._stats.arrays import Array, opens_run

@@ -13,6 +13,7 @@ from fourfold._model.confusion import CELLS, Confusion, at_mark
 from fourfold._model.curve_intervals import CurveIntervals
 from fourfold._model.cutoff import Cutoff, choose
 from fourfold._model.estimate import Estimate, Settings, estimates_table
+from fourfold._model.net_benefit import benefit_columns
 from fourfold._stats import binormal
 from fourfold._stats.areas import CURVE_METRICS
 from fourfold._stats.arrays import Array
@@ -463,9 +464,7 @@ class Curve(Displayed):
         probability.require_probabilities(self._ranking, self.wording)
         if prevalence is not None:
             prevalence = checks.between("prevalence", prevalence)
-        return frame_of(
-            probability.benefit_columns(self._ranking, self.wording, thresholds, prevalence)
-        )
+        return frame_of(benefit_columns(self._ranking, self.wording, thresholds, prevalence))
 
     def __repr__(self) -> str:
         return f"Curve(n_pos={self.n_pos}, n_neg={self.n_neg}, direction={self.direction!r}, auc={self.auc:.3f})"

@@ -8,6 +8,7 @@ import numpy as np
 from fourfold._model import probability
 from fourfold._model.curve import Curve
 from fourfold._model.estimate import Estimate, Settings
+from fourfold._model.net_benefit import benefit_columns
 from fourfold._stats import areas, histogram, thinning
 from fourfold._stats.arrays import Array
 from fourfold._stats.histogram import Scale
@@ -77,7 +78,7 @@ def along(curve: Curve, scale: Scale) -> tuple[Array, tuple[Array, ...]]:
 def net_benefit(curve: Curve, risks: object, prevalence: float | None) -> dict[str, list[float]]:
     """Return the columns of the decision curve."""
     probability.require_probabilities(curve._ranking, curve.wording)
-    return probability.benefit_columns(curve._ranking, curve.wording, risks, prevalence)
+    return benefit_columns(curve._ranking, curve.wording, risks, prevalence)
 
 
 def smooth_calibration(curve: Curve, level: float) -> dict[str, list[float]] | None:

@@ -1,9 +1,9 @@
-"""Scores as probabilities: their losses, their calibration and their net benefit."""
+"""Scores as probabilities: their losses and their calibration."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,12 +11,11 @@ from fourfold._errors import InputError
 from fourfold._inputs.wording import Wording
 from fourfold._model.estimate import Estimate, Settings, estimates_table, named
 from fourfold._stats import bands, calibration, proportions, smoothing
-from fourfold._stats.arrays import Array, Numbers, divide, increments, running
+from fourfold._stats.arrays import Array, divide, increments, running
 from fourfold._stats.designs.curves import CurveDesign, design_of
 from fourfold._stats.distributions import chi_squared_p, critical, widened
 from fourfold._stats.hypotheses import ChiSquared
 from fourfold._stats.logistic import chance, logit
-from fourfold._stats.metrics import prevalence_scales
 from fourfold._stats.ranking import Marks, Ranking
 from fourfold._text import Locale, numbers
 from fourfold._text.tables import Displayed, Table
@@ -27,9 +26,7 @@ if TYPE_CHECKING:
 #: How each figure is written. With a rare outcome, three decimals would show a loss as 0.000.
 STYLES = {"brier": "significant", "log_loss": "significant", "intercept": "fixed", "slope": "fixed"}
 FIGURES = tuple(STYLES)
-RISKS = tuple(percent / 100 for percent in range(1, 100))  # Of a decision curve, by default.
 _NARROW_BANDS = 200  # A smooth curve is fitted to so many.
-_RARE = 0.05
 _ROUNDING = 1e-5  # A probability this far outside 0 to 1 was put there by rounding.
 
 
@@ -277,38 +274,3 @@ def smooth_columns(ranking: Ranking, level: float) -> dict[str, list[float]] | N
     reach = critical(level, design.freedom) * se
     ends = {"observed": fitted, "low": fitted - reach, "high": fitted + reach}
     return {"predicted": along.tolist(), **{name: chance(x).tolist() for name, x in ends.items()}}
-
-
-def risks_for(prevalence: float) -> list[float]:
-    """Return the thresholds of a decision chart. Those of a rare outcome start far below 1%."""
-    if prevalence >= _RARE:
-        return list(RISKS)
-    return list(np.geomspace(prevalence / 20, RISKS[-1], 200).tolist())
-
-
-def benefit_columns(
-    ranking: Ranking, wording: Wording, thresholds: Any, prevalence: float | None = None
-) -> dict[str, list[float]]:
-    """Return the decision curve: the net benefit of the model and of treating all, by threshold."""
-    risks = np.array(RISKS) if thresholds is None else np.atleast_1d(np.asarray(thresholds, float))
-    if risks.ndim != 1 or not ((risks >= 0) & (risks < 1)).all():
-        raise InputError("model.benefit_thresholds")
-    scores = (wording.ranked(risk, ranking.pos.scores.dtype) for risk in risks)
-    tp, fp, _, _ = ranking.steps(ranking.mark(*scores)).cells()
-    positives, negatives = ranking.totals()
-    if prevalence is None:
-        of_pos, of_neg = 1.0, 1.0
-    elif positives and negatives:
-        of_pos, of_neg = prevalence_scales(positives, negatives, prevalence)
-    else:  # A class that is absent cannot be scaled up to its share.
-        of_pos, of_neg = math.nan, math.nan
-
-    def benefit(found: Numbers, alarms: Numbers) -> list[float]:
-        total = positives + negatives
-        return list(calibration.net_benefit(of_pos * found, of_neg * alarms, total, risks).tolist())
-
-    return {
-        "threshold": risks.tolist(),
-        "net_benefit": benefit(tp, fp),
-        "treat_all": benefit(positives, negatives),
-    }

@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from fourfold._model import points, probability
+from fourfold._model import points
+from fourfold._model.net_benefit import risks_for
 from fourfold._text import Language, numbers
 from fourfold.plot._chart import PlotArea, line_style
 from fourfold.plot._selection import leaders
@@ -98,7 +99,7 @@ def decision(
     """
     found = _probabilities(curves)
     top = max(map(_prevalence, found))  # No benefit can be greater.
-    wanted = probability.risks_for(top) if thresholds is None else thresholds
+    wanted = risks_for(top) if thresholds is None else thresholds
     tables = [points.net_benefit(s.curve, wanted, _prevalence(s)) for s in found]
     chart = PlotArea(ax, lang)
     risks = np.array(tables[0]["threshold"])
