@@ -154,7 +154,7 @@ class Document(Protocol):
         """Return the works that those paragraphs cite."""
 
     def data(self) -> dict[str, Any]:
-        """Return everything as plain data."""
+        """Return everything as plain data, except that "results" is an iterator."""
 
     def figures(self) -> dict[str, list[Any]]:
         """Return the table of figures, column by column."""

@@ -9,6 +9,7 @@ import sys
 import numpy as np
 import polars as pl
 import pytest
+import report_kinds
 from scipy import stats
 from scipy.special import expit
 
@@ -145,6 +146,13 @@ def test_a_maximised_metric_gets_no_percentile_interval(shell, args):
         "fixed",
         False,
     )
+
+
+@pytest.mark.parametrize("kind", report_kinds.KINDS)
+def test_comparisons_are_in_the_order_of_the_json(kind):
+    report = report_kinds.report(kind)
+    listed = [(x["a"], x["b"], x["metric"], x["n"]) for x in report.to_dict()["comparisons"]]
+    assert [(x.a, x.b, x.metric, x.n) for x in report.comparisons] == listed
 
 
 def test_each_pair_uses_the_rows_that_have_both():

@@ -1,6 +1,7 @@
 """Carry a command out: results to standard output, all else to standard error."""
 
 import json
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -13,7 +14,6 @@ from fourfold._cli.options import CELLS, SCREENING, STUDY
 from fourfold._cli.suggestion import suggested_command
 from fourfold._errors import InputError
 from fourfold._inputs import checks
-from fourfold._render import as_json
 from fourfold._render.terminal import table_lines
 from fourfold._report import cases, example
 from fourfold._report.files import check_target, write
@@ -154,7 +154,7 @@ class Run:
     def _finish(self, report: "fourfold.Report") -> None:
         say = self.locale.say
         if self.as_data:  # In ASCII, it reads the same whatever encoding a caller assumes.
-            sys.stdout.buffer.write(as_json.encoded(report.to_dict(), in_ascii=True))
+            sys.stdout.buffer.write(_in_ascii(report.render("json")))
         else:
             console.show(report.lines(console.columns()))
         self._tell_written()
@@ -188,3 +188,8 @@ def run(command: str, given: dict[str, Any], repeated: Sequence[str]) -> None:
         sys.exit(CANNOT_RUN)
     except BrokenPipeError:  # Click would exit with 1, as if a gate had failed.
         give_up("")
+
+
+def _in_ascii(text: bytes) -> bytes:
+    """Write every character of some JSON that is beyond ASCII as an escape."""
+    return re.sub(rb"[\x80-\xff]+", lambda run: json.dumps(run[0].decode())[1:-1].encode(), text)

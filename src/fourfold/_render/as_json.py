@@ -2,6 +2,7 @@
 
 import io
 import json
+from itertools import chain, islice
 from typing import Any
 
 from fourfold._blocks import Document
@@ -11,23 +12,19 @@ MOST_INDENTED = 1000
 
 
 def render(document: Document) -> bytes:
-    """Return a ``.json`` file."""
-    return encoded(document.data(), in_ascii=False)
-
-
-def encoded(data: dict[str, Any], *, in_ascii: bool) -> bytes:
-    """Write a report's data. A long list of results is used up, so that it and its text are not both held."""
-
-    def text(value: Any, indent: int | None = None) -> bytes:
-        return json.dumps(value, ensure_ascii=in_ascii, allow_nan=False, indent=indent).encode()
-
-    if len(data.get("results", ())) <= MOST_INDENTED:
-        return text(data, indent=2) + b"\n"
-    remaining = data.pop("results")
+    """Return a ``.json`` file. Of a long list of results, only the text is held."""
+    data = document.data()
+    first = list(islice(data["results"], MOST_INDENTED + 1))
+    if len(first) <= MOST_INDENTED:
+        return _text(data | {"results": first}, indent=2) + b"\n"
+    results = chain(first, data.pop("results"))
     file = io.BytesIO()
-    remaining.reverse()
-    file.write(text(data).removesuffix(b"}") + b', "results": [\n')
-    while remaining:
-        file.write(text(remaining.pop()))
-        file.write(b",\n" if remaining else b"\n]}\n")
+    file.write(_text(data).removesuffix(b"}") + b', "results": [\n' + _text(next(results)))
+    for entry in results:
+        file.write(b",\n" + _text(entry))
+    file.write(b"\n]}\n")
     return file.getvalue()
+
+
+def _text(value: Any, indent: int | None = None) -> bytes:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent).encode()

@@ -6,14 +6,12 @@ from typing import Any
 
 from fourfold._blocks import Beside, Block, Chart, Conclusion, Interactive, Medium, Section
 from fourfold._errors import InputError
-from fourfold._findings.baseline import FORMAT
 from fourfold._findings.findings import Findings
-from fourfold._report import table_of_figures
+from fourfold._report import as_data, table_of_figures
 from fourfold._report.gate import Check, Checks
 from fourfold._text import Locale, Text
 from fourfold._text.tables import Table
 from fourfold._topics import sources
-from fourfold._topics.data import plain
 from fourfold._topics.topic import Topic
 from fourfold._topics.words import MOST_TOLD, Words
 
@@ -169,15 +167,7 @@ class Outline:
 
     def data(self) -> dict[str, Any]:
         locale = replace(self.locale, own_names=True)
-        data: dict[str, Any] = {"format": FORMAT}
-        if self._findings.request.require:
-            data["passed"] = bool(self._checks)
-            data["requirements"] = [
-                {"term": c.term, "subject": c.subject, "value": plain(c.value), "passed": c.passed}
-                for c in self._checks
-            ]
-        for topic in self._topics:
-            topic.add_data(data, locale)
+        data = as_data.of_report(self._findings, self._topics, self._checks, locale)
         return data | {"notes": list(map(locale.word, self._notes))}
 
     def figures(self) -> dict[str, list[Any]]:

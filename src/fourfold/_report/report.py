@@ -109,6 +109,7 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         """Return everything as plain data that `json.dumps` writes as strict JSON."""
         data = self._outline(TERMINAL).data()
+        data["results"] = list(data["results"])
         if "name" in self._findings.request.given:  # A name that carries a title is not plain.
             return dict(json.loads(json.dumps(data)))
         return data

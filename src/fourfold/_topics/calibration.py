@@ -29,6 +29,7 @@ class Probabilities(Topic):
     """The scores that were declared probabilities."""
 
     key = "probabilities"
+    is_in_entries = True
     gives = (*FIGURES, *_IN_THE_LARGE, "jeffreys", "hosmer_lemeshow")
     lacking = "gate.probability"
     needs = "rows"
@@ -57,22 +58,19 @@ class Probabilities(Topic):
     def figures_of(self, metric: str) -> Iterable[Figure]:
         return super().figures_of(metric) if metric in self.gives else ()
 
-    def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in self.entries(data):
-            if (found := self.judged.get(result)) is not None:
-                entry["metrics"] |= estimates_data({x: getattr(found, x) for x in FIGURES}, locale)
-                entry["metrics"]["observed_expected"] = estimate_data(
-                    found.observed_expected, locale
-                )
-                test = _hosmer_lemeshow(result, found)._asdict()
-                entry |= {
-                    "mean_probability": found.mean_probability,
-                    "jeffreys": plain(found.jeffreys),
-                    "hosmer_lemeshow": {name: plain(x) for name, x in test.items()},
-                    "calibration": records(found.columns | {"jeffreys": found.band_jeffreys}),
-                }
-                if result.group is None:
-                    entry["net_benefit"] = records(self._net_benefit(result))
+    def add_to_entry(self, result: Result, entry: Data, locale: Locale) -> None:
+        if (found := self.judged.get(result)) is not None:
+            entry["metrics"] |= estimates_data({x: getattr(found, x) for x in FIGURES}, locale)
+            entry["metrics"]["observed_expected"] = estimate_data(found.observed_expected, locale)
+            test = _hosmer_lemeshow(result, found)._asdict()
+            entry |= {
+                "mean_probability": found.mean_probability,
+                "jeffreys": plain(found.jeffreys),
+                "hosmer_lemeshow": {name: plain(x) for name, x in test.items()},
+                "calibration": records(found.columns | {"jeffreys": found.band_jeffreys}),
+            }
+            if result.group is None:
+                entry["net_benefit"] = records(self._net_benefit(result))
 
     def notes(self) -> Iterator[Text]:
         for result in self._best_first:

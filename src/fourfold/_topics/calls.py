@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fourfold._blocks import Beside, Block, Chart, Paragraph, Section
+from fourfold._model.results import Result
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Table
 from fourfold._topics.data import Data
@@ -17,9 +18,8 @@ class Calls(Decisions):
     key = "summary"
     is_summed_up = True
 
-    def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in self.entries(data):
-            entry |= table_data(result.decision, locale)
+    def add_to_entry(self, result: Result, entry: Data, locale: Locale) -> None:
+        entry |= table_data(result.decision, locale)
 
     def headline(self, words: Words) -> Iterator[Paragraph]:
         for result in self.findings.overall:

@@ -16,7 +16,7 @@ from fourfold._stats.calibration import LOSSES
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, number
 from fourfold._topics.curves import interval_keywords
-from fourfold._topics.data import Data, estimates_data
+from fourfold._topics.data import Data, classes_data
 from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.topic import OfModel, lacking_notes
 from fourfold._topics.words import Words, stated, with_interval
@@ -51,22 +51,10 @@ class AllClasses(OfModel):
     def add_data(self, data: Data, locale: Locale) -> None:
         data["classes"] = list(self.whole.model.classes)
         data["class_scores"] = {str(name): x for name, x in self.roles.class_scores.items()}
-        data["results"] += [
-            {
-                "score": part.score,
-                "sample": self.findings.sample,
-                "group": part.group and dict(part.group),
-                "n": part.model.n,
-                "n_dropped": part.model.n_dropped,
-                "n_tied": part.model.n_tied,
-                "too_small": part.too_small,
-                "absent": list(part.model.absent),
-                "matrix": part.model.matrix.tolist(),
-                "metrics": estimates_data(part.metrics | part.losses, locale),
-                "baseline_accuracy": part.model.baseline_accuracy,
-            }
-            for part in self.findings.class_results
-        ]
+
+    def further_entries(self, locale: Locale) -> Iterator[Data]:
+        for part in self.findings.class_results:
+            yield classes_data(part, self.findings.sample, locale)
 
     def notes(self) -> Iterator[Text]:
         model = self.whole.model

@@ -28,6 +28,7 @@ class Combinations(Topic):
     """Each score given with `combine`."""
 
     key = "combinations"
+    is_in_entries = True
     gives = ("coefficient",)
     lacking = "study.gate_combine"
 
@@ -43,29 +44,28 @@ class Combinations(Topic):
                     "coefficient", estimate, statistic=wald, score=result.score, term=term
                 )
 
-    def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in self.entries(data):
-            if (model := self.models.get(result)) is None:
-                continue
-            entry["model"] = {
-                "coefficients": [
-                    {
-                        "term": term,
-                        **estimate_data(x.estimate, locale),
-                        "se": plain(x.se),
-                        "statistic": plain(x.wald),
-                    }
-                    for term, x in model.coefficients.items()
-                ],
-                **{name: plain(value) for name, value in model.test._asdict().items()},
-                "firth": model.is_firth,
-                "n": model.n,
-            }
-            if model.is_here:
-                corrected = {
-                    metric.name: result.corrected(metric) for metric in self.measures.of_curves
+    def add_to_entry(self, result: Result, entry: Data, locale: Locale) -> None:
+        if (model := self.models.get(result)) is None:
+            return
+        entry["model"] = {
+            "coefficients": [
+                {
+                    "term": term,
+                    **estimate_data(x.estimate, locale),
+                    "se": plain(x.se),
+                    "statistic": plain(x.wald),
                 }
-                entry["expected"] = estimates_data(corrected, locale)
+                for term, x in model.coefficients.items()
+            ],
+            **{name: plain(value) for name, value in model.test._asdict().items()},
+            "firth": model.is_firth,
+            "n": model.n,
+        }
+        if model.is_here:
+            corrected = {
+                metric.name: result.corrected(metric) for metric in self.measures.of_curves
+            }
+            entry["expected"] = estimates_data(corrected, locale)
 
     def notes(self) -> Iterator[Text]:
         for result, model in self.models.items():

@@ -43,26 +43,25 @@ class CutOffs(Decisions):
         yield from super().counts_of(result)
         yield Figure("threshold", float(_threshold(result)), score=result.score, group=result.group)
 
-    def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in self.entries(data):
-            decision = result.decision
-            cutoff = _cutoff(result)
-            entry["cutoff"] = found = {"rule": cutoff.rule, "threshold": plain(_threshold(result))}
-            if (text := result.wording.words(cutoff.rank)) is not None:
-                found["threshold_text"] = text
-            found |= {
-                "condition": cutoff.condition,
-                "chosen_on": decision.chosen_on,
-                "confidence": cutoff.confidence,
-                "ties": list(map(plain, cutoff.ties)),
-                "between": list(map(plain, cutoff.between)),
-                **table_data(decision, locale),
-            }
-            if decision.expected is not None and result.group is None:
-                expected = dict(decision.expected)
-                if decision.validation is not None:
-                    expected["threshold"] = decision.validation.threshold
-                found["expected"] = estimates_data(expected, locale, decision.prevalence)
+    def add_to_entry(self, result: Result, entry: Data, locale: Locale) -> None:
+        decision = result.decision
+        cutoff = _cutoff(result)
+        entry["cutoff"] = found = {"rule": cutoff.rule, "threshold": plain(_threshold(result))}
+        if (text := result.wording.words(cutoff.rank)) is not None:
+            found["threshold_text"] = text
+        found |= {
+            "condition": cutoff.condition,
+            "chosen_on": decision.chosen_on,
+            "confidence": cutoff.confidence,
+            "ties": list(map(plain, cutoff.ties)),
+            "between": list(map(plain, cutoff.between)),
+            **table_data(decision, locale),
+        }
+        if decision.expected is not None and result.group is None:
+            expected = dict(decision.expected)
+            if decision.validation is not None:
+                expected["threshold"] = decision.validation.threshold
+            found["expected"] = estimates_data(expected, locale, decision.prevalence)
 
     def notes(self) -> Iterator[Text]:
         for result in self.findings.overall:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from fourfold._model.class_results import ClassResults
+from fourfold._model.confusion import CELLS
 from fourfold._model.estimate import Estimate
 from fourfold._model.gains import Columns
 from fourfold._model.results import Result
@@ -71,3 +73,32 @@ def result_data(result: Result) -> Data:
     }
     clusters = result.decision.confusion.n_clusters
     return data if clusters is None else data | {"n_clusters": clusters}
+
+
+def classes_data(part: ClassResults, sample: str | None, locale: Locale) -> Data:
+    """Return the whole entry of one model of many classes, in a sample or in one of its groups."""
+    model = part.model
+    per_class = [
+        {
+            "class": name,
+            "n": result.n_pos,
+            **dict(zip(CELLS, result.decision.confusion.cells, strict=True)),
+            "metrics": estimates_data(part.metrics_of(name), locale, result.decision.prevalence),
+        }
+        for name, result in part.per_class.items()
+    ]
+    return {
+        "score": part.score,
+        "sample": sample,
+        "group": part.group and dict(part.group),
+        "n": model.n,
+        "n_dropped": model.n_dropped,
+        "n_tied": model.n_tied,
+        "too_small": part.too_small,
+        "absent": list(model.absent),
+        "matrix": model.matrix.tolist(),
+        "metrics": estimates_data(part.metrics | part.losses, locale),
+        "baseline_accuracy": model.baseline_accuracy,
+        "per_class": per_class,
+        "confusions": [mistake._asdict() for mistake in model.mistakes()],
+    }

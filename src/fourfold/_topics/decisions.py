@@ -25,6 +25,7 @@ class Decisions(Topic):
 
     gives: ClassVar[tuple[str, ...]] = ("n_pos", "n_neg", *CELLS, "baseline_accuracy")
     needs = "rows"
+    is_in_entries = True
 
     @property
     def results(self) -> Sequence[Result]:

@@ -32,6 +32,7 @@ class Discrimination(Topic):
     """Each score's whole curve."""
 
     key = "summary"
+    is_in_entries = True
     needs = "rows"
     is_summed_up = True
 
@@ -45,20 +46,19 @@ class Discrimination(Topic):
             wanted = names.find(metric, names.OF_CURVES)
             yield from (x for result in self.findings.results for x in _figures(result, wanted))
 
-    def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in self.entries(data):
-            entry["metrics"] = metrics = estimates_data(result.metrics, locale)
-            if (curve := result.curve) is None:
-                continue
-            delong = curve.interval("auc", "delong", *self.measures.settings)
-            metrics["auc"] |= {
-                "se": plain(curve.auc_se),
-                "grade": locale.say(self._grade(result)),
-                "delong": estimate_data(delong, locale),
-            }
-            if curve.coarse is not None:
-                metrics["auc"]["error_bound"] = curve.coarse.auc_error
-                metrics["average_precision"]["error_bound"] = curve.coarse.average_precision_error
+    def add_to_entry(self, result: Result, entry: Data, locale: Locale) -> None:
+        entry["metrics"] = metrics = estimates_data(result.metrics, locale)
+        if (curve := result.curve) is None:
+            return
+        delong = curve.interval("auc", "delong", *self.measures.settings)
+        metrics["auc"] |= {
+            "se": plain(curve.auc_se),
+            "grade": locale.say(self._grade(result)),
+            "delong": estimate_data(delong, locale),
+        }
+        if curve.coarse is not None:
+            metrics["auc"]["error_bound"] = curve.coarse.auc_error
+            metrics["average_precision"]["error_bound"] = curve.coarse.average_precision_error
 
     def _grade(self, result: Result) -> Text:
         return grades.grade(result.corrected(_AUC), self.measures.grades)

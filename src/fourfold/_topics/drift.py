@@ -39,6 +39,7 @@ class Stability(Topic):
     """The population stability index of each sample and group."""
 
     key = "drift"
+    is_in_entries = True
     gives = ("psi",)
     lacking = "samples.gate_psi"
     spans_samples = True
@@ -103,17 +104,16 @@ class Stability(Topic):
         if metric in self.gives:
             yield from self.figures()
 
-    def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in self.entries(data):
-            if (drift := result.drift) is not None:
-                parts = drift.parts
-                entry["psi"] = {
-                    "value": plain(float(parts.sum())),
-                    "reference": self._reference_name(result),
-                    "by_chance": plain(drift.by_chance),
-                    "shares": list(map(plain, drift.new.shares[: _size(result)].tolist())),
-                    "parts": list(map(plain, parts[: _size(result)].tolist())),
-                }
+    def add_to_entry(self, result: Result, entry: Data, locale: Locale) -> None:
+        if (drift := result.drift) is not None:
+            parts = drift.parts
+            entry["psi"] = {
+                "value": plain(float(parts.sum())),
+                "reference": self._reference_name(result),
+                "by_chance": plain(drift.by_chance),
+                "shares": list(map(plain, drift.new.shares[: _size(result)].tolist())),
+                "parts": list(map(plain, parts[: _size(result)].tolist())),
+            }
 
     def notes(self) -> Iterator[Text]:
         pending = {

@@ -7,14 +7,12 @@ from fourfold._blocks import Beside, Block, Chart, Panel, Paragraph, Section
 from fourfold._errors import InputError
 from fourfold._model import names
 from fourfold._model.class_results import ClassResults
-from fourfold._model.confusion import CELLS
 from fourfold._model.results import FEW_CASES
 from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 from fourfold._stats.metrics import Metric
-from fourfold._text import Locale, Text, numbers
+from fourfold._text import Text, numbers
 from fourfold._text.tables import Row, Table, number
 from fourfold._topics.curves import auc_method, interval_keywords, roc_sheet
-from fourfold._topics.data import Data, estimates_data
 from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.topic import OfModel
 from fourfold._topics.words import Words, about, stated, with_interval
@@ -24,6 +22,7 @@ class EachClass(OfModel):
     """A row for each class."""
 
     key = "classes"
+    is_in_entries = True
 
     def figures(self) -> Iterator[Figure]:
         for part in self.findings.class_results:
@@ -36,22 +35,6 @@ class EachClass(OfModel):
                 raise InputError("classes.no_class_scores", name=metric)
             for part in self.findings.class_results:
                 yield from _figures(part, about(metric))
-
-    def add_data(self, data: Data, locale: Locale) -> None:
-        entries = (entry for entry in data["results"] if entry["score"] == self.whole.score)
-        for part, entry in zip(self.findings.class_results, entries, strict=True):
-            entry["per_class"] = [
-                {
-                    "class": name,
-                    "n": result.n_pos,
-                    **dict(zip(CELLS, result.decision.confusion.cells, strict=True)),
-                    "metrics": estimates_data(
-                        part.metrics_of(name), locale, result.decision.prevalence
-                    ),
-                }
-                for name, result in part.per_class.items()
-            ]
-            entry["confusions"] = [mistake._asdict() for mistake in part.model.mistakes()]
 
     def notes(self) -> Iterator[Text]:
         occurring = {name: r for name, r in self.whole.per_class.items() if r.n_pos}

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
 
 Part = TypeVar("Part")
-# The lists of the JSON that several topics add to.
-_SHARED = ("results", "comparisons", "overall_tests")
 
 
 def made(kind: type[Topic], findings: Findings, datasets: Sequence["Dataset | None"]) -> Topic:
@@ -78,19 +76,15 @@ class EachSample(Topic):
         return (family for topic in judged for family in topic.compared())
 
     def add_data(self, data: Data, locale: Locale) -> None:
-        """Show each topic its own sample's entries, and mark those that it adds as that sample's."""
+        """Join each sample's lists of entries, and mark them as that sample's. Other keys stand once."""
         for topic in self.topics:
-            name = topic.findings.sample
             home = data[OTHER_TABLE] if topic.findings.is_aside else data
-            own: Data = {
-                key: [x for x in home.get(key, ()) if x["sample"] == name] for key in _SHARED
-            }
-            known = {id(entry) for entries in own.values() for entry in entries}
+            own: Data = {"comparisons": [], "overall_tests": []}
             topic.add_data(own, locale)
             for key, value in own.items():
                 if isinstance(value, list) and all(isinstance(entry, dict) for entry in value):
-                    added = (entry | {"sample": name} for entry in value if id(entry) not in known)
-                    home.setdefault(key, []).extend(added)
+                    marked = (entry | {"sample": topic.findings.sample} for entry in value)
+                    home.setdefault(key, []).extend(marked)
                 elif home is data:
                     data.setdefault(key, value)
 

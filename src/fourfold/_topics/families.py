@@ -60,7 +60,7 @@ def with_holm(pairs: Sequence[Comparison | None]) -> list[Comparison | None]:
 
 
 def add_families(families: Sequence[Family], data: Data, locale: Locale) -> None:
-    """Add each pair and each overall test to the JSON. Those of the whole table come first."""
+    """Add each pair and each overall test to the JSON."""
     for family in families:
         where = {
             "metric": family.metric,
@@ -77,8 +77,6 @@ def add_families(families: Sequence[Family], data: Data, locale: Locale) -> None
         if (test := family.overall) is not None:
             found = {"statistic": plain(test.statistic), "df": test.df, "p": plain(test.p)}
             data["overall_tests"].append(where | found)
-    for key in ("comparisons", "overall_tests"):
-        data[key].sort(key=lambda entry: entry["group"] is not None)
 
 
 def overall_figure(family: Family) -> Iterator[Figure]:

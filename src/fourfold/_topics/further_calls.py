@@ -32,12 +32,13 @@ class FurtherCalls(Decisions):
     def results(self) -> Sequence[Result]:
         return self.findings.calls
 
-    def add_data(self, data: Data, locale: Locale) -> None:
+    def further_entries(self, locale: Locale) -> Iterator[Data]:
         for result in self.results:
             decision = result.decision
-            data["results"].append(entry := result_data(result) | table_data(decision, locale))
+            entry = result_data(result) | table_data(decision, locale)
             if decision.expected is not None and result.group is None:
                 entry["expected"] = estimates_data(decision.expected, locale, decision.prevalence)
+            yield entry
 
     def methods(self, words: Words) -> Iterator[Text]:
         for call in self.request.joint:

@@ -33,6 +33,7 @@ class Gains(Topic):
     """Each score's bands, in each sample and group."""
 
     key = "gains"
+    is_in_entries = True
     gives = ("share", "rate", "lift")
     spans_samples = True
 
@@ -67,10 +68,9 @@ class Gains(Topic):
                 metric, {x: self.tables.get(x) or self._gains(x) for x in self._every}
             )
 
-    def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in self.entries(data):
-            if result in self.tables:
-                entry["gains"] = records(self.tables[result])
+    def add_to_entry(self, result: Result, entry: Data, locale: Locale) -> None:
+        if result in self.tables:
+            entry["gains"] = records(self.tables[result])
 
     def methods(self, words: Words) -> Iterator[Text]:
         if self.request.has_bands:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fourfold._dataset.account import Account, Loss, describe_words
 from fourfold._findings.findings import Findings
 from fourfold._text import Locale, Text, numbers
-from fourfold._topics.data import Data, plain, result_data
+from fourfold._topics.data import Data, plain
 from fourfold._topics.topic import Topic
 from fourfold._topics.words import Words
 from fourfold._version import __version__
@@ -98,8 +98,6 @@ class Rows(Topic):
             data["where"] = {
                 name: list(map(plain, values)) for name, values in self.roles.where.items()
             }
-        data["results"] = list(map(result_data, findings.results))
-        data["comparisons"], data["overall_tests"] = [], []
 
     def methods(self, words: Words) -> Iterator[Text]:
         roles, account = self.roles, self.findings.account

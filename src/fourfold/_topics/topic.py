@@ -1,10 +1,10 @@
 """What a topic can add to a report. Each method has a default, so a topic writes only what it has."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from fourfold._blocks import Block, Chart, Paragraph, Section, tables_in
-from fourfold._findings.findings import OTHER_TABLE, Findings
+from fourfold._findings.findings import Findings
 from fourfold._model.class_results import ClassResults
 from fourfold._model.estimate import Estimate
 from fourfold._model.families import Family
@@ -38,6 +38,8 @@ class Topic:
     needs: ClassVar[Literal["rows", "cases", "curves"]] = "cases"
     #: Whether the table of samples side by side takes the place of its main blocks on a screen.
     is_summed_up: ClassVar[bool] = False
+    #: Whether the JSON has its figures in the entries of "results", and so needs no list of them.
+    is_in_entries: ClassVar[bool] = False
 
     def __init__(self, findings: Findings, dataset: "Dataset | None") -> None:
         self.findings, self.request = findings, findings.request
@@ -69,18 +71,19 @@ class Topic:
         return ()
 
     def add_data(self, data: Data, locale: Locale) -> None:
-        """Add to the JSON, which holds what the topics before this one have added."""
+        """Add its own keys to the JSON: by default, a list of its figures."""
+        if self.is_in_entries:
+            return
         rows = [{name: plain(getattr(row, name)) for name in _IN_JSON} for row in self.figures()]
         if rows:
             data[self.key] = rows
 
-    def entries(self, data: Data) -> Iterator[tuple[Result, Data]]:
-        """Pair each result with its entry in the JSON. Those of further calls come after them."""
-        entries = iter(data["results"])
-        for sample in self.findings.every_sample:
-            if sample.is_aside and self.findings.samples:
-                entries = iter(data[OTHER_TABLE]["results"])
-            yield from zip(sample.results, entries, strict=False)
+    def add_to_entry(self, result: Result, entry: Data, locale: Locale) -> None:
+        """Add to one result's entry in the JSON, which holds what the topics before this one have added."""
+
+    def further_entries(self, locale: Locale) -> Iterable[Data]:
+        """Give the entries that follow those, as for further calls or for many classes."""
+        return ()
 
     def has_details(self, result: Result) -> bool:
         """Say whether a result is among the best few. Notes that take resamples are only for those."""

@@ -80,13 +80,11 @@ class WithinClusters(families.Comparing):
                 )
         yield from super().figures()
 
-    def add_data(self, data: Data, locale: Locale) -> None:
-        for result, entry in self.entries(data):
-            if result in self.found:
-                entry["metrics"][METRIC] = estimate_data(self.found[result], locale) | {
-                    "n_clusters": self.counted[result]
-                }
-        super().add_data(data, locale)
+    def add_to_entry(self, result: Result, entry: Data, locale: Locale) -> None:
+        if result in self.found:
+            entry["metrics"][METRIC] = estimate_data(self.found[result], locale) | {
+                "n_clusters": self.counted[result]
+            }
 
     def methods(self, words: Words) -> Iterator[Text]:
         if self.found:
