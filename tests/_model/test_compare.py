@@ -41,6 +41,16 @@ def test_paired_delong_equals_the_naive_test(sample):
         assert found.p == 1 if gap == 0 else math.isnan(found.p)
 
 
+def test_columns_of_a_frame_keep_their_names():
+    labels, scores = three_scores()
+    table = pd.DataFrame({"old": scores["a"], "new": scores["b"]})
+    found = ff.compare(labels, table["old"], table["new"])
+    assert (found.a, found.b) == ("old", "new")
+    for second in (table["old"] + 1, scores["b"]):
+        found = ff.compare(labels, table["old"], second)
+        assert (found.a, found.b) == ("a", "b")
+
+
 def rare_outcome(positives, negatives, rng):
     labels = np.repeat([1, 0], [positives, negatives])
     shared, a, b = rng.standard_normal((3, labels.size))

@@ -122,6 +122,14 @@ def compare_many(
     return compare_subjects(subjects, columns, higher, wanted, method, settings)
 
 
+def _by_name(a: Any, b: Any) -> dict[str, Any]:
+    """Call two columns by their own names, if they have different ones, and otherwise a and b."""
+    first, second = getattr(a, "name", None), getattr(b, "name", None)
+    if isinstance(first, str) and isinstance(second, str) and first and second and first != second:
+        return {first: a, second: b}
+    return {"a": a, "b": b}
+
+
 def compare(
     labels: Any,
     a: Any,
@@ -166,14 +174,14 @@ def compare(
         seed: The seed of those resamples.
 
     Returns:
-        A `Comparison` of `a` minus `b`.
+        A `Comparison` of `a` minus `b`. Columns of a data frame keep their names in it.
 
     >>> labels = [1, 1, 1, 1, 0, 0, 0, 0]
     >>> round(compare(labels, [8, 7, 6, 3, 5, 4, 2, 1], [5, 2, 8, 3, 6, 4, 7, 1]).p, 3)
     0.151
     """
     return compare_many(
-        labels, {"a": a, "b": b}, positive=positive, negative=negative, direction=direction, metric=metric,
+        labels, _by_name(a, b), positive=positive, negative=negative, direction=direction, metric=metric,
         counts=counts, weights=weights, cluster=cluster, missing=missing,
         method=method, level=level, resamples=resamples, seed=seed,
     ).pairs[0]  # fmt: skip
