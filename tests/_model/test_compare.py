@@ -14,6 +14,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 import fourfold as ff
+from fourfold._model import comparison
 
 
 def three_scores(rows=150, seed=0):
@@ -49,6 +50,15 @@ def test_columns_of_a_frame_keep_their_names():
     for second in (table["old"] + 1, scores["b"]):
         found = ff.compare(labels, table["old"], second)
         assert (found.a, found.b) == ("a", "b")
+
+
+@pytest.mark.parametrize("shift", [-0.5, -0.02, 0.02])
+def test_a_corrected_difference_has_the_statistic_that_gave_its_p(shift):
+    labels, scores = three_scores()
+    before = ff.compare(labels, scores["a"], scores["c"])
+    after = comparison.corrected(before, shift)
+    assert after.p == pytest.approx(2 * stats.norm.sf(abs(after.statistic)))
+    assert after.p >= before.p
 
 
 def rare_outcome(positives, negatives, rng):

@@ -286,7 +286,8 @@ def with_holm(pairs: Sequence[Comparison]) -> tuple[Comparison, ...]:
 def corrected(pair: Comparison, shift: float) -> Comparison:
     """Correct a difference by this much, and test it again on the same standard error.
 
-    As the interval spans both differences, P is the larger of the two, and 1 if they disagree in sign.
+    As the interval spans both differences, the test is the less significant of the two, and P is 1 if
+    they disagree in sign.
     """
     gap = shifted(pair.difference, shift)
     statistic = math.nan
@@ -294,8 +295,11 @@ def corrected(pair: Comparison, shift: float) -> Comparison:
     reach = (pair.difference.high - pair.difference.low) / 2
     if reach > 0 and not math.isnan(pair.p):
         statistic = gap.value / reach * critical(gap.level, pair.df)
-        keeps_its_sign = gap.value * pair.difference.value > 0
-        p = max(two_sided_p(statistic, pair.df), pair.p) if keeps_its_sign else 1.0
+        p = two_sided_p(statistic, pair.df)
+        if gap.value * pair.difference.value <= 0:
+            statistic, p = 0.0, 1.0
+        elif pair.p > p:
+            statistic, p = pair.statistic, pair.p
     return replace(pair, difference=gap, statistic=statistic, p=p, p_adjusted=p)
 
 
