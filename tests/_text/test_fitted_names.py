@@ -84,3 +84,10 @@ def test_what_the_names_share_is_cut_first(names, room, shown):
 
 def test_widths_can_be_measured_in_any_unit():
     assert fitted(["one two three"], 3.5, 2, lambda text: len(text) / 2) == ["one two\nthree"]
+
+
+def test_names_that_part_three_times_keep_their_last_telling_words():
+    kinds = ["boosting_v1", "boosting_v2", "descent_v1"]
+    models = [f"fraud_gradient_{kind}_calibrated_2026" for kind in kinds]
+    models.append("fraud_logistic_calibrated_2026")
+    assert fitted(models, 16)[:2] == ["…boosting_v1…", "…boosting_v2…"]

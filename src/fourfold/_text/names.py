@@ -164,8 +164,12 @@ def _told_apart(short: dict[str, str], space: _Space) -> dict[str, str]:
     taken = set(alike)
     for names in (names for names in alike.values() if len(names) > 1):
         start = _shared_length(names)
+        in_words = _where_they_differ(names, space)
         for name in (name for name in names if short[name] != name):
-            text = space.clip("…" + name[start:]) if 0 < start < len(name) else short[name]
+            if in_words:
+                text = in_words[name]
+            else:
+                text = space.clip("…" + name[start:]) if 0 < start < len(name) else short[name]
             numbers = count(1)
             while text in taken:
                 text = space.clip(short[name], f"#{next(numbers)}")
@@ -174,9 +178,24 @@ def _told_apart(short: dict[str, str], space: _Space) -> dict[str, str]:
     return mended
 
 
-def _shared_length(names: Sequence[str]) -> int:
-    """Count the characters that all the names start with."""
-    for place, characters in enumerate(zip(*names, strict=False)):
-        if len(set(characters)) > 1:
+def _where_they_differ(names: Sequence[str], space: _Space) -> dict[str, str]:
+    """Cut names down to the words that differ, and as many before those as fit; nothing if they cannot fit."""
+    every = list(map(_words, names))
+    first = _shared_length(every)
+    ending = _shared_length([words[first:][::-1] for words in every])
+    for start in range(first + 1):
+        texts = [
+            _without(words, [*range(start), *range(len(words) - ending, len(words))])
+            for words in every
+        ]
+        if all(space.holds(text) and text != "…" for text in texts):
+            return dict(zip(names, texts, strict=True))
+    return {}
+
+
+def _shared_length(names: Sequence[Sequence[str]]) -> int:
+    """Count the characters, or the words, that all the names start with."""
+    for place, pieces in enumerate(zip(*names, strict=False)):
+        if len(set(pieces)) > 1:
             return place
     return min(map(len, names))
