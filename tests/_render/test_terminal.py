@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from report_kinds import KINDS, report
+from report_kinds import KINDS, patients, report
 
 import fourfold as ff
 from fourfold._render.terminal import table_lines
@@ -74,3 +74,10 @@ def test_three_scores_open_with_one_table_and_one_fits_a_screen():
     assert header.endswith("Spec.")
     assert [row[0] for row in rows[:3]] == ["c", "a", "b"]
     assert len(str(ff.evaluate(data, label="y", scores="a")).splitlines()) <= 42
+
+
+def test_a_pipe_gets_80_columns(shell, monkeypatch):
+    monkeypatch.delenv("COLUMNS")
+    path = shell.write(patients().select("ill", "a").write_csv())
+    printed = shell.run("report", path, "--label=ill", "--score=a").stdout
+    assert 70 < max(map(width, printed.splitlines())) <= 80

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from fourfold import _progress
+from fourfold._render.terminal import WIDTH
 from fourfold._render.terminal import Line as Line
 from fourfold._text import Locale, Text
 from fourfold._text.tables import wrap
@@ -17,7 +18,7 @@ _STYLES = {"heading": "bold", "aside": "dim", "": ""}
 
 def columns() -> int:
     """Return the width to lay text out for."""
-    return min(shutil.get_terminal_size((100, 40)).columns, 130)
+    return min(shutil.get_terminal_size((WIDTH, 40)).columns, 130)
 
 
 def wrapped(text: str) -> list[str]:
