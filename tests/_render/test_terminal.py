@@ -1,5 +1,7 @@
 """Tables on a screen: every line fits, every number is there, and names stay apart."""
 
+import re
+
 import numpy as np
 import pytest
 from report_kinds import KINDS, patients, report
@@ -81,3 +83,32 @@ def test_a_pipe_gets_80_columns(shell, monkeypatch):
     path = shell.write(patients().select("ill", "a").write_csv())
     printed = shell.run("report", path, "--label=ill", "--score=a").stdout
     assert 70 < max(map(width, printed.splitlines())) <= 80
+
+
+def in_groups(scores, groups, rows=3000):
+    rng = np.random.default_rng(2)
+    y, group = rng.random(rows) < 0.4, np.arange(rows) % groups
+    strength = np.where(group == groups - 3, -1, 1) * y
+    data = {name: rng.normal(size=rows) + strength * (1 + k / 3) for k, name in enumerate(scores)}
+    return data | {"y": y, "region": [f"r{x:02}" for x in group]}
+
+
+def test_only_the_best_few_get_tables_by_group_and_the_worst_group_stays():
+    printed = str(ff.evaluate(in_groups("abcde", 30), label="y", scores=[*"abcde"], by="region"))
+    assert re.findall(r"(?m)^(\w) by group", printed) == ["d", "e"]
+    compared = printed.partition("on the same subjects, in each group")[2].partition("\n\n")[0]
+    assert "more rows" in compared
+    assert re.findall(r"(?m)^r27 +(\w - e)", compared) == ["a - e", "b - e", "c - e", "d - e"]
+
+
+def test_samples_open_with_one_table_and_detail_the_scores_that_are_told_of():
+    data = in_groups("abc", 2) | {"part": np.repeat(["dev", "test"], 1500)}
+    data["d"] = np.random.default_rng(3).normal(size=3000)
+    samples = {"split": "part", "choose_sample": "dev", "by": "region", "resamples": 50}
+    found = ff.evaluate(data, label="y", scores=[*"abc"], combine={"weak": ["a", "d"]}, **samples)
+    title, header, *rows = (printed := str(found)).splitlines()
+    assert title == "AUC in each sample, the best in test first (95% CI)"
+    assert header.split() == ["Score", "dev", "test"]
+    assert [row.split()[0] for row in rows[:2]] == ["c", "b"]
+    for heading in ("in each sample", "by group", ": Gaps"):
+        assert re.findall(rf"(?m)^(?!AUC)(\w+) ?{heading}", printed) == ["c", "weak"]

@@ -18,7 +18,7 @@ from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 from fourfold._text import Text
 from fourfold._text.tables import Table
 from fourfold._text.titles import untitled
-from fourfold._topics import families
+from fourfold._topics import families, groups
 from fourfold._topics.figures import Figure
 from fourfold._topics.words import Words, about
 
@@ -250,9 +250,15 @@ class ScoreComparisons(families.Comparing):
                     ending = words.say("report.by_group") if in_groups else ""
                     table = families.pairs_table(alike, title + ending, words, self.nested)
                     notes = [words.say("study.pairs_note")] if self.uncorrected else []
-                    listed = [pair for family in alike for pair in family.pairs]
-                    named = [at for at, pair in enumerate(listed) if best in (pair.a, pair.b)]
+                    named = self._essential(alike, best, words)
                     yield replace(table, footnotes=[*table.footnotes, *notes], essential=named)
+
+    def _essential(self, shown: Sequence[Family], best: str | None, words: Words) -> list[int]:
+        """Return the rows of the best score's pairs; first, those in the groups that the conclusions name."""
+        named = groups.named_groups(self.findings.groups_of[best], words)
+        rows = [(family.group, pair) for family in shown for pair in family.pairs]
+        places = [at for at, (_, pair) in enumerate(rows) if best in (pair.a, pair.b)]
+        return sorted(places, key=lambda at: rows[at][0] not in named)
 
 
 def _against_the_rest(pairs: Sequence[Comparison], others: int) -> Iterator[Text]:

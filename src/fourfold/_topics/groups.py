@@ -140,7 +140,7 @@ class GroupResults(Topic):
             return
         shown = self.findings.overall
         if not words.medium.is_paper:
-            shown = self.findings.best_few
+            shown = words.detailed
             if self.roles.scores:
                 results = [
                     *shown,
@@ -240,6 +240,11 @@ def extremes(standings: Sequence[Standing], words: Words) -> list[int]:
     )
     judged = [at for at in ranked if not standings[at].too_small]
     return [*judged[:1], *judged[-1:], *ranked[:1]]
+
+
+def named_groups(results: Sequence[Result], words: Words) -> list[Group | None]:
+    """Return the groups that are at those extremes, among one score's results."""
+    return [results[at].group for at in extremes(list(map(_standing, results)), words)]
 
 
 def range_of(

@@ -165,6 +165,8 @@ class Samples(Topic):
         if not self.findings.samples:
             return
         if not words.medium.is_paper:
+            if self.roles.split is not None and len(self.findings.overall) > 2:
+                yield self._at_a_glance(words)
             yield from self._tables(words, self._shown(words))
             yield Beside(list(self._charts(words)))
         if self.roles.split is not None and not words.medium.is_manuscript:
@@ -192,6 +194,26 @@ class Samples(Topic):
         """Return the scores and calls that get a table: the best few scores, and the first few others."""
         others = [x.score for x in leading.wholes(self.findings) if x not in self.findings.overall]
         return [*(result.score for result in words.detailed), *others[:MOST_DRAWN]]
+
+    def _at_a_glance(self, words: Words) -> Table:
+        """Give each score one row of AUCs, with the best outside the chosen sample first."""
+        samples = [sample for sample in self.findings.samples if sample.has_cases]
+        by_score = [{result.score: result for result in sample.overall} for sample in samples]
+        ranked = self.findings.best_first
+        rows: list[Row] = [
+            [words.name(x), *(with_interval(own[x.score].corrected(_AUC)) for own in by_score)]
+            for x in ranked
+        ]
+        footnotes = []
+        if any(result.fitted for result in self.findings.reference.overall):
+            chosen = words.sample(self.findings.reference)
+            footnotes.append(words.say("samples.fitted_auc", chosen=chosen))
+        title = words.say("samples.best_first", name=words.sample(self.findings))
+        header = [words.say("report.score"), *map(words.sample, samples)]
+        named = [ranked.index(result) for result in (*words.told, ranked[-1])]
+        return Table(
+            header, rows, words.with_level(title), footnotes=footnotes, leads=True, essential=named
+        )
 
     def _tables(self, words: Words, scores: list[str | None]) -> Iterator[Table]:
         for score in scores:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from fourfold._blocks import Chart, Medium, Panel, Paragraph
-from fourfold._findings.findings import Findings
+from fourfold._findings.findings import MOST_DRAWN, Findings
 from fourfold._inputs.keys import label_key
 from fourfold._model import names
 from fourfold._model.decision import Decision
@@ -25,7 +25,7 @@ _ON_REQUEST = {"gini", "ks", "average_precision", "break_even", "f1", "mcc", "ba
 _OF_SCORES_ON_REQUEST = {*_ON_REQUEST, "youden", "kappa"}
 _OF_CLASSES_ON_REQUEST = {"mcc"}
 MOST_TOLD = 3  # With more scores than this, only the best gets sentences of its own.
-MOST_PRINTED = 3  # The scores that a terminal sets side by side. Of more, it shows the best two.
+MOST_PRINTED = 3  # The scores that a terminal sets side by side. Of more, it shows two.
 
 
 def about(metric: str) -> Metric | CurveMetric:
@@ -115,18 +115,28 @@ class Words:
         is_crowded = self.findings.request.roles.split is not None and not self.medium.is_manuscript
         if len(best) <= (1 if is_crowded else MOST_TOLD):
             return best
-        leading = self._leading.best_first
-        combined = [result for result in leading if result.combination is not None]
-        scores = {result.score for result in (leading[0], *combined[:1])}
+        scores = self._foremost
         return [result for result in best if result.score in scores]
 
     @property
+    def _foremost(self) -> list[str | None]:
+        """Return the best score, and the best combination if there is one."""
+        ranked = self._leading.best_first
+        combined = [result for result in ranked if result.combination is not None]
+        return [result.score for result in (*ranked[:1], *combined[:1])]
+
+    @property
     def detailed(self) -> list[Result]:
-        """Return the best few results, in the order in which they were asked for."""
-        few = self.findings.best_few
-        if self.medium.has_pictures or len(few) <= MOST_PRINTED:
-            return few
-        return [result for result in few if result in self.findings.best_first[: MOST_PRINTED - 1]]
+        """Return the results that get tables of their own, in the order in which they were asked for.
+
+        They are the same scores in every sample: those that the conclusions tell of, and the next best.
+        """
+        scores = [result.score for result in self._leading.best_first]
+        most = MOST_DRAWN
+        if not self.medium.has_pictures and len(scores) > MOST_PRINTED:
+            most = MOST_PRINTED - 1
+        kept = list(dict.fromkeys([*self._foremost, *scores]))[:most]
+        return [result for result in self.findings.overall if result.score in kept]
 
     def shows(self, metric: str, of_call: bool = False) -> bool:
         """Say whether a metric is shown with its interval. A manuscript has only the usual ones unasked."""
