@@ -1,6 +1,7 @@
 """Grey zones, reclassification, each row's outcome, and the size of a study."""
 
 import pickle
+import re
 
 import numpy as np
 import openpyxl
@@ -166,3 +167,16 @@ def test_a_probability_at_a_risk_belongs_to_the_higher_category():
     flat = ff.evaluate(table, label="ill", metrics="nri:risks=0.2", resamples=20, **both).flat()
     parts = [flat[f"nri_risks_0.2/new/minus/old/{part}"] for part in ("events", "non_events")]
     assert parts == [1, 0.5]
+
+
+def test_the_conclusions_give_both_sides_of_a_trade_off():
+    rng = np.random.default_rng(8)
+    ill = np.arange(2000) < 200
+    calls = {name: rng.random(2000) < np.where(ill, 0.6, 0.2) for name in "abcde"}
+    report = ff.evaluate(
+        {"ill": ill, **calls}, label="ill", predicted=[*calls], parallel={"any": [*calls]}
+    )
+    said = " ".join(str(report).split())
+    assert len(re.findall(r"any has a higher sensitivity than \w", said)) == 2
+    assert len(re.findall(r"\w has a higher specificity than any", said)) == 2
+    assert "The table shows 6 further differences" in said

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from fourfold._blocks import Block, Paragraph
@@ -143,11 +144,14 @@ class CallComparisons(families.Comparing):
             if f.group is None and f.metric in OF_EACH_CLASS
             for x in f.pairs
         ]
-        shown = sorted((pair for pair in pairs if pair.differs), key=lambda pair: pair.p_adjusted)
-        sentences = [
-            families.verdict(pair, leading.measure(pair.metric), words)
-            for pair in shown[:MOST_DIFFERENCES]
-        ]
+        differing = sorted((x for x in pairs if x.differs), key=lambda pair: pair.p_adjusted)
+        # One is usually bought with the other, so the two take turns.
+        turns = zip_longest(*([x for x in differing if x.metric == name] for name in OF_EACH_CLASS))
+        shown = [pair for turn in turns for pair in turn if pair is not None][:MOST_DIFFERENCES]
+        shown.sort(key=lambda pair: OF_EACH_CLASS.index(pair.metric))
+        sentences = [families.verdict(pair, leading.measure(pair.metric), words) for pair in shown]
+        if len(differing) > len(shown):
+            sentences.append(Text("study.more_differences", count=len(differing) - len(shown)))
         if pairs and not shown:
             metrics = dict.fromkeys(words.in_sentence(about(pair.metric)) for pair in pairs)
             versus = self.request.versus
