@@ -72,8 +72,7 @@ class Stability(Topic):
         """Say in a sentence what these rows were set against."""
         if not moved.drift.is_of_same_group:
             return self._reference(words)
-        group = words.group(moved.result.group)
-        return words.say("samples.group_in_sample", group=group, sample=self._reference(words))
+        return _in_sentence(self.findings.reference, moved.result.group, words)
 
     def _reference_header(self, moved: _Moved, words: Words) -> str:
         """Say the same at the head of a column."""
@@ -157,14 +156,11 @@ class Stability(Topic):
         if psi >= STABLE and psi < 2 * worst.drift.by_chance:
             verdict = "chance"
         key = "samples.psi_one" if count == 1 else "samples.psi_worst"
-        name = _name(worst.sample, worst.result.group, words)
-        if worst.result.group is None:
-            name = words.sample_in_sentence(worst.sample)
         return Text(
             key if worst.result.group is None or count == 1 else "samples.psi_worst_group",
             score=worst.result.score,
             reference=self._reference_of(worst, words),
-            name=name,
+            name=_in_sentence(worst.sample, worst.result.group, words),
             psi=numbers.fixed(psi),
             verdict=Text(f"samples.psi_{verdict}"),
         )
@@ -296,3 +292,13 @@ def _name(sample: Findings, group: Group | None, words: Words) -> str:
     if sample.sample is None:
         return words.group(group)
     return words.join([words.sample(sample), words.group(group)])
+
+
+def _in_sentence(sample: Findings, group: Group | None, words: Words) -> str:
+    """Name the same in running text."""
+    if group is None:
+        return words.sample_in_sentence(sample)
+    if sample.sample is None:
+        return words.group(group)
+    owner = words.sample_in_sentence(sample)
+    return words.say("samples.group_in_sample", group=words.group(group), sample=owner)
