@@ -291,11 +291,11 @@ def test_the_command_writes_a_real_figure(shell):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_results_cite_each_table_and_figure_before_the_supplement(kind):
+def test_the_results_cite_each_table_and_figure_before_the_supplement_in_order(kind):
     body = document(kind, "en").element.body
     marks = body.xpath(
         "w:p[not(preceding-sibling::w:p[. = 'Statistical analysis'])]/w:bookmarkStart/@w:name"
     )
     cited = [x.split()[1] for x in body.xpath("//w:fldSimple/@w:instr") if x.startswith("REF")]
     assert marks
-    assert sorted(cited) == sorted(marks)
+    assert cited == marks

@@ -25,8 +25,9 @@ def render(document: Document) -> bytes:
     file.section("page.checks", document.checks())
     if accounting := document.accounting():
         file.section("office.data", [locale.say("prose.space").join(accounting)])
-    main = document.main()
-    _add_results(file, document.conclusions(), main)
+    conclusions = document.conclusions()
+    main = _as_cited(document.main(), conclusions)
+    _add_results(file, conclusions, main)
     _add(file, main)
     file.section("office.notes", document.notes(), "List Bullet")
     file.section("office.methods", methods, has_citations=True)
@@ -46,6 +47,12 @@ def _joined(methods: Sequence[str], locale: Locale) -> list[str]:
         else:
             paragraphs.append(text)
     return paragraphs
+
+
+def _as_cited(main: Sequence[Section], conclusions: Sequence[Conclusion]) -> list[Section]:
+    """Put the sections in the order in which the results first speak of them."""
+    cited = [key for conclusion in conclusions for key in conclusion.keys]
+    return sorted(main, key=lambda x: cited.index(x.key) if x.key in cited else len(cited))
 
 
 def _add_results(
