@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 import docx
+import polars as pl
 import pytest
 from PIL import Image
 from report_kinds import KINDS, ODD, document_of, patients, report
@@ -299,3 +300,24 @@ def test_the_results_cite_each_table_and_figure_before_the_supplement_in_order(k
     cited = [x.split()[1] for x in body.xpath("//w:fldSimple/@w:instr") if x.startswith("REF")]
     assert marks
     assert cited == marks
+
+
+def test_a_paper_of_two_samples_says_nothing_twice():
+    rows = patients(n=400).with_columns(
+        part=pl.Series(["训练集"] * 360 + ["验证集"] * 40),
+    )
+    opened = opened_from(
+        rows,
+        scores=["a", "b"],
+        combine={"both": ["a", "b"]},
+        split="part",
+        choose_sample="训练集",
+        lang="zh",
+    )
+    said = text(opened)
+    assert "在训练集中，" in said
+    assert said.count("置信区间按 DeLong 法") == 1
+    assert "Newcombe" in said
+    titles = [x.text for x in opened.paragraphs if x.style.name == "Caption" and x.text]
+    assert len(set(titles)) == len(titles)
+    assert any("验证集：各指标 AUC 的配对比较" in title for title in titles)

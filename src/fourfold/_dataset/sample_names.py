@@ -26,6 +26,15 @@ def stage_of(name: str | None) -> int | None:
     return None
 
 
+def is_for_training(name: str | None) -> bool:
+    """Say whether a sample's name itself tells that models were built on it.
+
+    >>> is_for_training("训练集"), is_for_training("2024")
+    (True, False)
+    """
+    return stage_of(name) == -len(_STAGES)
+
+
 def are_samples(names: Iterable[str | None]) -> bool:
     """Say whether some groups look like a training sample and a later one.
 

@@ -96,7 +96,8 @@ class Discrimination(Topic):
         yield Text("methods.auc")
         if lower := [score.name for score in self.roles.scores if not score.higher]:
             yield Text("methods.lower", scores=lower)
-        yield (method := auc_method(result.metrics["auc"] for result in self.findings.results))
+        every = (result for sample in words.every_sample for result in sample.results)
+        yield (method := auc_method(result.metrics["auc"] for result in every))
         if words.medium.is_manuscript and not method.key.endswith("delong"):
             yield Text("paper.method_se")
         yield Text("methods.auc_p")

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fourfold._blocks import Beside, Block, Chart, Panel, Paragraph, Section
+from fourfold._dataset.sample_names import is_for_training
 from fourfold._findings.findings import MOST_DRAWN, Findings
 from fourfold._model import comparison
 from fourfold._model.compare import compare_curves
@@ -127,11 +128,10 @@ class Samples(Topic):
         if self.roles.split is None:
             return
         for sample in (*self._others, self.findings.reference):
+            is_chosen_on = sample.is_reference and bool(self.roles.scores)
+            needs_saying = is_chosen_on and not is_for_training(sample.sample)
             opening = Text(
-                "samples.chosen"
-                if sample.is_reference and self.roles.scores
-                else "samples.held_out",
-                name=sample.sample,
+                "samples.chosen" if needs_saying else "samples.plain", name=sample.sample
             )
             if not sample.has_cases:
                 opening = Text(

@@ -1,5 +1,6 @@
 """The same blocks of several samples or models, put together so that they can be compared."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -45,10 +46,16 @@ def blocks(
             while name in alike.get(kind, ()):  # One sample has two of this kind.
                 kind = kind, "next"
             alike.setdefault(kind, {})[name] = block
-    for found in alike.values():
-        first = next(iter(found.values()))
+    firsts = [next(iter(found.values())) for found in alike.values()]
+    titles = Counter(block.title for block in firsts if isinstance(block, Table))
+    for first, found in zip(firsts, alike.values(), strict=True):
         if isinstance(first, Table):
-            yield from _tables(found, header, words, most_rows)
+            for table in _tables(found, header, words, most_rows):
+                # Tables of one title but other columns cannot be stacked, so each says whose it is.
+                if titles[table.title] > 1 and len(found) < len(listed):
+                    yield replace(table, title=words.of(words.join(list(found)), table.title))
+                else:
+                    yield table
         elif isinstance(first, Chart):
             yield chart(found)
         elif isinstance(first, NativeChart):

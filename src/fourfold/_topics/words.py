@@ -76,6 +76,11 @@ class Words:
         words._leading = self._leading
         return words
 
+    @property
+    def every_sample(self) -> list[Findings]:
+        """Return the samples that the report shows, for a sentence that must hold in all of them."""
+        return [sample for sample in self._leading.every_sample if not sample.is_aside]
+
     def of(self, owner: object, text: object) -> str:
         """Say whose a title or a remark is."""
         return (
