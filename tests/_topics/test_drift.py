@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from report_kinds import document_of, patients
 from validation_data import BOOK, SPLIT, evaluate, figure, naive_psi
 
 import fourfold as ff
@@ -290,3 +291,14 @@ def test_segments_that_another_table_lacks_are_set_against_all_of_it(suffix, tmp
     report = ff.evaluate(after, label="y", scores="s", choose_on=other, by="product", bands=edges)
     loans = after.filter(product="loan")["s"]
     assert report.results[-1].psi == pytest.approx(ff.psi(before["s"], loans, edges))
+
+
+@pytest.mark.parametrize("lower", [None, "rating"])
+def test_a_ratings_bands_are_named_by_their_levels(lower):
+    order = ["low", "mid", "high"]
+    report = ff.evaluate(
+        patients(), label="ill", scores="rating", order={"rating": order}, lower=lower, by="site"
+    )
+    sheets = document_of(report).listings()
+    shares = next(sheet for sheet in sheets if sheet.key == "drift").blocks[-1]
+    assert [row[0] for row in shares.rows[:-1]] == (order if lower else order[::-1])

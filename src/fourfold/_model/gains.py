@@ -109,7 +109,11 @@ class FrozenBands(NamedTuple):
 
         >>> FrozenBands([0.8, 0.5], False).ranges(Wording(), higher=True)
         ['>= 0.8', '[0.5, 0.8)', '< 0.5']
+        >>> FrozenBands([4, 2], False).ranges(Wording(("none", "low", "mid", "high")), higher=True)
+        ['high', 'low–mid', 'none']
         """
+        if wording.levels and self.edges:
+            return self._levels_held(wording, higher)
         ends = [
             score_cell(wording.words(x) or wording.number(x), brief=True).text for x in self.edges
         ]
@@ -122,6 +126,14 @@ class FrozenBands(NamedTuple):
             return [f">= {ends[0]}", *inner, f"< {ends[-1]}"]
         inner = [f"({low}, {high}]" for low, high in pairwise(ends)]
         return [f"<= {ends[0]}", *inner, f"> {ends[-1]}"]
+
+    def _levels_held(self, wording: Wording, higher: bool) -> list[str]:
+        """Name the lowest and the highest level of a rating in each band."""
+        held: list[list[str]] = [[] for _ in range(len(self.edges) + 1)]
+        for rank, level in enumerate(wording.levels, 1):
+            missed = [edge for edge in self.edges if (rank < edge if higher else rank > edge)]
+            held[len(missed)].append(str(level))
+        return ["–".join(dict.fromkeys([*x[:1], *x[-1:]])) or numbers.DASH for x in held]
 
 
 def edges_of(ranking: Ranking, wording: Wording, asked: Bands) -> list[float]:
