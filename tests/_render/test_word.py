@@ -7,6 +7,7 @@ from functools import cache
 import docx
 import polars as pl
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 from report_kinds import KINDS, ODD, document_of, patients, report
 
@@ -321,3 +322,12 @@ def test_a_paper_of_two_samples_says_nothing_twice():
     titles = [x.text for x in opened.paragraphs if x.style.name == "Caption" and x.text]
     assert len(set(titles)) == len(titles)
     assert any("验证集：各指标 AUC 的配对比较" in title for title in titles)
+
+
+@pytest.mark.parametrize("count", [6, 7])
+def test_the_caption_speaks_of_points_only_where_they_are_drawn(count):
+    scores = ["a", "b", "twin", "minus", "risk", "other_risk", "w"][:count]
+    found = ff.evaluate(patients(), label="ill", scores=scores, resamples=50)
+    legend = ff.plot.roc(found.results, Figure().subplots()).get_legend_handles_labels()[1]
+    said = text(docx.Document(io.BytesIO(found.render("docx"))))
+    assert ("Points mark the cut-offs" in said) == ("Cut-off" in legend) == (count == 6)

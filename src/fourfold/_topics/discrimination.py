@@ -184,7 +184,8 @@ class Discrimination(Topic):
         yield self._forest(words)
 
     def _main_chart(self, words: Words) -> Chart:
-        caption = [Text("office.figure_roc")]
+        has_points = len(self._curves) <= MOST_DRAWN
+        caption = [Text("office.figure_roc" if has_points else "office.figure_many_rocs")]
         band = None
         if len(self._curves) == 1:
             (curve,) = self._curves.values()
