@@ -331,3 +331,8 @@ def test_the_caption_speaks_of_points_only_where_they_are_drawn(count):
     legend = ff.plot.roc(found.results, Figure().subplots()).get_legend_handles_labels()[1]
     said = text(docx.Document(io.BytesIO(found.render("docx"))))
     assert ("Points mark the cut-offs" in said) == ("Cut-off" in legend) == (count == 6)
+
+
+def test_the_interval_of_an_infinite_ratio_keeps_its_decimals():
+    found = ff.evaluate(ff.Confusion(tp=5, fp=0, fn=7, tn=45))
+    assert "∞ (5.15 to ∞)" in everything(docx.Document(io.BytesIO(found.render("docx"))))

@@ -86,7 +86,11 @@ def _one_bracket(text: str) -> str:
 
 def _alike(entries: list[Entry], locale: Locale) -> list[Entry]:
     """Write figures of one kind with as many decimals as the finest of them needs."""
-    plain = (re.match(r"-?[\d,]+\.(\d+)(?![\de])", cell.text) for cell in _values(entries))
+    cells = _values(entries)
+    for entry in entries:  # An infinite ratio has no decimals, but its interval has.
+        if isinstance(entry, IntervalCell) and math.isinf(entry.value.value):
+            cells += [entry.low, entry.high]
+    plain = (re.match(r"-?[\d,]+\.(\d+)(?![\de])", cell.text) for cell in cells)
     decimals = max((len(found[1]) for found in plain if found), default=0)
     if any(abs(cell.value) >= 0.01 for cell in _values(entries) if cell.style == "significant"):
         decimals = min(decimals, 4)  # One tiny value is no reason to spell out all the others.
