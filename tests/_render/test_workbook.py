@@ -184,3 +184,10 @@ def test_a_full_sheet_says_so(monkeypatch):
     sheet = book(ff.evaluate(patients(), label="ill", scores="a", resamples=100))["Thresholds"]
     assert sheet.max_row == 51
     assert "no more rows" in sheet["A51"].value
+
+
+def test_the_groups_sheet_shortens_a_long_cutoff():
+    found = ff.evaluate(patients(), label="ill", scores="risk", by="site", resamples=50)
+    decision = found.results[0].decision
+    assert len(decision.condition) < len(decision.cutoff.condition)
+    assert decision.condition.replace(">=", "≥") in values(book(found)["Groups"])

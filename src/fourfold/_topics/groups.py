@@ -203,7 +203,7 @@ class GroupResults(Topic):
             columns += [of.estimate("auc", with_level=True), of.against_chance()]
             columns += [
                 *(of.estimate(name, with_level=True) for name in others),
-                of.cutoff(exact=True),
+                of.cutoff(),
             ]
         columns += of.cells()
         columns.append(
