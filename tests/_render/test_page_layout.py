@@ -141,6 +141,12 @@ def test_on_paper_every_group_keeps_its_last_column(tab, pages):
     assert [row for row in rows if re.sub(r"\s", "", row) not in text] == []
 
 
+@pytest.mark.parametrize("name", ["groups", "classes"])
+def test_on_paper_no_heading_breaks_inside_a_word(name, tab, pages):
+    ends = r"(?m)\b(Positive|Negative|Sensitivit|Specificit|Cas|Case)$"
+    assert re.findall(ends, printed(tab, pages[name])) == []
+
+
 def lightness(png):
     with Image.open(io.BytesIO(png)) as image:
         return np.asarray(image.convert("L"))

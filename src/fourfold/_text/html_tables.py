@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from html import escape
 
-from fourfold._text.tables import IntervalCell, Table, text_of
+from fourfold._text.tables import IntervalCell, Table, text_of, width
+
+LONGEST_WORD = 12  # Of a heading, in characters. On paper, a longer one may be broken.
 
 
 def table_html(table: Table) -> str:
@@ -42,8 +44,14 @@ def grid(table: Table, columns: Sequence[int], attributes: str = "") -> str:
 
 
 def _heading(table: Table, column: int) -> str:
-    look = ' class="words"' if column < table.labels else ""
-    return f"<th{look}>{escape(table.header[column])}</th>"
+    heading = table.header[column]
+    kinds = []
+    if column < table.labels:
+        kinds.append("words")
+    if any(width(word) > LONGEST_WORD for word in heading.split()):
+        kinds.append("breakable")
+    look = f' class="{" ".join(kinds)}"' if kinds else ""
+    return f"<th{look}>{escape(heading)}</th>"
 
 
 def _cell(table: Table, row: int, column: int) -> str:

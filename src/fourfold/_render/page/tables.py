@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from fourfold._text.html_tables import dressed, grid
+from fourfold._text.html_tables import LONGEST_WORD, dressed, grid
 from fourfold._text.tables import Table, columns_in_parts, text_of, width
 
 # In ems.
@@ -14,7 +14,6 @@ _LINE = 1.15
 _PADDING = 0.8  # Of a cell.
 _SHEET = 85  # The width of A4, in type of 6 points.
 # In characters.
-_LONGEST_WORD = 12  # A longer one may be broken.
 _TURNED_LINE = 26  # A line of a name that is turned.
 
 _MOST_LEVEL_NAMES = 8
@@ -52,12 +51,12 @@ def _ems(table: Table, column: int, is_turned: bool) -> float:
     """Return the least width that a column reads well in. A cell may break before its interval."""
     texts = [text_of(row[column]) for row in table.rows]
     if column < table.labels:
-        longest = min(max(map(width, texts), default=0), 2 * _LONGEST_WORD)
+        longest = min(max(map(width, texts), default=0), 2 * LONGEST_WORD)
     else:
         longest = max((width(x) for text in texts for x in text.split(" (")), default=0)
     if is_turned:
         heading = _LINE * math.ceil(width(table.header[column]) / _TURNED_LINE)
     else:
         word = max(map(width, table.header[column].split()), default=0)
-        heading = _CHARACTER * min(word, _LONGEST_WORD)
+        heading = _CHARACTER * min(word, LONGEST_WORD)
     return max(_CHARACTER * longest, heading) + _PADDING
