@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
+from report_kinds import patients
 from scipy import stats
 from sklearn import metrics as sk
 from statsmodels.api import WLS
@@ -224,3 +225,23 @@ def test_weighted_losses_are_compared_with_the_robust_error_of_a_weighted_mean()
     fit = WLS(first - second, np.ones(len(BOOK)), BOOK["w"].to_numpy()).fit(cov_type="HC1")
     found = figure(report, "brier", score="p", versus="q")
     assert (found["value"], found["statistic"]) == pytest.approx((*fit.params, *fit.tvalues))
+
+
+@pytest.mark.parametrize(
+    ("label", "option", "column", "more"),
+    [
+        ("ill", "scores", "risk", {"probability": ["old", "new"], "cutoff": 0.4}),
+        ("ill", "predicted", "call", {}),
+        ("pet", "predicted", "guess", {}),
+    ],
+)
+def test_models_are_compared_across_folds_on_the_rows_that_both_have(label, option, column, more):
+    rows = patients(n=400).with_columns(old=column, new=pl.when(pl.col("twin") > 0).then(column))
+    report = ff.evaluate(rows, label=label, fold="times", **{option: ["old", "new"]}, **more)
+    means = report.to_frame().filter(term="fold_mean")
+    differences = means.filter(versus="new")
+    assert differences.height >= 3
+    assert set(differences["value"]) == {0}
+    assert set(differences["p"]) == {1}
+    own = means.filter(pl.col("versus").is_null(), metric=means["metric"][0])
+    assert own["value"].n_unique() == 2

@@ -280,20 +280,23 @@ class InMemoryDataset(Dataset):
         """Count each slice's rows, after checking that the chosen sample's can be judged."""
         if self.is_chosen:
             self._check_classes(self.whole.predicted_by(predicted))
+        return [
+            self.model_of(rows.predicted_by(predicted), self.dropped(predicted, part))
+            for part, rows in zip(self.slices, self.rows, strict=True)
+        ]
+
+    def model_of(self, rows: CheckedRows, dropped: int = 0) -> Multiclass | None:
+        """Count some rows of many classes; None if there are none."""
         labels = self.codebook.labels
-        found: list[Multiclass | None] = []
         wordings = [self.codebook.wordings.get(name or "", PLAIN) for name in labels.score_columns]
-        for part, every in zip(self.slices, self.rows, strict=True):
-            rows = every.predicted_by(predicted)
-            scores = [
-                None if name is None else rows.scores[name].values for name in labels.score_columns
-            ]
-            coded = classes.ClassRows(
-                labels.many, rows.actual, rows.predicted, scores if rows.scores else None,
-                rows.counts, rows.weights, self.dropped(predicted, part), labels.grades, rows.cluster,
-            )  # fmt: skip
-            found.append(Multiclass(coded, wordings=wordings) if rows.actual.size else None)
-        return found
+        scores = [
+            None if name is None else rows.scores[name].values for name in labels.score_columns
+        ]
+        coded = classes.ClassRows(
+            labels.many, rows.actual, rows.predicted, scores if rows.scores else None,
+            rows.counts, rows.weights, dropped, labels.grades, rows.cluster,
+        )  # fmt: skip
+        return Multiclass(coded, wordings=wordings) if rows.actual.size else None
 
     def _check_classes(self, rows: CheckedRows) -> None:
         roles, labels = self.codebook.roles, self.codebook.labels

@@ -1,7 +1,8 @@
 """Cross-validation: each fold's figures, their mean and spread, and models compared across the folds."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from fourfold._blocks import Block, Chart, Panel, Paragraph, Section
 from fourfold._errors import InputError
+from fourfold._findings import common_rows
 from fourfold._findings.findings import MOST_DRAWN
 from fourfold._model import comparison, folds
 from fourfold._model.estimate import Estimate
@@ -25,6 +27,7 @@ from fourfold._topics.words import MOST_TOLD, Words, stated
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
+    from fourfold._dataset.in_memory import InMemoryDataset
 
 
 class _Across(NamedTuple):
@@ -54,6 +57,23 @@ class Folds(Topic):
                 raise InputError("samples.one_fold", column=self.roles.fold)
             self.groups = []
             self.has_blank = False
+        #: For each pair of models that lack some rows, their results in each fold on those that both have.
+        self.paired: dict[tuple[str, str], list[list[Judged | None]]] = {}
+        for names in self.request.pairs([str(score) for score in self.judged]):
+            table = dataset.in_memory()
+            lacks_rows = table.whole.having(names).actual.size < table.whole.actual.size
+            if lacks_rows and not self.request.independent:
+                self.paired[names] = [self._on_common_rows(name, names, table) for name in names]
+
+    def _on_common_rows(
+        self, score: str, names: Sequence[str], table: "InMemoryDataset"
+    ) -> list[Judged | None]:
+        rows = {str(part.group): own for part, own in zip(table.slices, table.rows, strict=True)}
+        found: list[Judged | None] = []
+        for group, judged in zip(self.groups, self.judged[score], strict=True):
+            shared = rows[str(group)].having(names)
+            found.append(None if judged is None else common_rows.judged_on(judged, shared, table))
+        return found
 
     @cached_property
     def judged(self) -> dict[str | None, list[Judged | None]]:
@@ -77,9 +97,7 @@ class Folds(Topic):
         }
 
     def _across(self, measure: Measure, score: str | None) -> _Across:
-        values = np.array(
-            [math.nan if x is None else measure.of(x).value for x in self.judged[score]]
-        )
+        values = _values(measure, self.judged[score])
         return _Across(
             measure, values, *folds.mean_and_sd(values, measure.range, self.measures.settings)
         )
@@ -88,12 +106,14 @@ class Folds(Topic):
     def families(self) -> list[Family]:
         """Return the comparisons of each pair of models, in each figure that both have."""
         by_metric: dict[str, list[comparison.Comparison]] = {}
-        cases = sum(leading.cases_in(x) for x in next(iter(self.judged.values()), []) if x)
+        settings = self.measures.settings
         for a, b in self.request.pairs([str(score) for score in self.across]):
+            both = self.paired.get((a, b), [self.judged[a], self.judged[b]])
+            cases = sum(leading.cases_in(x) for x in both[0] if x)
             for name in (name for name in self.across[a] if name in self.across[b]):
-                values = self.across[a][name].values, self.across[b][name].values
-                limits = self.across[a][name].measure.range
-                pair = folds.compare((a, b), values, name, limits, cases, self.measures.settings)
+                measure = self.across[a][name].measure
+                values = [_values(measure, own) for own in both]
+                pair = folds.compare((a, b), values, name, measure.range, cases, settings)
                 by_metric.setdefault(name, []).append(pair)
         return [Family(metric=name, pairs=comparison.with_holm(x)) for name, x in by_metric.items()]
 
@@ -121,6 +141,8 @@ class Folds(Topic):
             yield Text("samples.method_folds", count=len(self.groups), column=self.roles.fold)
         if self.families:
             yield Text("samples.method_folds_compared")
+        if self.paired:
+            yield Text("methods.shared_rows")
         yield from families.adjustment_methods(self.families, self.measures.settings.level)
 
     def _best(self, most: int) -> list[str | None]:
@@ -199,7 +221,12 @@ class Folds(Topic):
     def _comparisons(self, words: Words) -> Table:
         measures = [x.measure for figures in self.across.values() for x in figures.values()]
         shown = [family for family in self.families if _is_shown(family.metric, words)]
-        return families.figures_table(shown, measures, words.say("samples.folds_compared"), words)
+        table = families.figures_table(shown, measures, words.say("samples.folds_compared"), words)
+        return replace(table, footnotes=[words.say("methods.shared_rows")] if self.paired else [])
+
+
+def _values(measure: Measure, in_folds: Sequence[Judged | None]) -> Array:
+    return np.array([math.nan if x is None else measure.of(x).value for x in in_folds])
 
 
 def _is_shown(metric: str, words: Words) -> bool:
