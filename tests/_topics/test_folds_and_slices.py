@@ -245,3 +245,17 @@ def test_models_are_compared_across_folds_on_the_rows_that_both_have(label, opti
     assert set(differences["p"]) == {1}
     own = means.filter(pl.col("versus").is_null(), metric=means["metric"][0])
     assert own["value"].n_unique() == 2
+
+
+def test_a_gate_on_the_folds_mean_is_no_easier_to_fool():
+    options = {"label": "ill", "fold": "times", "cutoff": "recall>=0.9", "resamples": 200}
+    report = ff.evaluate(patients(), scores=["b", "minus"], **options)
+    assert figure(report, "ks", score="minus", term="fold_mean")["value"] > 0.5
+    assert not report.check("ks[minus, fold_mean]>=0.4")
+    assert not report.check("ks[minus - b, fold_mean]>0")
+    means = report.to_frame().filter(
+        pl.col("versus").is_null(), metric="sensitivity", score="b", term="fold_mean"
+    )
+    observed, corrected = means.sort("corrected")["value"]
+    assert corrected < observed
+    assert not report.check(f"recall[b, fold_mean]>={(observed + corrected) / 2}")

@@ -17,7 +17,6 @@ from fourfold._progress import announce
 from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 from fourfold._text import Text
 from fourfold._text.tables import Table
-from fourfold._text.titles import untitled
 from fourfold._topics import families, groups
 from fourfold._topics.figures import Figure
 from fourfold._topics.words import Words, about
@@ -134,18 +133,14 @@ class ScoreComparisons(families.Comparing):
             for a, b in self.pairs:
                 inverted = self._inverted(group, a, b) if metric == "ks" else []
                 for figure in self.figures_of_pair(metric, group, a, b, pairs.get((a, b))):
-                    if inverted:
-                        nothing = self.measures.settings.without(math.nan, "given", "none")
-                        remark = Text("gate.inverted", scores=inverted)
-                        figure = figure._replace(stricter=nothing, remark=remark)
-                    yield figure
+                    yield families.unless_inverted(figure, inverted, self.measures.settings)
             yield from families.overall_figure(family)
 
     def _inverted(self, group: Group | None, *scores: str) -> list[str]:
         """Return those of some scores whose largest gap lies against their stated direction."""
         own = (r for r in self.findings.results if r.group == group and r.score in scores)
         inverted = (r for r in own if r.directed_ks.value < r.value(CURVE_METRICS["ks"]) - 1e-12)
-        return [untitled(str(result.score)) for result in inverted]
+        return [str(result.score) for result in inverted]
 
     def notes(self) -> Iterator[Text]:
         yield from families.untested_notes(self.families)

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 from fourfold._findings.findings import Findings
 from fourfold._model import comparison
 from fourfold._model.comparison import Comparison, p_text
+from fourfold._model.estimate import Settings
 from fourfold._model.families import Family
 from fourfold._model.results import Group, group_name
 from fourfold._text import Locale, Text, numbers
 from fourfold._text.tables import Row, Table, number
+from fourfold._text.titles import untitled
 from fourfold._topics.data import Data, estimate_data, plain
 from fourfold._topics.figures import Figure, figure_of
 from fourfold._topics.leading import Measure
@@ -93,6 +95,14 @@ def difference_figure(metric: str, pair: Comparison | None) -> Figure:
     if pair is None:
         return Figure(metric, math.nan, math.nan, math.nan)
     return figure_of(metric, pair.difference, statistic=pair.statistic, p=pair.p)
+
+
+def unless_inverted(figure: Figure, inverted: Sequence[str], settings: Settings) -> Figure:
+    """Make a difference in KS fail any gate, if a score's largest gap lies against its direction."""
+    if not inverted:
+        return figure
+    remark = Text("gate.inverted", scores=list(map(untitled, inverted)))
+    return figure._replace(stricter=settings.without(math.nan, "given", "none"), remark=remark)
 
 
 def untested_notes(families: Sequence[Family]) -> Iterator[Text]:

@@ -120,12 +120,36 @@ class Folds(Topic):
     def figures(self) -> Iterator[Figure]:
         for score, figures in self.across.items():
             for name, found in figures.items():
-                yield figure_of(name, found.mean, score=score, term="fold_mean")
+                about = {"score": score, "term": "fold_mean"}
+                stricter = self._directed_ks(score) if name == "ks" else None
+                yield figure_of(name, found.mean, stricter=stricter, **about)
+                if (corrected := self._corrected(found.measure, score)) is not None:
+                    yield figure_of(name, corrected, corrected=True, **about)
                 yield Figure(name, found.sd, score=score, term="fold_sd")
         for family in self.families:
             for pair in family.pairs:
                 figure = families.difference_figure(family.metric, pair)
+                if family.metric == "ks":
+                    inverted = list(filter(self._is_inverted, (pair.a, pair.b)))
+                    figure = families.unless_inverted(figure, inverted, self.measures.settings)
                 yield figure._replace(score=pair.a, versus=pair.b, term="fold_mean")
+
+    def _mean(self, estimates: Sequence[Estimate | None], measure: Measure) -> Estimate:
+        values = np.array([math.nan if x is None else x.value for x in estimates])
+        return folds.mean_and_sd(values, measure.range, self.measures.settings)[0]
+
+    def _corrected(self, measure: Measure, score: str | None) -> Estimate | None:
+        """Return the mean of a figure corrected for optimism, if its cut-off was chosen on these rows."""
+        each = [None if x is None else measure.corrected(x) for x in self.judged[score]]
+        return self._mean(each, measure) if any(each) else None
+
+    def _directed_ks(self, score: str | None) -> Estimate:
+        """Return the mean of KS, counting only the gaps in the stated direction."""
+        each = [x.directed_ks if isinstance(x, Result) else None for x in self.judged[score]]
+        return self._mean(each, self.across[score]["ks"].measure)
+
+    def _is_inverted(self, score: str) -> bool:
+        return self._directed_ks(score).value < self.across[score]["ks"].mean.value - 1e-12
 
     def notes(self) -> Iterator[Text]:
         if self.has_blank:
