@@ -261,3 +261,13 @@ def test_counted_and_weighted_rows_give_the_sandwich_errors_of_their_cases():
     ).fit()
     coefficients = report.to_dict()["results"][0]["model"]["coefficients"]
     assert [x["se"] for x in coefficients] == pytest.approx(fit.bse, rel=1e-4)
+
+
+def test_a_gate_does_not_take_calibration_on_the_fitted_rows_on_trust():
+    rows = patients(n=300)
+    options = {"combine": {"both": ["a", "b"]}, "probability": "both", "resamples": 50}
+    report = ff.evaluate(rows, label="ill", split="site", choose_sample="north", **options)
+    for term in ("brier{}<=0.24", "slope{}>=0.2"):
+        (failed,) = report.check(term.format("")).failed
+        assert "fitted to these rows" in str(failed)
+        assert report.check(term.format("[sample=south]"))

@@ -1,5 +1,6 @@
 """Scores as probabilities: how close they come to what happened, and what acting on them gains."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -53,7 +54,11 @@ class Probabilities(Topic):
                 figures = _figures(result, self.judged[result])
             else:  # A group with no case has no figure, just as it has no AUC.
                 figures = (figure_of(name, result.metrics["auc"]) for name in self.gives)
-            yield from (x._replace(score=result.score, group=result.group) for x in figures)
+            for figure in figures:
+                if result.fitted is not None:  # These have no correction, and would flatter it.
+                    nothing = self.measures.settings.without(math.nan, "given", "none")
+                    figure = figure._replace(stricter=nothing, remark=Text("gate.fitted_here"))
+                yield figure._replace(score=result.score, group=result.group)
 
     def figures_of(self, metric: str) -> Iterable[Figure]:
         return super().figures_of(metric) if metric in self.gives else ()
