@@ -1,5 +1,7 @@
 """Drift and gains on frozen bands, against counting by hand."""
 
+import itertools
+
 import numpy as np
 import polars as pl
 import pytest
@@ -302,3 +304,19 @@ def test_a_ratings_bands_are_named_by_their_levels(lower):
     sheets = document_of(report).listings()
     shares = next(sheet for sheet in sheets if sheet.key == "drift").blocks[-1]
     assert [row[0] for row in shares.rows[:-1]] == (order if lower else order[::-1])
+
+
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+@pytest.mark.parametrize("digits", [2, 12])
+def test_tied_scores_keep_their_bands_in_another_precision(direction, digits):
+    rng = np.random.default_rng(3)
+    wide = rng.choice(rng.random(12).round(digits), 2000)
+    narrow = wide.astype("f4")
+    for pair in itertools.permutations([wide, narrow, narrow.astype(float)], 2):
+        if narrow.dtype in (pair[0].dtype, pair[1].dtype):
+            assert ff.psi(*pair, direction=direction) == 0
+    lower = "s" if direction == "lower" else None
+    for pair in ((wide, narrow), (narrow, wide)):
+        main, other = ({"y": rng.integers(0, 2, 2000), "s": scores} for scores in pair)
+        report = ff.evaluate(main, label="y", scores="s", lower=lower, choose_on=other, resamples=2)
+        assert report.results[0].psi == 0

@@ -10,6 +10,7 @@ from fourfold._model import gains
 from fourfold._model.drift import Drift
 from fourfold._model.gains import BandCounts
 from fourfold._model.results import Result, group_name
+from fourfold._stats import bands
 from fourfold._stats.arrays import divide
 from fourfold._stats.ranking import Ranking
 
@@ -22,11 +23,14 @@ def added_to(
         return results
     wording = datasets[0].codebook.wordings[score.name]
     edges = gains.edges_of(chosen, wording, score.bands or gains.TENTHS)
-    counts = [dataset.banded(score, edges) for dataset in datasets]
-    frozen = gains.FrozenBands(edges, any(whole.totals[-1] for whole, *_ in counts))
-    for own_results, own_counts, drifts in zip(
-        results, counts, _drifts(datasets, counts), strict=True
+    types = [dataset.codebook.dtypes[score.name] for dataset in datasets]
+    each_edges = [bands.edges_for(edges, types[0], own, score.higher) for own in types]
+    counts = [dataset.banded(score, own) for dataset, own in zip(datasets, each_edges, strict=True)]
+    has_missing = any(whole.totals[-1] for whole, *_ in counts)
+    for own_results, own_edges, own_counts, drifts in zip(
+        results, each_edges, counts, _drifts(datasets, counts), strict=True
     ):
+        frozen = gains.FrozenBands(own_edges, has_missing)
         # Slices and folds have results but no counts; another table's groups have only counts.
         each = zip(own_results, own_counts, drifts, strict=False)
         for place, (result, own, drift) in enumerate(each):

@@ -81,9 +81,9 @@ def psi(
     if not before.values.size:
         raise InputError("samples.no_scores", name="reference")
     edges = gains.edges_of_scores(before.values, before.wording, asked, higher)
-    first, second = (
-        np.append(banding.count(x.values, edges, higher), x.missing) for x in (before, after)
-    )
+    carried = banding.edges_for(edges, before.values.dtype, after.values.dtype, higher)
+    first = np.append(banding.count(before.values, edges, higher), before.missing)
+    second = np.append(banding.count(after.values, carried, higher), after.missing)
     return float(drift.psi_parts(first, second, (first.sum(), second.sum())).sum())
 
 

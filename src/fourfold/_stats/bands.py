@@ -1,6 +1,7 @@
 """Where the bands of a gains table end."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -77,6 +78,28 @@ def band_of_each(scores: Array, edges: Sequence[float], higher: bool) -> Array:
     for edge in edges:
         band -= reaches(scores, edge, higher).view(np.uint8)
     return band
+
+
+def edges_for(
+    edges: Sequence[float], cut_in: np.dtype[Any], wanted: np.dtype[Any], higher: bool
+) -> list[float]:
+    """Return edges for scores of another type, so that a score tied with an edge stays in its band.
+
+    The float32 that prints as 0.7 is not the float64 0.7, so the coarser type decides what is a tie.
+
+    >>> edges_for([0.7], np.dtype("f8"), np.dtype("f4"), True)
+    [0.699999988079071]
+    >>> edges_for([0.699999988079071], np.dtype("f4"), np.dtype("f8"), False)[0] > 0.7
+    True
+    """
+    if not (cut_in.kind == wanted.kind == "f") or cut_in == wanted:
+        return list(edges)
+    with np.errstate(over="ignore"):
+        if wanted.itemsize < cut_in.itemsize:
+            return list(np.array(edges, wanted).tolist())
+        own = np.array(edges, cut_in)
+        neighbours = np.nextafter(own, cut_in.type(-np.inf if higher else np.inf))
+    return list(np.where(np.isinf(own), own, (own.astype(float) + neighbours) / 2).tolist())
 
 
 def reaches(scores: Array, threshold: float, higher: bool) -> Array:
