@@ -320,3 +320,29 @@ def test_tied_scores_keep_their_bands_in_another_precision(direction, digits):
         main, other = ({"y": rng.integers(0, 2, 2000), "s": scores} for scores in pair)
         report = ff.evaluate(main, label="y", scores="s", lower=lower, choose_on=other, resamples=2)
         assert report.results[0].psi == 0
+
+
+def assays(seed, limit=0, unit=""):
+    rng = np.random.default_rng(seed)
+    y = rng.random(600) < 0.4
+    values = np.exp(rng.normal(size=600) + y).round(2)
+    return {"y": y, "s": [f"<{limit}" if x < limit else f"{x}{unit}" for x in values]}
+
+
+def test_a_cutoff_from_another_table_must_not_lie_beyond_a_limit():
+    with pytest.raises(ff.InputError, match="could lie on either side"):
+        ff.evaluate(assays(1, limit=5), label="y", scores="s", choose_on=assays(2))
+    with pytest.raises(ff.InputError, match="could lie on either side"):
+        ff.evaluate(assays(1, limit=1), label="y", scores="s", bands=[0.5, 2])
+
+
+def test_bands_beyond_a_limit_are_merged():
+    found = (
+        ff.evaluate(
+            assays(1, limit), label="y", scores="s", choose_on=assays(2), cutoff="recall>=0.5"
+        )
+        for limit in (0, 1)
+    )
+    exact, censored = (report.results[0] for report in found)
+    assert censored.banded[0].size < exact.banded[0].size
+    assert censored.psi <= exact.psi < 0.1

@@ -23,6 +23,9 @@ def added_to(
         return results
     wording = datasets[0].codebook.wordings[score.name]
     edges = gains.edges_of(chosen, wording, score.bands or gains.TENTHS)
+    # Censored values cannot be parted at an edge beyond their limit, so the bands there are merged.
+    for dataset in datasets:
+        edges = [x for x in edges if not dataset.codebook.wordings[score.name].limit_passed_by(x)]
     types = [dataset.codebook.dtypes[score.name] for dataset in datasets]
     each_edges = [bands.edges_for(edges, types[0], own, score.higher) for own in types]
     counts = [dataset.banded(score, own) for dataset, own in zip(datasets, each_edges, strict=True)]

@@ -155,6 +155,10 @@ def _applied(
 
     def carried_over(cutoff: Cutoff) -> Cutoff:
         rank = wording.ranked(cutoff.threshold, dtype)
+        if limit := wording.limit_passed_by(rank):
+            raise InputError(
+                "report.undecided", score=score.name, condition=cutoff.condition, limit=limit
+            )
         (exact,) = dataset.exact_at(score, rank, {0: whole})
         return replace(fixed_at(exact, wording, rank, cutoff.rule), confidence=cutoff.confidence)
 

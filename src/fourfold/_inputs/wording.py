@@ -88,12 +88,18 @@ class Wording:
             or "".join(str(threshold).split()) in self.censored.values()
         )
 
-    def require_decided(self, threshold: float) -> None:
-        """Refuse a threshold beyond a limit, since censored values could lie on either side of it."""
+    def limit_passed_by(self, threshold: float) -> str | None:
+        """Return any limit that a threshold lies beyond. Its censored values could lie on either side."""
         for score, words in self.censored.items():
             is_beyond = threshold < score if words[0] in "<≤" else threshold > score
             if is_beyond:
-                raise InputError("inputs.beyond_limit", threshold=threshold, limit=words)
+                return words
+        return None
+
+    def require_decided(self, threshold: float) -> None:
+        """Refuse a threshold beyond a limit."""
+        if limit := self.limit_passed_by(threshold):
+            raise InputError("inputs.beyond_limit", threshold=threshold, limit=limit)
 
     def require_same_scale(self, threshold: float, as_percent: bool, highest: float) -> None:
         """Refuse 20 for scores such as 51% or 0.51, and 20% for scores such as 51.

@@ -65,10 +65,12 @@ def _bands_in(text: str) -> Bands:
 
 
 def check_edges(ranking: Ranking, wording: Wording, asked: Bands) -> None:
-    """Refuse edges that are all on another scale than the whole table's scores."""
+    """Refuse edges that are all on another scale than the whole table's scores, and any beyond a limit."""
     if asked.edges and not wording.levels:
-        lowest = min(wording.ranked(edge, ranking.pos.scores.dtype) for edge in asked.edges)
-        wording.require_same_scale(lowest, asked.as_percent, float(ranking.extremes()[1]))
+        edges = [wording.ranked(edge, ranking.pos.scores.dtype) for edge in asked.edges]
+        wording.require_same_scale(min(edges), asked.as_percent, float(ranking.extremes()[1]))
+        for edge in edges:
+            wording.require_decided(edge)
 
 
 class BandCounts(NamedTuple):
