@@ -346,3 +346,15 @@ def test_bands_beyond_a_limit_are_merged():
     exact, censored = (report.results[0] for report in found)
     assert censored.banded[0].size < exact.banded[0].size
     assert censored.psi <= exact.psi < 0.1
+
+
+@pytest.mark.parametrize("judged", [{"scores": "s"}, {"combine": {"both": ["s", "t"]}}])
+def test_two_tables_must_keep_to_one_unit(judged):
+    def evaluated(unit):
+        main, other = assays(1, unit=" mg/L"), assays(2, unit=unit)
+        noise = {"t": np.sin(np.arange(600))}
+        return ff.evaluate(main | noise, label="y", choose_on=other | noise, resamples=2, **judged)
+
+    assert evaluated(" mg/l").results[0].psi == evaluated("").results[0].psi
+    with pytest.raises(ff.InputError, match=r"(?i)in mg/L in this table, but in mg/dL"):
+        evaluated(" mg/dL")

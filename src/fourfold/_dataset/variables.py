@@ -11,6 +11,7 @@ from fourfold._dataset.groups import names_of
 from fourfold._dataset.roles import ColumnRoles
 from fourfold._dataset.subjects import identifiers
 from fourfold._errors import InputError
+from fourfold._inputs.wording import PLAIN, Wording
 from fourfold._io import styles
 from fourfold._io.numbers import as_text, read_column
 from fourfold._io.profile import FEW_VALUES
@@ -31,6 +32,7 @@ class Variable(NamedTuple):
     is_rating: bool = False
     #: How many values lay beyond a limit, and stand at it.
     censored: int = 0
+    wording: Wording = PLAIN
 
     def take(self, rows: Array) -> "Variable":
         """Return some of the rows."""
@@ -81,9 +83,8 @@ def variable_of(
     if words and np.isin(found.values[~missing], list(words)).all():
         return _of_labelled_codes(name, found.values, missing, words)
     levels = tuple(map(str, wording.levels))
-    return Variable(
-        name, found.values.astype(float), missing, levels, bool(levels), profile.n_censored
-    )
+    values = found.values.astype(float)
+    return Variable(name, values, missing, levels, bool(levels), profile.n_censored, wording)
 
 
 def _of_labelled_codes(

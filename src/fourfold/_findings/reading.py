@@ -10,6 +10,7 @@ from fourfold._dataset.loading import load
 from fourfold._errors import InputError
 from fourfold._findings.request import Request
 from fourfold._inputs import checks
+from fourfold._inputs.keys import name_key
 from fourfold._text import Text
 
 _NEED_ROWS = (
@@ -51,7 +52,19 @@ def read_other(dataset: Dataset, request: Request) -> Dataset:
     """Read that table."""
     (other,) = _read(request.choose_on, for_other_table(request), "choose_sheet")
     check_use(request, dataset.codebook, other.codebook)
+    here, there = _units(dataset), _units(other)
+    for name in there:
+        if name in here and name_key(here[name]) != name_key(there[name]):
+            raise InputError("report.other_unit", column=name, here=here[name], there=there[name])
     return other
+
+
+def _units(dataset: Dataset) -> dict[str, str]:
+    """Return the unit of each column whose cells state one."""
+    wordings = dict(dataset.codebook.wordings)
+    if dataset.has_rows:
+        wordings |= {name: x.wording for name, x in dataset.in_memory().variables.items()}
+    return {name: wording.unit for name, wording in wordings.items() if wording.unit}
 
 
 def read_other_in_groups(request: Request) -> Dataset | None:

@@ -29,7 +29,12 @@ class Wording:
 
     levels: tuple[Any, ...] = ()  # Of a rating, lowest first. They are ranked as 1, 2, 3, ...
     censored: Mapping[float, str] = field(default_factory=dict)  # Such as "<0.01", by its stand-in.
-    percent: bool = False  # Whether the cells were written as percentages.
+    unit: str | None = None  # What followed the numbers in their cells.
+
+    @property
+    def percent(self) -> bool:
+        """Say whether the cells were written as percentages."""
+        return self.unit == "%"
 
     def number(self, score: Any) -> float:
         """Return a ranked score as the Python number that prints shortest.

@@ -30,7 +30,7 @@ def check(name: str, column: NumberProfile, decimal: str | None, origin: Origin)
     _check_marks(name, column, decimal, origin)
     _check_units(name, column, origin)
     _check_limits(name, column, origin)
-    return Wording(column.levels, _censored_texts(column), "%" in column.units)
+    return Wording(column.levels, _censored_texts(column), next(iter(column.units), None))
 
 
 def _cell(found: FirstOccurrence, origin: Origin) -> Text:
