@@ -180,3 +180,16 @@ def test_the_conclusions_give_both_sides_of_a_trade_off():
     assert len(re.findall(r"any has a higher sensitivity than \w", said)) == 2
     assert len(re.findall(r"\w has a higher specificity than any", said)) == 2
     assert "The table shows 6 further differences" in said
+
+
+def test_a_value_beyond_a_limit_is_not_taken_for_the_limit():
+    rng = np.random.default_rng(9)
+    ill, risk = rng.random(400) < 0.4, rng.uniform(0.001, 0.08, 400).round(4)
+    rows = {"ill": ill, "risk": risk, "cut": ["<0.05" if x < 0.05 else str(x) for x in risk]}
+    with pytest.raises(ff.InputError, match="written in full"):
+        ff.evaluate(rows, label="ill", scores="cut", probability="cut")
+    report = ff.evaluate(rows, label="ill", scores="risk", describe="cut", agree="risk,cut")
+    assert "<0.05 (<0.05, 0.06" in str(report)
+    assert report.to_frame().filter(metric="bias")["value"].to_list() == [0]
+    left_out = f"leaves out {(risk < 0.05).sum()} rows in which one of them lies beyond a limit"
+    assert any(left_out in note for note in report.notes)

@@ -30,9 +30,13 @@ class Variable(NamedTuple):
     levels: tuple[str, ...] = ()
     #: Whether the levels have an order.
     is_rating: bool = False
-    #: How many values lay beyond a limit, and stand at it.
-    censored: int = 0
+    #: Its unit, and its censored values, which stand just beyond their limits.
     wording: Wording = PLAIN
+
+    @property
+    def is_censored(self) -> Array:
+        """Mark the values that are only known to lie beyond a limit."""
+        return np.isin(self.values, list(self.wording.censored)) & ~self.missing
 
     def take(self, rows: Array) -> "Variable":
         """Return some of the rows."""
@@ -83,8 +87,7 @@ def variable_of(
     if words and np.isin(found.values[~missing], list(words)).all():
         return _of_labelled_codes(name, found.values, missing, words)
     levels = tuple(map(str, wording.levels))
-    values = found.values.astype(float)
-    return Variable(name, values, missing, levels, bool(levels), profile.n_censored, wording)
+    return Variable(name, found.values.astype(float), missing, levels, bool(levels), wording)
 
 
 def _of_labelled_codes(

@@ -53,7 +53,7 @@ class Recipe:
         self.model = Model(score.name, names, _matrix(named), self.rows.actual, self.rows.amounts)
         self.summary = replace(
             self.model.summary(self.measures.settings),
-            censored=tuple(x.name for x in variables if x.censored),
+            censored=tuple(x.name for x in variables if x.wording.censored),
             ranked=tuple(x.name for x in variables if x.is_rating),
         )
 

@@ -135,6 +135,9 @@ def require_probabilities(ranking: Ranking, wording: Wording, name: str = "score
     """Refuse scores that cannot be chances of the positive class."""
     if not ranking.higher or wording.levels:
         raise InputError("model.probability_direction", name=name)
+    if wording.censored:
+        value = next(iter(wording.censored.values()))
+        raise InputError("model.probability_censored", name=name, value=value)
     lowest, highest = ranking.extremes()
     slack = max(_ROUNDING, np.finfo(lowest.dtype).eps) if lowest.dtype.kind == "f" else 0
     if lowest < -slack:

@@ -38,6 +38,7 @@ class Raters:
     columns: tuple[str, ...]
     n: int
     n_lacking: int
+    n_censored: int
     metrics: dict[str, Estimate] = field(default_factory=dict)
     table: Multiclass | None = None
     differences: points.Differences | None = None
@@ -62,13 +63,16 @@ class Agreement(Topic):
     def _judged(self, columns: tuple[str, ...], dataset: "InMemoryDataset") -> Raters:
         variables = [dataset.variables[name] for name in columns]
         settings = self.measures.settings
-        kept = np.flatnonzero(~np.logical_or.reduce([x.missing for x in variables]))
+        is_lacking = np.logical_or.reduce([x.missing for x in variables])
+        # The difference from a value that is only known to lie beyond a limit is not known either.
+        is_censored = np.logical_or.reduce([x.is_censored for x in variables]) & ~is_lacking
+        kept = np.flatnonzero(~(is_lacking | is_censored))
         rows = dataset.whole.take(kept)
         variables = [x.take(kept) for x in variables]
         cases = rows.amounts.cases(kept.size)
         if cases < 2:
             raise InputError("study.no_pairs", columns=list(columns))
-        found = Raters(columns, cases, dataset.whole.actual.size - kept.size)
+        found = Raters(columns, cases, int(is_lacking.sum()), int(is_censored.sum()))
         categories = _categories(variables)
         if categories is not None:
             _add_kappas(found, categories, rows.amounts, settings)
@@ -92,6 +96,8 @@ class Agreement(Topic):
         for raters in self.sets:
             if raters.n_lacking:
                 yield Text("study.lacking", count=raters.n_lacking, columns=list(raters.columns))
+            if raters.n_censored:
+                yield Text("study.censored", count=raters.n_censored, columns=list(raters.columns))
             if raters.lacks_icc:
                 yield Text("study.no_icc", columns=list(raters.columns))
             yield from lacking_notes(

@@ -8,6 +8,7 @@ import numpy as np
 
 from fourfold._blocks import Block, Paragraph
 from fourfold._errors import InputError
+from fourfold._inputs.wording import PLAIN, Wording
 from fourfold._stats import description
 from fourfold._stats.arrays import Array
 from fourfold._stats.description import Difference
@@ -39,6 +40,7 @@ class Described(NamedTuple):
     n_missing: int
     #: How many decimals its numbers were recorded with.
     decimals: int = 0
+    wording: Wording = PLAIN
 
 
 class Description(Topic):
@@ -147,7 +149,7 @@ def _described(variable: "Variable", truth: Array, seed: int) -> Described:
     if not levels:
         codes = np.unique(np.append(a, b))
         if codes.size <= 2:  # Such as 0 and 1, or 1 and 2.
-            levels = tuple(map(numbers.exact, codes.tolist()))
+            levels = tuple(map(variable.wording.text, codes.tolist()))
             a, b = (codes.searchsorted(x) + 1 for x in (a, b))
     if levels:
         table = np.array([np.bincount(x.astype(int) - 1, minlength=len(levels)) for x in (a, b)])
@@ -159,9 +161,10 @@ def _described(variable: "Variable", truth: Array, seed: int) -> Described:
         )
         sides = [dict(zip(levels, side, strict=True)) for side in table.tolist()]
         return Described(variable.name, sides, True, test, missing)
-    test = description.of_numbers(a, b, ranks_only=variable.censored > 0)
+    test = description.of_numbers(a, b, ranks_only=bool(variable.wording.censored))
     sides = [_summary(x, test) for x in (a, b)]
-    return Described(variable.name, sides, False, test, missing, _decimals(np.append(a, b)))
+    decimals = _decimals(np.append(a, b))
+    return Described(variable.name, sides, False, test, missing, decimals, variable.wording)
 
 
 def _decimals(values: Array) -> int:
@@ -211,7 +214,11 @@ def _rows(column: Described, words: Words) -> Iterator[Row]:
     )
     digits = min(max(3 - math.floor(math.log10(largest)), 0), column.decimals + 1, MOST_DECIMALS)
     form = "{} ± {}" if test == "welch" else "{} ({}, {})"
-    cells = (form.format(*(_half_up(x, digits) for x in side.values())) for side in column.sides)
+
+    def written_out(value: float) -> str:
+        return column.wording.censored.get(value) or _half_up(value, digits)
+
+    cells = (form.format(*map(written_out, side.values())) for side in column.sides)
     yield [name, *cells, *tested]
 
 
