@@ -259,3 +259,12 @@ def test_a_gate_on_the_folds_mean_is_no_easier_to_fool():
     observed, corrected = means.sort("corrected")["value"]
     assert corrected < observed
     assert not report.check(f"recall[b, fold_mean]>={(observed + corrected) / 2}")
+
+
+def test_quarters_are_of_cases_where_rows_are_counted():
+    rows = patients().with_columns(times=pl.when(pl.col("w") < 1).then(30).otherwise(1))
+    repeated = rows[np.arange(rows.height).repeat(rows["times"])]
+    options = {"label": "ill", "scores": "a", "slice": "w", "resamples": 2}
+    found = ff.evaluate(rows, counts="times", **options), ff.evaluate(repeated, **options)
+    counted, plain = ([(x.group, x.n_pos) for x in report.results] for report in found)
+    assert counted == plain

@@ -129,7 +129,8 @@ def _add_columns(datasets: "list[InMemoryDataset]", raw: Mapping[str, list[RawCo
             for owner, (start, end) in zip(owners, ends, strict=True):
                 owner.variables[name] = variable.take(np.arange(start, end))
         if name in roles.slicing:
-            parts = parts_of(name, column, rows, roles, origin)
+            counts = _concatenated([x.whole.counts for x in owners])
+            parts = parts_of(name, column, rows, counts, roles, origin)
             for owner, (start, end) in zip(datasets, ends, strict=False):
                 owner.parts[name] = parts._replace(codes=parts.codes[start:end])
 
@@ -328,27 +329,28 @@ def _clusters(
     return list(np.split(subject_codes(batches, roles, origin), ends[:-1]))
 
 
+def _concatenated(columns: Sequence[Array | None]) -> Any:
+    return None if columns[0] is None else np.concatenate(columns)  # type: ignore[arg-type]
+
+
 def _joined(parts: Sequence[CheckedRows]) -> CheckedRows:
     if len(parts) == 1:
         return parts[0]
 
-    def join(columns: Sequence[Array | None]) -> Any:
-        return None if columns[0] is None else np.concatenate(columns)  # type: ignore[arg-type]
-
     def score(name: str) -> Vector:
         columns = [part.scores.pop(name) for part in parts]
-        values = join([column.values for column in columns])
+        values = _concatenated([column.values for column in columns])
         if all(column.missing is None for column in columns):
             return Vector(values)
         missing = [
             np.zeros(x.values.size, bool) if x.missing is None else x.missing for x in columns
         ]
-        return Vector(values, join(missing))
+        return Vector(values, _concatenated(missing))
 
     actual, predicted, _, *rest = zip(*parts, strict=True)
     return CheckedRows(
-        join(actual),
-        join(predicted),
+        _concatenated(actual),
+        _concatenated(predicted),
         {name: score(name) for name in list(parts[0].scores)},
-        *map(join, rest),
+        *map(_concatenated, rest),
     )

@@ -17,7 +17,12 @@ MOST_PARTS = 200
 
 
 def parts_of(
-    name: str, column: RawColumn, rows: Array, roles: ColumnRoles, origin: Origin
+    name: str,
+    column: RawColumn,
+    rows: Array,
+    counts: Array | None,
+    roles: ColumnRoles,
+    origin: Origin,
 ) -> Coded:
     """Return each row's part, and the parts' names in order. None names the rows that have no value."""
     if name != roles.fold and (count := column.cells.n_unique()) > FEW_VALUES:
@@ -30,7 +35,7 @@ def parts_of(
             raise InputError("samples.many_parts", column=name, limit=MOST_PARTS)
         variable = variable_of(name, column, rows, roles, origin, MOST_PARTS)
         if not variable.levels:
-            return _quarters(variable)
+            return _quarters(variable, counts)
     found = coded(column.cells.alias(name), MOST_PARTS, "samples.many_parts")
     names = names_of(found.levels, name, roles, origin)
     ordered = sorted({names[level] for level in found.levels}, key=spelling.natural_order)
@@ -38,15 +43,18 @@ def parts_of(
     return Coded(places.take(found.codes), ordered)
 
 
-def _quarters(variable: Variable) -> Coded:
+def _quarters(variable: Variable, counts: Array | None) -> Coded:
     """Cut at the quartiles, keeping ties together, and name each part by its lowest and highest value."""
     values = variable.values[~variable.missing]
-    tops = np.unique(np.quantile(values, [0.25, 0.5, 0.75, 1], method="inverted_cdf"))
+    cases = None if counts is None else counts[~variable.missing]
+    tops = np.unique(
+        np.quantile(values, [0.25, 0.5, 0.75, 1], method="inverted_cdf", weights=cases)
+    )
     codes = np.where(variable.missing, tops.size, tops.searchsorted(variable.values))
     names: list[str | None] = []
     for code, top in enumerate(tops.tolist()):
         ends = (variable.values[codes == code].min().item(), top)
-        texts = [score_cell(end, brief=True).text for end in ends]
+        texts = [score_cell(variable.wording.words(end) or end, brief=True).text for end in ends]
         if (name := "~".join(dict.fromkeys(texts))) in names:  # Six digits do not tell them apart.
             name = "~".join(map(str, ends))
         names.append(name)
