@@ -198,7 +198,7 @@ def test_the_index_by_chance_is_the_mean_of_samples_that_did_not_drift():
     shares = [0.1, 0.2, 0, 0.3, 0.4, 0]  # A band that nobody falls in adds nothing.
 
     def sample(cases):
-        return BandCounts(np.zeros(6), np.zeros(6), rng.multinomial(cases, shares), cases)
+        return BandCounts(np.zeros(6), np.zeros(6), rng.multinomial(cases, shares), cases, cases)
 
     drifts = [Drift(sample(1000), sample(400)) for _ in range(1000)]
     assert np.mean([x.psi for x in drifts]) == pytest.approx(drifts[0].by_chance, rel=0.1)
@@ -358,3 +358,22 @@ def test_two_tables_must_keep_to_one_unit(judged):
     assert evaluated(" mg/l").results[0].psi == evaluated("").results[0].psi
     with pytest.raises(ff.InputError, match=r"(?i)in mg/L in this table, but in mg/dL"):
         evaluated(" mg/dL")
+
+
+@pytest.mark.parametrize("design", ["weights", "cluster"])
+def test_the_index_by_chance_allows_for_the_design(design):
+    rng = np.random.default_rng(6)
+    part, subject = np.repeat(["dev", "test"], 1000), np.arange(2000) // 5
+    drifts = []
+    for _ in range(60):
+        score = rng.normal(size=2000)
+        if design == "cluster":
+            score = score / 4 + rng.normal(size=400)[subject]
+        columns = {"weights": rng.lognormal(size=2000), "cluster": subject}
+        table = {"y": rng.integers(0, 2, 2000), "s": score, "part": part, design: columns[design]}
+        options = {"split": "part", "choose_sample": "dev", "cutoff": 0, design: design}
+        report = ff.evaluate(table, label="y", scores="s", resamples=2, **options)
+        drifts.append(report.results[-1].drift)
+    expected = np.mean([x.by_chance for x in drifts])
+    assert expected > 2 * 9 * 2 / 1000
+    assert np.mean([x.psi for x in drifts]) == pytest.approx(expected, rel=0.15)

@@ -186,7 +186,11 @@ class InMemoryDataset(Dataset):
         """Count the rows."""
         unlabelled = None if self.unlabelled is None else self.unlabelled.whole
         found = banding.count(self.whole, unlabelled, score, edges, self.sample.cells)
-        return found.of_slices(bool(self.sample.groups))
+        counts = found.of_slices(bool(self.sample.groups))
+        if self.whole.cluster is None:
+            return counts
+        each = zip(counts, self.rows, strict=False)  # Slices and folds have no bands.
+        return [banding.in_clusters(own, rows, score, edges) for own, rows in each]
 
     def in_memory(self) -> "InMemoryDataset":
         """Return this dataset."""

@@ -47,7 +47,8 @@ class Drift(NamedTuple):
     def by_chance(self) -> float:
         """Return about the index that samples of these sizes would show with no drift at all."""
         filled = int(np.count_nonzero(self.reference.totals + self.new.totals))
-        return drift.psi_by_chance(filled, self._cases) if all(self._cases) else math.nan
+        sizes = self.reference.effective_cases, self.new.effective_cases
+        return drift.psi_by_chance(filled, sizes) if all(self._cases) else math.nan
 
 
 def psi(

@@ -81,6 +81,8 @@ class BandCounts(NamedTuple):
     unlabelled: Array
     #: The number of all these cases, whatever their weights.
     cases: float
+    #: As many independent cases of equal weight as would make the bands' shares as precise.
+    effective_cases: float
 
     @property
     def totals(self) -> Array:

@@ -1,7 +1,10 @@
 """How far a score's distribution has moved between two samples, counted in the same bands."""
 
+import math
+
 import numpy as np
 
+from fourfold._stats import clusters
 from fourfold._stats.arrays import Array
 
 
@@ -36,3 +39,28 @@ def psi_by_chance(bands: int, cases: tuple[float, float]) -> float:
     0.099
     """
     return (bands - 1) * sum(cases) / (cases[0] * cases[1])
+
+
+def effective_cases(cluster: Array, band: Array, weights: Array | None) -> float:
+    """Return as many independent cases as would show the same index by chance as these clustered rows.
+
+    With a cluster's weight w in a band of share p, its weight c in all bands, and W in the sample,
+    the shares' variances between clusters add up to::
+
+        sum(variance / p) = (sum(w^2 / p) - sum(c^2)) / W^2
+
+    For independent cases, that is (bands - 1) / cases.
+
+    >>> round(effective_cases(np.repeat([0, 1, 2, 3], 3), np.repeat([0, 1, 1, 0], 3), None), 6)
+    4.0
+    """
+    of_bands = np.bincount(band, weights).astype(float)
+    of_clusters = np.bincount(clusters.compact(cluster)[0], weights).astype(float)
+    codes, pairs = clusters.compact(cluster.astype(np.int64) * of_bands.size + band)
+    of_pairs = np.bincount(codes, weights).astype(float)
+    total = of_bands.sum()
+    shares = of_bands[pairs % of_bands.size] / total
+    spread = (of_pairs**2 / shares).sum() - (of_clusters**2).sum()
+    if spread <= 1e-9 * (of_clusters**2).sum():  # Every cluster has the same shares.
+        return math.inf
+    return float((np.count_nonzero(of_bands) - 1) * total**2 / spread)
