@@ -279,7 +279,7 @@ def test_a_combination_drifts_by_segment_from_another_table():
         choose_on=two_products(1).with_columns(t=pl.col("s").sin()),
         by="product",
     )
-    assert [result.drift.is_of_same_group for result in report.results] == [False, True, True]
+    assert [result.drift.group for result in report.results] == [x.group for x in report.results]
     assert report.check("psi<0.1")
 
 
@@ -377,3 +377,20 @@ def test_the_index_by_chance_allows_for_the_design(design):
     expected = np.mean([x.by_chance for x in drifts])
     assert expected > 2 * 9 * 2 / 1000
     assert np.mean([x.psi for x in drifts]) == pytest.approx(expected, rel=0.15)
+
+
+@pytest.mark.parametrize("by", [["product", "month"], ["month", "product"]])
+def test_a_segment_crossed_with_months_is_set_against_itself(by):
+    months = np.repeat(["2026-01", "2026-02", "2026-03", "2026-04"], 500)
+    table = two_products(4).with_columns(month=months, part=np.repeat(["dev", "oot"], 1000))
+    edges, loans = [0, 1, 2], table.filter(product="loan")
+    latest = loans.filter(month="2026-04")["s"]
+    for samples, reference, name in (
+        ({"split": "part", "choose_sample": "dev"}, loans.filter(part="dev"), "part=dev"),
+        ({}, loans.filter(month="2026-01"), "month=2026-01"),
+    ):
+        report = ff.evaluate(table, label="y", scores="s", by=by, bands=edges, **samples)
+        assert report.results[-1].psi == pytest.approx(ff.psi(reference["s"], latest, edges))
+        against = report.to_dict()["results"][-1]["psi"]["reference"]
+        assert set(against.split(", ")) == {name, "product=loan"}
+        assert report.check("psi<0.15")

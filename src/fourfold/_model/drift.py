@@ -24,8 +24,8 @@ class Drift(NamedTuple):
 
     reference: BandCounts
     new: BandCounts
-    #: Whether the reference is the same group in the chosen sample, and not all of that sample.
-    is_of_same_group: bool = False
+    #: Where each segment has a reference of its own, the values that pick out this one's rows.
+    group: dict[str, str | None] | None = None
 
     @property
     def _cases(self) -> tuple[float, float]:

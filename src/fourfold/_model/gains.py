@@ -1,6 +1,7 @@
 """The gains table: cases in bands of score, riskiest first."""
 
 import math
+import operator
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -83,6 +84,10 @@ class BandCounts(NamedTuple):
     cases: float
     #: As many independent cases of equal weight as would make the bands' shares as precise.
     effective_cases: float
+
+    def add(self, other: "BandCounts") -> "BandCounts":
+        """Take in the counts of other rows."""
+        return BandCounts._make(map(operator.add, self, other))
 
     @property
     def totals(self) -> Array:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -57,32 +58,37 @@ class Stability(Topic):
         ]
 
     def _reference_name(self, result: Result) -> str:
+        group = None if result.drift is None else result.drift.group
         if not self.findings.samples:
-            return group_name(self.findings.grouped[0].group)
-        if result.drift is not None and result.drift.is_of_same_group:
-            return f"{self.findings.reference_name}, {group_name(result.group)}"
-        return self.findings.reference_name
+            return group_name(group or self.findings.grouped[0].group)
+        name = self.findings.reference_name
+        return name if group is None else f"{name}, {group_name(group)}"
+
+    @cached_property
+    def _has_segments(self) -> bool:
+        return any(x.drift.group is not None for x in self._moved())
 
     def _reference(self, words: Words) -> str:
         if self.findings.samples:
             return words.sample_in_sentence(self.findings.reference)
+        if self._has_segments:
+            return words.say("samples.first_period")
         return words.group(self.findings.grouped[0].group)
 
     def _reference_of(self, moved: _Moved, words: Words) -> str:
         """Say in a sentence what these rows were set against."""
-        if not moved.drift.is_of_same_group:
+        if moved.drift.group is None:
             return self._reference(words)
-        return _in_sentence(self.findings.reference, moved.result.group, words)
+        return _in_sentence(self.findings.reference, moved.drift.group, words)
 
     def _reference_header(self, moved: _Moved, words: Words) -> str:
         """Say the same at the head of a column."""
         if not self.findings.samples:
-            return self._reference(words)
-        group = moved.result.group if moved.drift.is_of_same_group else None
-        return _name(self.findings.reference, group, words)
+            return self._reference_of(moved, words)
+        return _name(self.findings.reference, moved.drift.group, words)
 
     def _on_segments(self, words: Words) -> Iterator[Text]:
-        if any(x.drift.is_of_same_group for x in self._moved()):
+        if self.findings.samples and self._has_segments:
             yield Text("samples.method_segments", reference=self._reference(words))
 
     def figures(self) -> Iterator[Figure]:
@@ -253,7 +259,7 @@ class Stability(Topic):
         by_size = sorted(moved, key=lambda x: (x.result.group is not None, -x.beyond_chance))
         kept = {x.result for x in by_size[:most]}
         shown = [x for x in moved if x.result in kept]
-        shown.sort(key=lambda x: group_name(x.result.group) if x.drift.is_of_same_group else "")
+        shown.sort(key=lambda x: group_name(x.drift.group))
         say, first = words.say, moved[0]
         size = _size(first.result)
         header = [say("samples.range")]
