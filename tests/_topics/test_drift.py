@@ -394,3 +394,20 @@ def test_a_segment_crossed_with_months_is_set_against_itself(by):
         against = report.to_dict()["results"][-1]["psi"]["reference"]
         assert set(against.split(", ")) == {name, "product=loan"}
         assert report.check("psi<0.15")
+
+
+def test_a_pending_group_counts_in_the_gap_of_the_share_flagged():
+    table = two_products(5).with_columns(
+        y=pl.when(pl.int_range(2000) >= 400).then("y"),
+        product=pl.when(pl.int_range(2000) < 400).then(pl.lit("new")).otherwise("product"),
+        s=pl.col("s") - 3 * (pl.int_range(2000) < 400),
+    )
+    report = ff.evaluate(table, label="y", scores="s", by="product", cutoff=0.5)
+    figures = report.to_frame().filter(metric="flagged")
+    flagged = int((table["s"][:400] >= 0.5).sum())
+    expected = ff.Confusion(tp=flagged, fn=400 - flagged, fp=0, tn=1).interval("sensitivity")
+    pending = figures.filter(group="product=new").select("value", "low", "high").row(0)
+    assert pending == pytest.approx(expected.ends)
+    (ratio,) = figures.filter(term="ratio")["value"]
+    assert ratio == report.check("flagged.ratio>=0.8")[0].value
+    assert "in new to" in " ".join(str(report).split())

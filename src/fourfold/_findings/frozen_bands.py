@@ -1,5 +1,6 @@
 """Counting each sample and group in the bands of one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,9 +8,10 @@ from fourfold._dataset.dataset import Dataset
 from fourfold._dataset.roles import Score
 from fourfold._findings import references
 from fourfold._model import gains
+from fourfold._model.estimate import Estimate, Settings
+from fourfold._model.gains import BandCounts
 from fourfold._model.results import Result
-from fourfold._stats import bands
-from fourfold._stats.arrays import divide
+from fourfold._stats import bands, proportions
 from fourfold._stats.ranking import Ranking
 
 
@@ -46,6 +48,15 @@ def with_share_flagged(results: list[Result], dataset: Dataset, score: Score) ->
         for place, counts in enumerate(dataset.banded(score, [cutoff.rank])):
             if results[place].is_pending:
                 flagged, approved, _ = counts.totals
-                share = float(divide(flagged, flagged + approved))
+                share = _share(flagged, approved, counts, results[0].decision.measures.settings)
                 results[place] = replace(results[place], flagged_so_far=share)
     return results
+
+
+def _share(flagged: float, approved: float, counts: BandCounts, settings: Settings) -> Estimate:
+    """Return the share flagged among the rows that have the score, with Wilson's interval."""
+    scored = float(flagged + approved)
+    if not scored:
+        return settings.without(math.nan, "no_scores", "none")
+    share, cases = flagged / scored, counts.effective_cases * scored / counts.totals.sum()
+    return settings.estimate(share, proportions.wilson(share, cases, settings.level), "wilson")

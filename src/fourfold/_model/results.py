@@ -54,7 +54,7 @@ class Result:
     part: Literal["whole", "group", "slice", "fold"] = "whole"
     is_pending: bool = False
     #: For pending rows, the share that the cut-off flags, which takes no labels.
-    flagged_so_far: float | None = None
+    flagged_so_far: Estimate | None = None
     #: Where samples or groups share their bands: those bands, and these rows' counts in them.
     banded: tuple[gains.FrozenBands, gains.BandCounts] | None = None
     #: Those counts beside the reference's, unless these rows are the reference.
@@ -181,11 +181,12 @@ class Result:
             return None
         return gains.gains_columns(self.curve._ranking, self.curve.wording, bands)
 
-    def without_labels(self, metric: str) -> float | None:
+    def without_labels(self, metric: str) -> Estimate | None:
         """Return the share flagged or approved among pending rows; None for any other metric or rows."""
         if (share := self.flagged_so_far) is None:
             return None
-        return {"flagged": share, "approval": 1 - share}.get(metric)
+        rest = replace(share, value=1 - share.value, low=1 - share.high, high=1 - share.low)
+        return {"flagged": share, "approval": rest}.get(metric)
 
     @property
     def psi(self) -> float:

@@ -115,8 +115,8 @@ class Decisions(Topic):
 def _figures(result: Result, metric: Metric) -> Iterator[Figure]:
     decision = result.decision
     where = {"score": result.score, "group": result.group}
-    if (value := result.without_labels(metric.name)) is not None:
-        yield Figure(metric.name, value, score=result.score, group=result.group)
+    if (share := result.without_labels(metric.name)) is not None:
+        yield figure_of(metric.name, share, **where)
         return
     yield figure_of(metric.name, decision.metrics.of(metric), **where)
     if decision.expected is not None:

@@ -130,7 +130,11 @@ class Gaps(Topic):
         """Return each model's figures, among its groups and among each column's slices."""
         alike: dict[tuple[object, ...], list[Judged]] = {}
         for judged in leading.every_judged(self.findings):
-            if judged.group and not self.roles.is_fold(judged.group) and leading.cases_in(judged):
+            if (
+                judged.group
+                and not self.roles.is_fold(judged.group)
+                and leading.has_figures(judged)
+            ):
                 alike.setdefault((judged.score, *judged.group), []).append(judged)
         return [
             _Spread(measure, own, self)

@@ -46,6 +46,8 @@ class Measure(NamedTuple):
             if (found := judged.calibration) is None:
                 return judged.decision.measures.settings.without(math.nan, "no_positives", "none")
             return cast(Estimate, getattr(found, self.name))
+        if (share := judged.without_labels(self.name)) is not None:
+            return share
         metric = names.find(self.name, names.OF_EITHER)
         estimates = judged.metrics if isinstance(metric, CurveMetric) else judged.decision.metrics
         return estimates.of(metric)
@@ -106,6 +108,13 @@ def every_judged(findings: Findings) -> list[Judged]:
 def wholes(findings: Findings) -> list[Judged]:
     """Return those of all its rows."""
     return [judged for judged in every_judged(findings) if judged.group is None]
+
+
+def has_figures(judged: Judged) -> bool:
+    """Say whether there are cases, or else rows awaiting their labels that have a share flagged."""
+    return cases_in(judged) > 0 or (
+        isinstance(judged, Result) and judged.flagged_so_far is not None
+    )
 
 
 def cases_in(judged: Judged) -> int:

@@ -331,7 +331,8 @@ def _size(judged: Judged, words: Words) -> Cell | str:
     return number(leading.cases_in(judged), "count")
 
 
-def _cell(measure: Measure, judged: Judged) -> Cell | IntervalCell | str:
-    if isinstance(judged, Result) and (value := judged.without_labels(measure.name)) is not None:
-        return number(value, measure.style)
-    return with_interval(measure.of(judged), measure.style) if leading.cases_in(judged) else ""
+def _cell(measure: Measure, judged: Judged) -> IntervalCell | str:
+    found = measure.of(judged)
+    if math.isnan(found.value) and not leading.cases_in(judged):
+        return ""
+    return with_interval(found, measure.style)
