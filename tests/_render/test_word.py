@@ -336,3 +336,10 @@ def test_the_caption_speaks_of_points_only_where_they_are_drawn(count):
 def test_the_interval_of_an_infinite_ratio_keeps_its_decimals():
     found = ff.evaluate(ff.Confusion(tp=5, fp=0, fn=7, tn=45))
     assert "∞ (5.15 to ∞)" in everything(docx.Document(io.BytesIO(found.render("docx"))))
+
+
+def test_a_weighted_prevalence_and_weighted_counts_are_called_so():
+    said = text(opened_from(scores="a", weights="w", bands=3))
+    assert "At the weighted prevalence of" in said
+    assert "Cases, positives and negatives are total weights." in said
+    assert not re.search("observed prevalence|sample's prevalence", said)

@@ -33,7 +33,7 @@ class Calls(Decisions):
             yield words.paragraph(
                 [*sentences, Text("prose.accuracy", value=accuracy, baseline=baseline)]
             )
-            yield words.paragraph(predictive_values(result.decision, again=True))
+            yield words.paragraph(predictive_values(result.decision, words))
 
     def main(self, words: Words) -> Iterator[Block]:
         matrix, metrics = self._tables(words)

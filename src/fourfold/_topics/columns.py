@@ -50,7 +50,7 @@ def prevalence_note(words: Words) -> Text:
         each = [Text("office.of_score", score=score, value=x) for score, x in shares.items()]
         return Text("office.prevalence_each", prevalence=words.join(each))
     is_given = findings.request.measures.prevalence is not None
-    key = "office.prevalence_given" if is_given else "office.prevalence"
+    key = "office.prevalence_given" if is_given else words.weighted("office.prevalence")
     return Text(key, prevalence=next(iter(shares.values())))
 
 

@@ -125,7 +125,7 @@ class CutOffs(Decisions):
                 sentences.append(Text("prose.chosen_here", **stated_rates(decision.expected)))
             sentences += _on_the_target(result, words)
             if len(self.findings.overall) == 1 or decision.is_restated:
-                sentences += predictive_values(decision, again=True)
+                sentences += predictive_values(decision, words)
             yield words.paragraph(sentences, result)
 
     def _at_the_cutoff(self, result: Result, words: Words) -> Text:

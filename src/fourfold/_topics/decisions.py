@@ -132,16 +132,18 @@ def table_data(decision: Decision, locale: Locale) -> Data:
     }
 
 
-def predictive_values(decision: Decision, again: bool = False) -> Iterator[Text]:
+def predictive_values(decision: Decision, words: Words) -> Iterator[Text]:
     """Say how many positive and negative calls are right."""
     calls = [
-        Text(f"prose.{name}", value=stated(decision.metrics[name], "percent", again))
+        Text(f"prose.{name}", value=stated(decision.metrics[name], "percent", again=True))
         for name in ("ppv", "npv")
         if not math.isnan(decision.metrics[name].value)
     ]
     if calls:
         yield Text(
-            "prose.predictive_given" if decision.is_restated else "prose.predictive",
+            "prose.predictive_given"
+            if decision.is_restated
+            else words.weighted("prose.predictive"),
             prevalence=numbers.percent(decision.prevalence),
             calls=Text("prose.both", a=calls[0], b=calls[1]) if len(calls) == 2 else calls[0],
         )

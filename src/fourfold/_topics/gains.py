@@ -108,6 +108,8 @@ class Gains(Topic):
             if result.score == score and result in self.tables
         ]
         key = [Text("samples.gains_key")]
+        if self.roles.weights is not None:
+            key.append(Text("samples.weighted_key"))
         if any(str(row[0]).endswith(_MARK) for table in found for row in table.rows):
             key.append(Text("samples.reversal_key", mark=_MARK.strip()))
         yield from found[:-1]

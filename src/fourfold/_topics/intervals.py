@@ -58,7 +58,7 @@ class Intervals(Topic):
                 "methods.given_prevalence", prevalence=numbers.percent(restated[0].prevalence)
             )
         else:
-            yield Text("methods.sample_prevalence")
+            yield Text(words.weighted("methods.sample_prevalence"))
         maximised = used.get("ks-bands", {})
         for method in sorted(used, key=_METHODS.index):
             both = [name for name in used[method] if "bootstrap" in method and name in maximised]

@@ -173,6 +173,10 @@ class Words:
             return name
         return self.say("report.detailed", what=name, details=list(classes[0]))
 
+    def weighted(self, key: str) -> str:
+        """Return the key of a sentence about the prevalence, or of its variant for weighted rows."""
+        return key if self.findings.request.roles.weights is None else f"{key}_weighted"
+
     def sentences(self, texts: Iterable[Text]) -> str:
         """Word some sentences as running text."""
         return self.say("prose.space").join(filter(None, map(self.say, texts)))
