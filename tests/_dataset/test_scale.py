@@ -288,3 +288,18 @@ def test_the_first_rows_spare_a_pass_only_if_they_are_like_the_rest(
     report = ff.evaluate(saved(table), memory=TINY, **options)
     assert len(made) == passes
     assert_same_as_in_memory(report, table, **options)
+
+
+def test_a_small_group_keeps_every_score_for_its_calibration(saved):
+    rng = np.random.default_rng(0)
+    risk = rng.beta(1, 9, 600)
+    path = saved(pl.DataFrame({"y": rng.random(600) < risk, "p": risk, "g": np.arange(600) % 4}))
+    options = {"label": "y", "scores": "p", "probability": "p", "by": "g"}
+    counted, exact = (
+        [
+            x.calibration.mean_probability
+            for x in ff.evaluate(path, memory=memory, **options).results
+        ]
+        for memory in (TINY, 1)
+    )
+    assert counted == pytest.approx(exact)

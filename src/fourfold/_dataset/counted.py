@@ -342,8 +342,9 @@ def _share_budget(scores: Sequence[str], groups: Groups) -> dict[SeriesKey, tupl
             group_rows |= {at: groups.rows[cell] for at, cell in enumerate(sample.cells, start + 1)}
     by_size = sorted(group_rows, key=group_rows.__getitem__)
     for done, place in enumerate(by_size):
-        sizes[place] = min(MOST_EDGES, 2 * group_rows[place], left // (len(by_size) - done))
-        left -= sizes[place]
+        # The negatives get a seventh, and no more edges can be found than there are rows.
+        sizes[place] = min(MOST_EDGES, 7 * group_rows[place], left // (len(by_size) - done))
+        left -= min(sizes[place], group_rows[place])
     return {
         (score, i): (max(size - size // 7, 4), max(size // 7, 4))
         for score in scores
