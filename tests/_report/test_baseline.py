@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from report_kinds import KINDS, report
+from report_kinds import KINDS, patients, report
 from validation_data import BOOK, SPLIT, evaluate, figure
 
 import fourfold as ff
@@ -110,3 +110,9 @@ def test_the_headline_gives_both_figures_with_their_intervals():
         for x in (before, now)
     )
     assert f"has gone from {then} to {today}." in " ".join(str(now).split())
+
+
+def test_a_combination_within_subjects_has_not_changed_since_itself():
+    options = {"label": "ill", "combine": {"both": ["b", "w"]}, "cluster": "bed", "resamples": 50}
+    now = ff.evaluate(patients(), baseline=ff.evaluate(patients(), **options), **options)
+    assert now.check("grouped_auc.change>=0", "grouped_auc.change<=0")
