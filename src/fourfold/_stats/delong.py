@@ -6,6 +6,7 @@ squared deviation counts by its squared weight, which is the linearised variance
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -118,9 +119,16 @@ def cross_products(deviations: Sequence[Array], squares: Array | None) -> Array:
     for start in range(0, deviations[0].size, _BLOCK):
         block = np.array([row[start : start + _BLOCK] for row in deviations])
         scaled = block if squares is None else block * squares[start : start + _BLOCK]
-        for place, row in enumerate(scaled):  # The other half is the mirror image.
-            total[place, place:] += np.einsum("k,jk->j", row, block[place:])
-    return np.asarray(total + np.triu(total, 1).T)
+        rows = in_parallel(
+            partial(_products_from, scaled, block), range(len(block)), len(block) * block.size // 64
+        )
+        total[np.triu_indices(len(block))] += np.concatenate(rows)
+    return np.asarray(total + np.triu(total, 1).T)  # The other half is the mirror image.
+
+
+def _products_from(scaled: Array, block: Array, place: int) -> Array:
+    """Sum one score's products with itself and with each later one."""
+    return np.asarray(np.einsum("k,jk->j", scaled[place], block[place:]))
 
 
 def covariance(products: Sequence[Array], ranking: Ranking) -> Array:
