@@ -83,7 +83,12 @@ def read_other_in_groups(request: Request) -> Dataset | None:
 
 
 def _read(data: Any, request: Request, sheet_option: str) -> Sequence[Dataset]:
-    datasets = load(data, request.roles, request.file, request.memory, _needs_rows(request))
+    try:
+        datasets = load(data, request.roles, request.file, request.memory, _needs_rows(request))
+    except InputError as error:
+        if error.text.key == "tables.which_sheet" and sheet_option == "choose_sheet":
+            raise InputError("tables.which_other_sheet", **error.text.values) from None
+        raise
     if datasets[0].codebook.origin.sheet is None:
         request.refuse([sheet_option], Text("options.why_no_sheets"))
     return datasets
