@@ -39,3 +39,22 @@ def test_a_training_file_is_asked_for_its_own_sheet():
     visitor.upload(study(3), "study.xlsx", "choose_on")
     visitor.answer("train")
     assert (visitor.settings["sheet"], visitor.figure("threshold")) == ("test", 3)
+
+
+def test_a_workbook_that_is_its_own_training_file_is_replaced_as_both():
+    visitor = opened(study(3), 'scores = "x"')
+    visitor.upload(study(3), "study.xlsx", "choose_on")
+    visitor.edit("set", option="choose_sheet", value="train")
+    visitor.upload(study(7), "study.xlsx")
+    assert visitor.figure("threshold") == 7
+    assert "--choose-on study.xlsx" in command(visitor)
+    visitor.upload(study(5), "later.xlsx")
+    assert visitor.figure("threshold") == 7
+
+
+def test_two_files_of_one_name_stay_apart():
+    visitor = opened("y,x\n1,9\n0,1\n1,4\n0,2\n", 'scores = "x"', "data.csv")
+    visitor.upload("y,x\n1,9\n1,3\n0,1\n", "data.csv", "choose_on")
+    visitor.upload("y,x\n1,8\n0,1\n1,5\n0,2\n", "data.csv")
+    assert visitor.figure("threshold") == 3
+    assert "--choose-on training/data.csv" in command(visitor)

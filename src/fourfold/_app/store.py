@@ -123,6 +123,13 @@ class Store:
             )
         return upload
 
+    def trains_on_its_own_file(self, job: Job) -> bool:
+        """Say whether a job's training file is the very file that holds its table."""
+        table, training = self.uploads.get(job.table), self.uploads.get(job.files.get("choose_on"))
+        if table is None or training is None:
+            return False
+        return table.file.content == training.file.content
+
     def table_of(self, job: Job) -> Upload:
         """Return a job's table."""
         if (upload := self.uploads.get(job.table)) is None:

@@ -63,8 +63,14 @@ def create_app(store: Store, port: int, secret: str) -> Flask:
 
 
 def with_table(store: Store, job: Job, upload: Upload) -> Job:
-    """Return a job with the same settings for another table."""
-    return _with_sheet(store, replace(job, table=store.add(upload), counts=None))
+    """Return a job with the same settings for another table.
+
+    Where one workbook held the training sheet too, its revision takes its place as both.
+    """
+    key = store.add(upload)
+    if store.trains_on_its_own_file(job) and job.settings["choose_on"] == upload.file.name:
+        job = replace(job, files={**job.files, "choose_on": key})
+    return _with_sheet(store, replace(job, table=key, counts=None))
 
 
 def _with_sheet(store: Store, job: Job) -> Job:
@@ -105,7 +111,11 @@ def _report(job: Job) -> "fourfold.Report":
 
 def _script(job: Job) -> Script:
     upload = _store().uploads.get(job.table)
-    return Script(job, "" if upload is None else upload.file.name, _locale().lang)
+    name = "" if upload is None else upload.file.name
+    if job.settings.get("choose_on") == name and not _store().trains_on_its_own_file(job):
+        # A browser does not tell a file's folder, and two files of one name need two.
+        job = replace(job, settings=job.settings | {"choose_on": f"training/{name}"})
+    return Script(job, name, _locale().lang)
 
 
 def _go_to(job: Job) -> ResponseReturnValue:
