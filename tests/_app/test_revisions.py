@@ -58,3 +58,21 @@ def test_two_files_of_one_name_stay_apart():
     visitor.upload("y,x\n1,8\n0,1\n1,5\n0,2\n", "data.csv")
     assert visitor.figure("threshold") == 3
     assert "--choose-on training/data.csv" in command(visitor)
+
+
+def test_a_word_that_is_missing_in_one_column_can_be_a_grade_in_another():
+    table = "y,x,z\n1,9,much\n0,none,none\n1,4,little\n0,2,none\n0,1,little\n"
+    visitor = opened(table, 'scores = "x"\nna = "none"', "data.csv")
+    visitor.edit("tick", option="scores", value="x")
+    visitor.edit("tick", option="scores", value="z", on="1")
+    for word in ("none", "little", "much"):
+        visitor.answer(word)
+    assert visitor.cases() == 5
+
+
+def test_a_new_grade_can_go_in_the_middle():
+    table = "y,x\n1,high\n0,low\n1,mid\n0,mid\n"
+    visitor = opened(table, 'scores = "x"\norder = "x=low,high"', "data.csv")
+    for answer in ("Start the order again", "low", "mid", "high"):
+        visitor.answer(answer)
+    assert visitor.figure("auc") == 0.875

@@ -152,14 +152,19 @@ def _marks(role: Role, form: Form) -> Iterator[Answer]:
 
 
 def _next_grades(column: str, form: Form) -> Iterator[Answer]:
+    if (table := form.table) is None:
+        return
+    say = form.locale.say
     order = set(map(label_key, form.settings.get("order", {}).get(column, ())))
-    grades = form.table.grades(column) if form.table else []
-    unplaced = [word for word in grades if label_key(word) not in order]
+    unplaced = [word for word in table.grades(column) if label_key(word) not in order]
     for word in unplaced:
         yield Answer(word, _adding("order", word) | {"key": column})
-    if len(order) > 1 and len(order) >= len(unplaced):  # What is left may be no grade at all.
-        for word in unplaced[:MOST_CHOICES]:
-            yield Answer(form.locale.say("app.is_missing", value=word), _adding("na", word))
+    undecided = [word for word in unplaced if not table.is_missing(word)]
+    if len(order) > 1 and len(order) >= len(undecided):  # What is left may be no grade at all.
+        for word in undecided[:MOST_CHOICES]:
+            yield Answer(say("app.is_missing", value=word), _adding("na", word))
+    if order:
+        yield Answer(say("app.order_again"), {"edit": "set", "option": "order", "key": column})
 
 
 def _answers(named: NamedOption, form: Form) -> Iterator[Answer]:

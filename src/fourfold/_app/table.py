@@ -82,10 +82,18 @@ class Table:
         return median is not None and 0 <= median <= 1
 
     def grades(self, name: str) -> list[str]:
-        """Return the words of a rating, without those that were said to be missing values."""
-        missing = set(map(label_key, self.settings.get("na", ())))
+        """Return the words of a rating.
+
+        One that was called a missing value, perhaps in another column, is offered until the rest are in order.
+        """
+        placed = set(map(label_key, self.settings.get("order", {}).get(name, ())))
         words = self.one_spelling_each(list(self.values(name)))
-        return [word for word in words if label_key(word) not in missing]
+        grades = [x for x in words if label_key(x) in placed or not self.is_missing(x)]
+        return grades if placed.issuperset(map(label_key, grades)) else words
+
+    def is_missing(self, word: str) -> bool:
+        """Say whether a word was called a missing value."""
+        return label_key(word) in map(label_key, self.settings.get("na", ()))
 
     def key(self, value: str) -> Hashable:
         """Return what a value is told from others by. Unless the settings say so, a and A are one."""
