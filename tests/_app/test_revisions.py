@@ -76,3 +76,20 @@ def test_a_new_grade_can_go_in_the_middle():
     for answer in ("Start the order again", "low", "mid", "high"):
         visitor.answer(answer)
     assert visitor.figure("auc") == 0.875
+
+
+def test_marks_stay_on_values_that_this_sheet_lacks():
+    dev = {"y": ["late", "lost", "paid", "slow"], "x": [3, 4, 1, 2]}
+    recent = {"y": ["late", "paid", "slow"], "x": [3, 1, 2]}
+    marks = 'scores = "x"\npositive = ["late", "lost"]\nnegative = "paid"\nsheet = "recent"'
+    visitor = opened(workbook(dev=dev, recent=recent), marks)
+    visitor.edit("mark", role="negative", value="slow")
+    assert visitor.cases() == 3
+    visitor.edit("set", option="sheet", value="dev")
+    assert (visitor.figure("n_pos"), visitor.figure("n_neg")) == (2, 2)
+
+
+def test_a_mark_that_fits_nothing_does_not_stand_in_the_way():
+    visitor = opened("y,x\nill,2\nwell,1\n", 'scores = "x"\npositive = "yes"', "data.csv")
+    visitor.edit("mark", role="positive", value="ill")
+    assert visitor.figure("auc") == 1

@@ -39,6 +39,8 @@ class Job:
     settings: Settings = field(default_factory=dict)
     #: For each option that takes a file, the key of its upload.
     files: Mapping[str, str] = field(default_factory=dict)
+    #: The side of each value of the reference standard that was marked, but that this table lacks.
+    set_aside: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def key(self) -> str:

@@ -23,7 +23,7 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 import fourfold
-from fourfold._app import downloads, edits, rules, settings
+from fourfold._app import carrying, downloads, edits, rules, settings
 from fourfold._app.form import Form
 from fourfold._app.guard import guard, report_policy
 from fourfold._app.questions import doubts_about, question_of
@@ -119,6 +119,8 @@ def _script(job: Job) -> Script:
 
 
 def _go_to(job: Job) -> ResponseReturnValue:
+    if (upload := _store().uploads.get(job.table)) is not None:
+        job = carrying.with_marks_restored(job, Table(upload, job.settings))
     _store().jobs.put(job.key, job)
     return redirect(url_for(".screen", job=job.key, lang=request.args.get("lang")), 303)
 
@@ -187,7 +189,8 @@ def edit() -> ResponseReturnValue:
     except LookupError:
         abort(400)
     files = {option: key for option, key in job.files.items() if option in changed}
-    return _go_to(replace(job, settings=changed, files=files))
+    after = replace(job, settings=changed, files=files)
+    return _go_to(after if table is None else carrying.with_marks_set_aside(after, job, table))
 
 
 @pages.post("/upload")
@@ -202,7 +205,7 @@ def upload() -> ResponseReturnValue:
         loaded = settings.from_toml(request.get_data(), name)
         # A file that is here already serves again if the settings name it.
         files = {x: key for x, key in job.files.items() if loaded.get(x) == job.settings[x]}
-        return _go_to(_with_sheet(store, replace(job, settings=loaded, files=files)))
+        return _go_to(_with_sheet(store, replace(job, settings=loaded, files=files, set_aside={})))
     received = Upload(name, request.get_data())
     if purpose == "table":
         return _go_to(with_table(store, job, received))
