@@ -93,3 +93,13 @@ def test_a_mark_that_fits_nothing_does_not_stand_in_the_way():
     visitor = opened("y,x\nill,2\nwell,1\n", 'scores = "x"\npositive = "yes"', "data.csv")
     visitor.edit("mark", role="positive", value="ill")
     assert visitor.figure("auc") == 1
+
+
+def test_the_settings_follow_headings_that_are_spelled_another_way():
+    settings = 'scores = "x"\nlower = "x"\nweights = "w"'
+    visitor = opened("y,x,w\n1,1,2\n0,2,1\n", settings, "data.csv")
+    visitor.upload("Y,X ,W\n1,1,2\n0,2,1\n")
+    assert visitor.settings == {
+        "label": "Y", "resamples": 50, "scores": ["X"], "lower": ["X"], "weights": "W",
+    }  # fmt: skip
+    assert visitor.figure("auc") == 1

@@ -30,7 +30,7 @@ from fourfold._text import Locale
 
 #: The options that say something of a score or a call, and all those that can name a column.
 _OF_A_SCORE = ("lower", "probability", "versus", "series", "parallel", *RULES)
-_OF_COLUMNS = [
+OF_COLUMNS = [
     name
     for name, declared in FIELDS.items()
     if "COL" in declared.placeholder or name in ("agree", *RECIPES, *_OF_A_SCORE)
@@ -143,11 +143,11 @@ class _Edit:
         old, new = str(self._entry()), self.value.strip()
         if new != old and new in self._names_taken():
             raise InputError("study.name_taken", name=new)
-        self.settings = renamed(self.settings, old, new or old, _OF_COLUMNS)
+        self.settings = renamed(self.settings, old, new or old, OF_COLUMNS)
 
     def replace_column(self) -> None:
         """Use another column wherever one is named or, given no value, do without it."""
-        self.settings = renamed(self.settings, self.form["key"], self.value or None, _OF_COLUMNS)
+        self.settings = renamed(self.settings, self.form["key"], self.value or None, OF_COLUMNS)
 
     def mark(self) -> None:
         """Mark a value of the reference standard as positive, negative or left out."""
