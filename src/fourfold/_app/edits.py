@@ -15,12 +15,14 @@ from fourfold._app.settings import (
     OWNERS,
     RECIPES,
     RULES,
+    SHARED,
     Settings,
     directed_in,
     is_keyed,
     judged_in,
     logged,
     renamed,
+    scores_in,
     tidied,
 )
 from fourfold._app.table import SIDES, Table
@@ -94,6 +96,8 @@ class _Edit:
 
     def tick(self) -> None:
         """Put a value in a list if the form has the field ``on``, and take it out if not."""
+        if self.option == "scores":
+            self._keep_thresholds_with_their_score()
         items = self._items()
         if not self.form.get("on"):
             items[:] = [item for item in items if item != self.value]
@@ -186,6 +190,16 @@ class _Edit:
             for place, blank in enumerate(chosen.blanks)
         )
         entries[key] = chosen.template.format(*values)
+
+    def _keep_thresholds_with_their_score(self) -> None:
+        """Make a lone score's threshold and edges its own. They are on its scale, and suit no other."""
+        scores = scores_in(self.settings)
+        for option in RULES:
+            entries = self.settings.get(option, {})
+            if len(scores) == 1 and SHARED in entries:
+                form, _ = rules.form_of(option, entries[SHARED])
+                if form.key in ("fixed", "edges"):
+                    entries.setdefault(scores[0], entries.pop(SHARED))
 
     def _entry(self) -> str | int:
         """Return the key of the entry meant. One that can be renamed is known by its place."""
