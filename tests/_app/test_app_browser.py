@@ -313,6 +313,16 @@ def test_a_control_keeps_the_focus_and_what_is_being_typed(open_app):
     expect(page.get_by_role("textbox", name="Seed")).to_be_focused()
 
 
+def test_changing_the_language_keeps_what_was_just_typed(open_app):
+    page = open_app()
+    press(page, "Try the example")
+    unfold(page, "Metrics and intervals")
+    page.get_by_role("textbox", name="Prevalence").fill("0.02")
+    page.get_by_role("link", name="中文").click(delay=0)
+    expect(page.locator("html")).to_have_attribute("lang", re.compile("zh"))
+    expect(page.locator("#field-prevalence input:not([type=hidden])")).to_have_value("0.02")
+
+
 _DROP = """(target, text) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([text], "dropped.tsv"));

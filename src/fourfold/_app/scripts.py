@@ -24,7 +24,7 @@ class Script:
         self.counts = job.counts
         self.table = table
         self.keywords = keywords_of({"lang": lang} | job.settings)
-        if self.keywords["lang"] == "en":
+        if lang == "en" and "lang" not in job.settings:
             del self.keywords["lang"]
 
     def toml(self) -> str:

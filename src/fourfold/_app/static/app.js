@@ -1,8 +1,8 @@
 // What each click, key, paste and drop does. Words and decisions are the server's.
 
 import { closeDownloads, download, downloadFigure, listDownloads } from "./downloads.js";
-import { cancel, change, reload, update } from "./screen.js";
-import { ask, attempt, tell } from "./server.js";
+import { cancel, change, reload, settled, update } from "./screen.js";
+import { address, ask, attempt, tell } from "./server.js";
 
 const words = document.body.dataset;
 
@@ -62,6 +62,15 @@ const ACTIONS = {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-do]");
   if (button) ACTIONS[button.dataset.do](button.value, button);
+});
+
+// Leaving a box sends its change, so the link may still name the job before it.
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("#other-language");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  await settled();
+  location.assign(address(".", { lang: link.lang }));
 });
 
 document.addEventListener("submit", (event) => {
