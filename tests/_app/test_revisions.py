@@ -1,6 +1,7 @@
 """What was said of one table, sheet or score must neither linger nor get lost with the next."""
 
 import io
+import tomllib
 
 import lxml.html
 import openpyxl
@@ -103,3 +104,27 @@ def test_the_settings_follow_headings_that_are_spelled_another_way():
         "label": "Y", "resamples": 50, "scores": ["X"], "lower": ["X"], "weights": "W",
     }  # fmt: skip
     assert visitor.figure("auc") == 1
+
+
+def test_a_threshold_stays_with_the_score_that_it_was_set_for():
+    table = "y,x,z\n1,30,0.9\n0,10,0.1\n1,26,0.6\n0,20,0.2\n"
+    visitor = opened(table, 'scores = "x"\ncutoff = 25\nbands = [15, 25]', "data.csv")
+    visitor.edit("tick", option="scores", value="z", on="1")
+    assert [x["cutoff"]["threshold"] for x in visitor.results()["results"]] == [25, 0.6]
+    visitor.edit("tick", option="scores", value="x")
+    assert not {"cutoff", "bands"} & visitor.settings.keys()
+
+
+def test_a_language_that_was_chosen_is_saved():
+    visitor = Visitor("zh")
+    visitor.upload("y,x\n1,2\n0,1\n")
+    visitor.load('label = "y"\nscores = "x"\nlang = "en"')
+    assert tomllib.loads(visitor.get("download/settings.toml").text)["lang"] == "en"
+
+
+def test_a_heading_of_two_lines_is_named_on_one():
+    visitor = opened(workbook(only={"y": [1, 0], "CA125\n(U/mL)": [2, 1]}), "")
+    (box,) = visitor.screen().xpath("//*[@class='score']//input[@name='value']")
+    visitor.edit("tick", option="scores", value=box.value, on="1")
+    assert '--score "CA125 (U/mL)"' in command(visitor)
+    assert visitor.results()["results"][0]["score"] == "CA125 (U/mL)"

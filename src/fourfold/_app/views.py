@@ -129,7 +129,7 @@ def _go_to(job: Job) -> ResponseReturnValue:
 def _render(template: str, **values: Any) -> str:
     locale = _locale()
     page = render_template(template, locale=locale, say=locale.say, **values)
-    return page.replace("\r", "&#13;")  # Or a browser would change a heading of two lines.
+    return page.replace("\r", "&#13;")  # Or a browser would change a value of two lines.
 
 
 def _shown(text: str) -> str:

@@ -120,10 +120,11 @@ def _own_names(called: Sequence[Row]) -> dict[str, int]:
 
 
 def _text(cell: object) -> str:
-    """Return a cell as a name. A workbook gives the heading 2026 as 2026.0."""
+    """Return a cell as a name, on one line. A workbook gives the heading 2026 as 2026.0."""
     if cell is None or not name_key(cell):
         return ""
-    return re.sub(r"^(-?\d+)\.0$", r"\1", str(cell).strip())
+    one_line = " ".join(filter(None, map(str.strip, str(cell).splitlines())))
+    return re.sub(r"^(-?\d+)\.0$", r"\1", one_line)
 
 
 def _filled(row: Row) -> list[str]:
