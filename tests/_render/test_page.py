@@ -7,6 +7,7 @@ import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
+from report_kinds import patients
 
 import fourfold as ff
 from fourfold._stats.ranking import Ranking
@@ -179,3 +180,11 @@ def test_a_table_does_not_repeat_the_title_of_its_section(tmp_path):
     text = page(tmp_path, scores="s", describe="risk")
     assert not re.search(r'<h2>([^<]*)</h2><div class="table[^>]*><h4>\1</h4>', text)
     assert "risk" in text
+
+
+def test_a_score_with_other_costs_than_the_boxes_says_so():
+    rules = {"a": "cost:fn=10,fp=1", "b": "cost:fn=50,fp=2"}
+    found = ff.evaluate(patients(), label="ill", scores=["a", "b"], cutoff=rules, resamples=20)
+    page = found.render("html").decode()
+    assert page.count("was chosen with a cost of") == 1
+    assert "50 for a false negative and 2 for a false positive" in page

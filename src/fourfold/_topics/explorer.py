@@ -101,6 +101,9 @@ def _pane(result: Result, lines: list[tuple[Readout, Metric]], cost: Metric, wor
         remarks.append(words.say(key, count=stops.scores.size))
     if words.findings.request.roles.weights is not None:
         remarks.append(words.say("page.weighted"))
+    own = _cost_of([result]).parameters
+    if own not in (COST.parameters, cost.parameters):
+        remarks.append(words.say("page.own_costs", **dict(own)))
     return Pane(
         name=words.name(result),
         score=result.score,
