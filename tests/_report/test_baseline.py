@@ -114,5 +114,6 @@ def test_the_headline_gives_both_figures_with_their_intervals():
 
 def test_a_combination_within_subjects_has_not_changed_since_itself():
     options = {"label": "ill", "combine": {"both": ["b", "w"]}, "cluster": "bed", "resamples": 50}
+    options["by"] = "site"
     now = ff.evaluate(patients(), baseline=ff.evaluate(patients(), **options), **options)
     assert now.check("grouped_auc.change>=0", "grouped_auc.change<=0")

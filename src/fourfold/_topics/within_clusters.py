@@ -85,7 +85,7 @@ class WithinClusters(families.Comparing):
             entry["metrics"][METRIC] = estimate_data(self.found[result], locale) | {
                 "n_clusters": self.counted[result]
             }
-            if result.fitted is not None:
+            if result.fitted is not None and result.group is None:
                 entry["expected"][METRIC] = estimate_data(self._corrected(result), locale)
 
     def methods(self, words: Words) -> Iterator[Text]:
