@@ -411,3 +411,22 @@ def test_a_pending_group_counts_in_the_gap_of_the_share_flagged():
     (ratio,) = figures.filter(term="ratio")["value"]
     assert ratio == report.check("flagged.ratio>=0.8")[0].value
     assert "in new to" in " ".join(str(report).split())
+
+
+@pytest.mark.parametrize(
+    ("columns", "drifted"),
+    [
+        ({"year": [2025] * 3 + [2026], "month": [10, 11, 12, 1]}, "year=2025, month=12"),
+        ({"year": [2026] * 4, "month": [1, 2, 3, 4]}, "year=2026, month=3"),
+        ({"site": [*"aabc"], "month": ["2026-01", "2026-02", "2026-02", "2026-01"]}, "site=b"),
+    ],
+)
+def test_crossed_groups_leave_no_later_period_unchecked(columns, drifted):
+    rng = np.random.default_rng(7)
+    table = {name: np.repeat(values, 1000) for name, values in columns.items()}
+    table |= {
+        "y": rng.integers(0, 2, 4000),
+        "s": rng.normal(size=4000) + np.repeat([0, 0, 2, 0], 1000),
+    }
+    (failed,) = ff.evaluate(table, label="y", scores="s", by=[*columns]).check("psi<0.1").failed
+    assert drifted in failed.subject

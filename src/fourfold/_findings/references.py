@@ -5,9 +5,11 @@ at an earlier time. Columns of periods, such as months, make no segments.
 """
 
 from collections.abc import Sequence
+from functools import reduce
 
 from fourfold._dataset import periods
 from fourfold._dataset.dataset import Dataset
+from fourfold._dataset.spelling import natural_order
 from fourfold._model.drift import Drift
 from fourfold._model.gains import BandCounts
 from fourfold._model.results import Group, group_name
@@ -42,20 +44,29 @@ def drifts(
 def _within_one_table(dataset: Dataset, counts: Sequence[BandCounts]) -> list[Drift | None]:
     """Set each group against the first, since the whole table would hold the group itself.
 
-    Where segments are crossed with periods, that is the first group of the same segment.
+    Where segments are crossed with periods, the first period stands in for a chosen sample.
     """
-    by, groups = dataset.codebook.roles.by, dataset.sample.groups
-    values = {column: {group[column] for group in groups} for column in by}
-    in_time = [column for column in by if periods.are_dates(values[column])]
-    in_time = in_time or [column for column in by if periods.are_in_order(column, values[column])]
-    columns = [column for column in by if column not in in_time] if in_time else []
-    firsts: dict[str, tuple[Group, BandCounts]] = {}
+    groups = dataset.sample.groups
+    values = {x: {group[x] for group in groups} for x in dataset.codebook.roles.by}
+    varying = [column for column in values if len(values[column]) > 1]
+    dated = [column for column in varying if periods.are_dates(values[column])]
+    numbered = [column for column in varying if periods.are_in_order(column, values[column])]
+    in_time = list(dict.fromkeys([*dated, *numbered]))
+    columns = [column for column in varying if column not in in_time]
+    if not (in_time and columns):
+        return [None, *(Drift(counts[0], own) for own in counts[1:])]
+    earliest = min(groups, key=lambda x: [natural_order(periods.sortable(x[c])) for c in in_time])
+    start = _segment(earliest, in_time)
+    firsts = {
+        group_name(_segment(group, columns)): (own, group)
+        for group, own in zip(groups, counts, strict=True)
+        if _segment(group, in_time) == start
+    }
+    whole = reduce(BandCounts.add, (own for own, _ in firsts.values()))
     found: list[Drift | None] = []
     for group, own in zip(groups, counts, strict=True):
-        first, reference = firsts.setdefault(group_name(_segment(group, columns)), (group, own))
-        found.append(
-            None if own is reference else Drift(reference, own, first if columns else None)
-        )
+        reference, name = firsts.get(group_name(_segment(group, columns)), (whole, start))
+        found.append(None if own is reference else Drift(reference, own, name))
     return found
 
 

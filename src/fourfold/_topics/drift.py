@@ -88,7 +88,7 @@ class Stability(Topic):
         return _name(self.findings.reference, moved.drift.group, words)
 
     def _on_segments(self, words: Words) -> Iterator[Text]:
-        if self.findings.samples and self._has_segments:
+        if self._has_segments:
             yield Text("samples.method_segments", reference=self._reference(words))
 
     def figures(self) -> Iterator[Figure]:
