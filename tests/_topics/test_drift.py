@@ -334,6 +334,8 @@ def test_a_cutoff_from_another_table_must_not_lie_beyond_a_limit():
         ff.evaluate(assays(1, limit=5), label="y", scores="s", choose_on=assays(2))
     with pytest.raises(ff.InputError, match="could lie on either side"):
         ff.evaluate(assays(1, limit=1), label="y", scores="s", bands=[0.5, 2])
+    with pytest.raises(ff.InputError, match="could lie on either side"):
+        ff.evaluate(assays(1, limit=1), label="y", scores="s", bands=[0.5, 2], choose_on=assays(2))
 
 
 def test_bands_beyond_a_limit_are_merged():
@@ -345,7 +347,8 @@ def test_bands_beyond_a_limit_are_merged():
     )
     exact, censored = (report.results[0] for report in found)
     assert censored.banded[0].size < exact.banded[0].size
-    assert censored.psi <= exact.psi < 0.1
+    assert censored.psi < 0.1
+    assert censored.banded[0].edges[-1] == 1
 
 
 @pytest.mark.parametrize("judged", [{"scores": "s"}, {"combine": {"both": ["s", "t"]}}])

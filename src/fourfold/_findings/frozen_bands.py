@@ -7,6 +7,7 @@ from dataclasses import replace
 from fourfold._dataset.dataset import Dataset
 from fourfold._dataset.roles import Score
 from fourfold._findings import references
+from fourfold._inputs.wording import Wording
 from fourfold._model import gains
 from fourfold._model.estimate import Estimate, Settings
 from fourfold._model.gains import BandCounts
@@ -23,9 +24,8 @@ def added_to(
         return results
     wording = datasets[0].codebook.wordings[score.name]
     edges = gains.edges_of(chosen, wording, score.bands or gains.TENTHS)
-    # Censored values cannot be parted at an edge beyond their limit, so the bands there are merged.
-    for dataset in datasets:
-        edges = [x for x in edges if not dataset.codebook.wordings[score.name].limit_passed_by(x)]
+    for dataset in datasets[1:]:
+        edges = _within_limits(edges, score, dataset.codebook.wordings[score.name])
     types = [dataset.codebook.dtypes[score.name] for dataset in datasets]
     each_edges = [bands.edges_for(edges, types[0], own, score.higher) for own in types]
     counts = [dataset.banded(score, own) for dataset, own in zip(datasets, each_edges, strict=True)]
@@ -39,6 +39,14 @@ def added_to(
         for place, (result, own, drift) in enumerate(each):
             own_results[place] = replace(result, banded=(frozen, own), drift=drift)
     return results
+
+
+def _within_limits(edges: list[float], score: Score, wording: Wording) -> list[float]:
+    """Merge the bands beyond a table's limit into one, or refuse their edges if the user gave them."""
+    if score.bands is not None and score.bands.edges:
+        for edge in edges:
+            wording.require_decided(edge)
+    return list(dict.fromkeys(wording.within_limits(edge, score.higher) for edge in edges))
 
 
 def with_share_flagged(results: list[Result], dataset: Dataset, score: Score) -> list[Result]:

@@ -101,6 +101,19 @@ class Wording:
                 return words
         return None
 
+    def within_limits(self, threshold: float, higher: bool) -> float:
+        """Move a threshold that lies beyond a limit to that limit, where it parts the censored from the rest.
+
+        >>> Wording(censored={math.nextafter(5, 0): "<5"}).within_limits(2.7, higher=True)
+        5.0
+        """
+        for score, words in self.censored.items():
+            if words[0] in "<≤" and threshold < score:
+                threshold = math.nextafter(score, math.inf) if higher else score
+            elif words[0] in ">≥" and threshold > score:
+                threshold = score if higher else math.nextafter(score, -math.inf)
+        return threshold
+
     def require_decided(self, threshold: float) -> None:
         """Refuse a threshold beyond a limit."""
         if limit := self.limit_passed_by(threshold):
