@@ -433,3 +433,9 @@ def test_crossed_groups_leave_no_later_period_unchecked(columns, drifted):
     }
     (failed,) = ff.evaluate(table, label="y", scores="s", by=[*columns]).check("psi<0.1").failed
     assert drifted in failed.subject
+
+
+def test_the_other_table_can_come_from_a_pipe(shell):
+    flags = "--label=y", "--score=s", "--by=product", "--choose-on=-", "--require=psi<0.1"
+    path = shell.write(two_products(2).write_csv())
+    assert shell.run("report", path, *flags, stdin=two_products(1).write_csv()).exit_code == 0

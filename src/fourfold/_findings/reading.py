@@ -11,6 +11,7 @@ from fourfold._errors import InputError
 from fourfold._findings.request import Request
 from fourfold._inputs import checks
 from fourfold._inputs.keys import name_key
+from fourfold._io.formats import rereadable
 from fourfold._text import Text
 
 _NEED_ROWS = (
@@ -48,15 +49,17 @@ def for_other_table(request: Request) -> Request:
     )
 
 
-def read_other(dataset: Dataset, request: Request) -> Dataset:
-    """Read that table."""
+def read_other(dataset: Dataset, request: Request) -> tuple[Dataset, Dataset | None]:
+    """Read that table as a whole, and again in the groups of the main one if it has their columns."""
+    if request.roles.by:
+        request = replace(request, choose_on=rereadable(request.choose_on))
     (other,) = _read(request.choose_on, for_other_table(request), "choose_sheet")
     check_use(request, dataset.codebook, other.codebook)
     here, there = _units(dataset), _units(other)
     for name in there:
         if name in here and name_key(here[name]) != name_key(there[name]):
             raise InputError("report.other_unit", column=name, here=here[name], there=there[name])
-    return other
+    return other, _in_groups(request) if request.roles.by else None
 
 
 def _units(dataset: Dataset) -> dict[str, str]:
@@ -67,10 +70,7 @@ def _units(dataset: Dataset) -> dict[str, str]:
     return {name: wording.unit for name, wording in wordings.items() if wording.unit}
 
 
-def read_other_in_groups(request: Request) -> Dataset | None:
-    """Read that table again in the groups of the main one, if it has their columns too."""
-    if not request.roles.by:
-        return None
+def _in_groups(request: Request) -> Dataset | None:
     asked = for_other_table(request)
     asked = replace(asked, roles=replace(asked.roles, by=request.roles.by))
     try:

@@ -35,8 +35,8 @@ def judge(samples: Sequence[Dataset], request: Request) -> list[tuple[Findings, 
     names = [dataset.sample.name for dataset in samples]
     in_groups = None
     if request.choose_on is not None:
-        in_groups = reading.read_other_in_groups(request)
-        datasets.insert(0, reading.read_other(samples[0], request))
+        other_table, in_groups = reading.read_other(samples[0], request)
+        datasets.insert(0, other_table)
         requests.insert(0, reading.for_other_table(request))
         names.insert(0, OTHER_TABLE)
     recipes = _recipes(datasets if in_groups is None else [*datasets, in_groups], request)

@@ -51,6 +51,16 @@ def open_table(data: object, names: Names, options: FileOptions) -> TableReader:
         ) from None
 
 
+def rereadable(data: object) -> object:
+    """Return a table in a form that can be opened twice. Only a pipe needs another."""
+    if isinstance(data, str | os.PathLike):
+        path = checks.path(data)
+        if str(path) == "-" or path.is_fifo() or path.is_char_device():
+            opener, _ = _opener(path)
+            return KeptFile(path.name, opener().read())
+    return data
+
+
 def _opener(path: Path) -> tuple[Opener, Origin]:
     """Return a way to open the file again and again. A pipe can be read only once, so it is kept."""
     if str(path) == "-":
