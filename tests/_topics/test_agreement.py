@@ -154,3 +154,15 @@ def test_the_interval_of_fleiss_kappa_is_as_wide_as_the_jackknife_says():
     table = pl.DataFrame(np.take(["x", "y", "z"], codes), schema=list("abc"))
     found = ff.evaluate(table, agree="a,b,c").to_frame().filter(metric="fleiss_kappa")
     assert (found["high"] - found["low"]).item() == pytest.approx(2 * 1.96 * se, rel=0.02)
+
+
+def test_a_titre_beyond_a_limit_is_one_more_grade():
+    first, second = ["1", "2", "4"] * 10 + ["<1", "4"] * 15, ["1", "2", "4"] * 10 + ["4", "<1"] * 15
+    found = ff.evaluate({"a": first, "b": second}, agree="a,b").flat()
+    order = ["<1", "1", "2", "4"]
+    for name, weights in (("kappa", None), ("linear_kappa", "linear")):
+        (value,) = (value for key, value in found.items() if key.startswith(f"{name}/"))
+        assert value == pytest.approx(
+            cohen_kappa_score(first, second, labels=order, weights=weights)
+        )
+    assert not any(key.startswith("icc") for key in found)

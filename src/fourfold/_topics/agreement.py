@@ -64,8 +64,14 @@ class Agreement(Topic):
         variables = [dataset.variables[name] for name in columns]
         settings = self.measures.settings
         is_lacking = np.logical_or.reduce([x.missing for x in variables])
-        # The difference from a value that is only known to lie beyond a limit is not known either.
-        is_censored = np.logical_or.reduce([x.is_censored for x in variables]) & ~is_lacking
+        is_censored = np.zeros(is_lacking.size, bool)
+        categories = None
+        if not is_lacking.all():
+            categories = _categories([x.take(np.flatnonzero(~is_lacking)) for x in variables])
+        if (
+            categories is None
+        ):  # A value beyond a limit can be a category, but it is no measurement.
+            is_censored = np.logical_or.reduce([x.is_censored for x in variables]) & ~is_lacking
         kept = np.flatnonzero(~(is_lacking | is_censored))
         rows = dataset.whole.take(kept)
         variables = [x.take(kept) for x in variables]
@@ -73,11 +79,10 @@ class Agreement(Topic):
         if cases < 2:
             raise InputError("study.no_pairs", columns=list(columns))
         found = Raters(columns, cases, int(is_lacking.sum()), int(is_censored.sum()))
-        categories = _categories(variables)
         if categories is not None:
             _add_kappas(found, categories, rows.amounts, settings)
         is_yes_or_no = categories is not None and len(categories.levels) == 2
-        if is_yes_or_no or any(x.levels for x in variables):
+        if is_yes_or_no or any(x.levels or x.is_censored.any() for x in variables):
             return found
         if rows.weights is None and rows.cluster is None and cases <= MOST_CASES:
             ratings = np.column_stack([x.values for x in variables])
@@ -188,9 +193,13 @@ def _categories(variables: Sequence["Variable"]) -> _Categories | None:
     names = [x.name for x in variables]
     if not any(x.levels for x in variables):
         grades, codes = np.unique([x.values for x in variables], return_inverse=True)
-        if grades.size > MOST_GRADES or not np.isfinite(grades).all() or (grades % 1).any():
+        limits = {score: words for x in variables for score, words in x.wording.censored.items()}
+        measured = grades[~np.isin(grades, list(limits))]
+        if grades.size > MOST_GRADES or not np.isfinite(grades).all() or (measured % 1).any():
             return None
-        levels = tuple(f"{x:g}" for x in grades)
+        levels = tuple(limits.get(x, f"{x:g}") for x in grades.tolist())
+        if measured.size < grades.size:  # A value beyond a limit has a place, but no distance.
+            grades = np.arange(grades.size, dtype=float)
         return _Categories(codes.reshape(len(variables), -1).T, levels, grades)
     orders = {x.levels for x in variables if x.is_rating}
     if len(orders) > 1:
