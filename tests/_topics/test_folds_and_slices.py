@@ -268,3 +268,13 @@ def test_quarters_are_of_cases_where_rows_are_counted():
     found = ff.evaluate(rows, counts="times", **options), ff.evaluate(repeated, **options)
     counted, plain = ([(x.group, x.n_pos) for x in report.results] for report in found)
     assert counted == plain
+
+
+@pytest.mark.parametrize("odd", [0, 1, 2])
+def test_a_slice_whose_scores_are_no_probabilities_has_no_loss(odd):
+    rng = np.random.default_rng(0)
+    chances = rng.dirichlet([1, 1, 1], 300)
+    chances[odd] *= 2
+    table = {"y": rng.integers(0, 3, 300), "site": np.arange(300) % 3}
+    table |= {name: chances[:, i] for i, name in FUR.items()}
+    assert ff.evaluate(table, label="y", class_scores=FUR, slice="site").render("xlsx")

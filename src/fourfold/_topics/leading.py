@@ -41,6 +41,8 @@ class Measure(NamedTuple):
     def of(self, judged: Judged) -> Estimate:
         """Return it with its interval."""
         if isinstance(judged, ClassResults):
+            if self.name in LOSSES and not judged.losses:  # In these rows, they do not add up to 1.
+                return judged.measures.settings.without(math.nan, "no_probabilities", "none")
             return (judged.losses if self.name in LOSSES else judged.metrics)[self.name]
         if self.name in LOSSES:
             if (found := judged.calibration) is None:
