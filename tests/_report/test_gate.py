@@ -138,3 +138,14 @@ def test_checks_print_as_a_table_with_the_failures_first():
         "passed   auc>=0.9: good has 1.0000",
     ]
     assert "&lt;b&gt; has 0.5000" in checks._repr_html_()
+
+
+@pytest.mark.parametrize("parted", [{"split": "part", "choose_sample": "old"}, {"by": "part"}])
+def test_rows_of_many_classes_without_any_prediction_fail(parted):
+    table = {"y": [*"abc"] * 20, "part": ["old"] * 30 + ["new"] * 30}
+    table["guess"] = table["y"][:30] + [None] * 30
+    report = ff.evaluate(table, label="y", predicted="guess", missing="drop", **parted)
+    for term in ("accuracy>0.9", "recall[a]>0.9"):
+        (failed,) = report.check(term).failed
+        assert "part=new" in failed.subject
+    assert report.check("accuracy[part=old]>0.9")

@@ -33,22 +33,27 @@ def judge(dataset: "Dataset", request: Request) -> Findings:
     request.check_intervals([*map(measures.methods_of, of_each), *(m.methods for m in of_all)])
     if count * groups > MOST_CLASS_GROUPS:
         raise InputError("classes.many_groups", count=count, groups=groups, limit=MOST_CLASS_GROUPS)
+    models = [
+        (predicted, part.group, model)
+        for predicted in request.roles.calls or [request.roles.predicted]
+        for part, model in zip(dataset.slices, dataset.classes(predicted), strict=True)
+    ]
     results = tuple(
         ClassResults(
             model=model,
             score=predicted,
-            group=part.group,
+            group=group,
             measures=measures,
             of_all=of_all,
             of_each=of_each,
         )
-        for predicted in request.roles.calls or [request.roles.predicted]
-        for part, model in zip(dataset.slices, dataset.classes(predicted), strict=True)
+        for predicted, group, model in models
         if model is not None
     )
+    unjudged = tuple((predicted, group) for predicted, group, model in models if model is None)
     if request.losses and results and not results[0].losses:
         raise InputError("samples.not_probabilities", name=request.losses[0])
-    return findings_of(dataset, request, class_results=results)
+    return findings_of(dataset, request, class_results=results, unjudged=unjudged)
 
 
 def _of_each(request: Request) -> tuple[Metric | CurveMetric, ...]:

@@ -8,7 +8,7 @@ from fourfold._dataset.account import Account, account_of
 from fourfold._findings.request import Request
 from fourfold._inputs.labels import Classes
 from fourfold._model.class_results import ClassResults
-from fourfold._model.results import Result
+from fourfold._model.results import Group, Result
 
 if TYPE_CHECKING:
     from fourfold._dataset.dataset import Dataset
@@ -32,6 +32,8 @@ class Findings:
     calls: tuple[Result, ...] = ()
     #: For many classes, the whole table's results, then those of each group that has a usable row.
     class_results: tuple[ClassResults, ...] = ()
+    #: For many classes, each column of predictions with each slice in which it has no usable row.
+    unjudged: tuple[tuple[str | None, Group | None], ...] = ()
     #: The table on which the cut-offs were chosen, if it is another.
     chosen_on: Account | None = None
     #: The sample's name. The table of `choose_on` is one too, called `OTHER_TABLE`.

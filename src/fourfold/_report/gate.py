@@ -105,6 +105,7 @@ def _check(
     figures = [x for topic in topics for x in topic.figures_of(term.metric) if x.value is not None]
     if not figures:
         raise InputError(_why_absent(term), given=term.text, metric=term.metric)
+    figures += _undefined_where_unjudged(figures, findings)
     if term.of == "change":
         if findings.request.baseline is None:
             raise InputError("samples.no_baseline", given=term.text)
@@ -117,6 +118,22 @@ def _check(
         alike.setdefault(scopes.subject(figure), []).append(figure)
     for subject, versions in alike.items():
         yield _held(term, subject, min(versions, key=lambda figure: _margin(term, figure)))
+
+
+def _undefined_where_unjudged(figures: Sequence[Figure], findings: Findings) -> list[Figure]:
+    """Give these figures, undefined, to each sample and group of many classes that has no result."""
+    kinds = dict.fromkeys(
+        (x.metric, x.score, x.term)
+        for x in figures
+        if x.versus is None and not x.only_by_name and x.term not in ("fold_mean", "fold_sd")
+    )
+    return [
+        Figure(metric, math.nan, score=score, sample=sample.sample, group=group, term=part)
+        for sample in findings.every_sample
+        for unjudged, group in sample.unjudged
+        for metric, score, part in kinds
+        if score == unjudged
+    ]
 
 
 def _between_groups(
