@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn import config_context
 from sklearn import metrics as sk
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, LeaveOneOut, cross_val_score, cross_validate
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
 
 import fourfold as ff
 from fourfold._stats.areas import CURVE_METRICS
@@ -209,3 +212,36 @@ def test_a_model_gains_nothing_by_never_predicting_a_class(metric):
     model = DummyClassifier(strategy="constant", constant=0).fit(X, labels)
     assert math.isnan(ff.scorer(metric)(model, X, labels))
     assert ff.scorer("macro_f1")(model, X, labels) == pytest.approx(0.5 / 3)
+
+
+def test_weighted_kappa_takes_its_order_from_the_labels():
+    order = ["low", "mid", "high"]
+    grades = pd.Series(pd.Categorical(THREE, order, ordered=True))
+    model = LogisticRegression().fit(X, grades)
+    expected = sk.cohen_kappa_score(THREE, model.predict(X), labels=order, weights="quadratic")
+    assert ff.scorer("quadratic_kappa")(model, X, grades) == pytest.approx(expected)
+    with pytest.raises(ff.InputError, match="order"):
+        ff.scorer("quadratic_kappa")(model, X, THREE)
+
+
+def test_columns_for_pairs_of_classes_are_not_taken_for_classes():
+    model = make_pipeline(SVC(decision_function_shape="ovo")).fit(X, THREE)
+    with pytest.raises(ff.InputError, match="ovr"):
+        ff.scorer("auc")(model, X, THREE)
+
+
+def test_a_fixed_threshold_judges_a_fold_of_one_class():
+    own, usual = (
+        cross_val_score(LogisticRegression(), X[:30], Y[:30], cv=LeaveOneOut(), scoring=scoring)
+        for scoring in (ff.scorer("accuracy", 0.5), "accuracy")
+    )
+    assert own.tolist() == usual.tolist()
+
+
+def test_weights_reach_it_where_metadata_is_routed():
+    with config_context(enable_metadata_routing=True):
+        model = LogisticRegression().set_fit_request(sample_weight=True)
+        usual = sk.get_scorer("roc_auc").set_score_request(sample_weight=True)
+        scoring = {"own": ff.scorer("auc"), "usual": usual}
+        found = cross_validate(model, X, Y, scoring=scoring, params={"sample_weight": WEIGHTS})
+    assert found["test_own"] == pytest.approx(found["test_usual"])

@@ -10,11 +10,12 @@ import numpy as np
 from fourfold._errors import InputError
 from fourfold._inputs import checks
 from fourfold._inputs.classes import read_classes
+from fourfold._inputs.wording import PLAIN
 from fourfold._model import class_metrics, names, rules
 from fourfold._model.confusion import Confusion, confusion
 from fourfold._model.curve import Curve, roc
 from fourfold._model.multiclass import multiclass
-from fourfold._stats import areas, class_losses
+from fourfold._stats import areas, bands, class_losses
 from fourfold._stats.areas import CURVE_METRICS, CurveMetric
 from fourfold._stats.arrays import Array
 from fourfold._stats.metrics import Metric
@@ -22,6 +23,7 @@ from fourfold._stats.metrics import Metric
 _LOSSES = {"brier": class_losses.squared_errors, "log_loss": class_losses.log_losses}
 # These are the same whichever of two classes is positive, so neither need be named.
 _SYMMETRIC = ("auc", "gini", "ks", *class_metrics.WHOLE, "youden")
+_GRADED = ("linear_kappa", "quadratic_kappa")
 # The usual KS is an absolute gap, by which a model that ranks backwards would win a search.
 _SIGNED_KS = replace(CURVE_METRICS["ks"], formula=lambda steps: areas.gaps(steps)[0])
 
@@ -51,9 +53,18 @@ class _Fitted:
         found = self._first_of(*(methods if prefer_margins else methods[::-1]))
         return np.column_stack([-found, found]) if found.ndim == 1 else found
 
+    @property
+    def _decides_by_pairs(self) -> bool:
+        """Say whether the decision function has a column for each pair of classes, as an SVM's may."""
+        settings = self.estimator.get_params() if hasattr(self.estimator, "get_params") else {}
+        shapes = (x for name, x in settings.items() if name.endswith("decision_function_shape"))
+        return len(self.classes) > 2 and "ovo" in shapes
+
     def _first_of(self, *methods: str) -> Array:
         for method in methods:
             if hasattr(self.estimator, method):
+                if method == "decision_function" and self._decides_by_pairs:
+                    raise InputError("scorer.by_pairs")
                 return np.asarray(getattr(self.estimator, method)(self.rows))
         raise InputError("scorer.no_method", kind=type(self.estimator).__name__, methods=methods)
 
@@ -128,6 +139,14 @@ class Scorer:
         given = "".join(f", {name}={x!r}" for name, x in options.items() if x is not None)
         return f"scorer({self.metric!r}{given})"
 
+    def get_metadata_routing(self) -> Any:
+        """Ask scikit-learn for the rows' weights, where its routing of metadata is turned on."""
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        request = MetadataRequest(owner=repr(self))
+        request.score.add_request(param="sample_weight", alias=True)
+        return request
+
     def _accept_sample_weight(self) -> bool:
         """Tell scikit-learn's searches, which ask each scorer of a dict, to pass their weights on."""
         return True
@@ -158,6 +177,9 @@ class Scorer:
         is_fixed = rule is not None and rule.criterion is None
         # Margins keep apart what probabilities round to 1, but only of two classes do they rank alike.
         scores = output.scores(prefer_margins=len(classes) == 2 and not is_fixed)[:, place]
+        if rule is not None and is_fixed:  # This needs no curve, so a fold may lack a class.
+            called = bands.reaches(scores, PLAIN.ranked(rule.fixed, scores.dtype), higher=True)
+            return confusion(truth, called, weights=weights).value(metric.name)
         if truth.all() or not truth.any():
             return math.nan
         curve = roc(truth, scores, weights=weights)
@@ -186,7 +208,9 @@ class Scorer:
             scores = output.scores(prefer_margins=False)
             model = multiclass(labels, scores=scores, classes=classes, weights=weights)
         else:
-            model = multiclass(labels, output.calls(), classes=classes, weights=weights)
+            # An estimator sorts its classes, which says nothing of the order of grades.
+            listed = None if self.metric in _GRADED else classes
+            model = multiclass(labels, output.calls(), classes=listed, weights=weights)
         is_mean = figure.how in ("macro", "weighted")
         if is_mean and model.left_out(self.metric) != model.absent:
             return math.nan  # Otherwise a model would gain by never predicting a hard class.
