@@ -117,3 +117,10 @@ def test_a_combination_within_subjects_has_not_changed_since_itself():
     options["by"] = "site"
     now = ff.evaluate(patients(), baseline=ff.evaluate(patients(), **options), **options)
     assert now.check("grouped_auc.change>=0", "grouped_auc.change<=0")
+
+
+def test_another_prevalence_than_the_baselines_is_pointed_out():
+    before = evaluate(scores="s")
+    for prevalence, count in ((None, 0), (0.9, 1)):
+        notes = evaluate(scores="s", baseline=before, prevalence=prevalence).notes
+        assert sum("assume a prevalence of" in note for note in notes) == count

@@ -59,6 +59,8 @@ class Baseline:
     positive: tuple[str, ...]
     #: The rule of each score's cut-off.
     rules: dict[str | None, str]
+    #: By score and sample, the prevalence that the predictive values assumed.
+    prevalences: dict[tuple[str | None, str | None], float]
     #: Whether its corrections can be compared with today's. The first format made them another way.
     has_corrections: bool
 
@@ -80,6 +82,7 @@ def read(given: Any) -> Baseline:
             raise InputError("samples.later_format", name=name, format=data["format"])
         has_corrections = data["format"] > 1
         values, estimates = {}, {}
+        prevalences: dict[tuple[str | None, str | None], float] = {}
         for key, figure in _figures(data):
             value = figure["value"] if isinstance(figure, Mapping) else figure
             if value is None or (key.corrected and not has_corrections):
@@ -88,6 +91,8 @@ def read(given: Any) -> Baseline:
             if isinstance(figure, Mapping) and figure["low"] is not None and not key.group:
                 numbers = {x: float(figure[x]) for x in ("value", "low", "high", "level")}
                 estimates[key] = Estimate(method=figure["method"], reason=None, **numbers)
+                if key.metric == "ppv" and not key.term and figure.get("prevalence"):
+                    prevalences.setdefault((key.score, key.sample), float(figure["prevalence"]))
         return Baseline(
             name=name,
             path=path,
@@ -96,6 +101,7 @@ def read(given: Any) -> Baseline:
             scores=tuple(dict.fromkeys(result["score"] for result in data["results"])),
             positive=tuple(data.get("positive", ())),
             rules={x["score"]: x["cutoff"]["rule"] for x in data["results"] if _has_rule(x)},
+            prevalences=prevalences,
             has_corrections=has_corrections,
         )
     except InputError:

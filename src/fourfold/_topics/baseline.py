@@ -11,7 +11,7 @@ from fourfold._findings.baseline import Baseline, Key
 from fourfold._findings.findings import Findings
 from fourfold._model.estimate import Estimate
 from fourfold._model.results import group_name
-from fourfold._text import Text
+from fourfold._text import Text, numbers
 from fourfold._text.tables import Row, Table, number
 from fourfold._topics import leading
 from fourfold._topics.figures import Figure, figure_of
@@ -20,6 +20,7 @@ from fourfold._topics.topic import Topic
 from fourfold._topics.words import MOST_TOLD, Words, stated
 
 BASELINE = "baseline"
+_LIKE_PREVALENCE = 0.1  # Prevalences within a tenth of each other move PPV and NPV little.
 
 
 class _Match(NamedTuple):
@@ -152,9 +153,15 @@ class SinceBaseline(Topic):
                 known=[x or "" for x in baseline.scores],
             )
         for result in self.findings.overall:
-            then = baseline.rules.get(_name_then(result.score, self.findings, baseline))
+            name = _name_then(result.score, self.findings, baseline)
+            then = baseline.rules.get(name)
             if (cutoff := result.decision.cutoff) and then not in (None, cutoff.rule):
                 yield Text("samples.other_rule", score=result.score, now=cutoff.rule, then=then)
+            now = result.decision.prevalence
+            before = baseline.prevalences.get((name, result.sample), now)
+            if abs(now - before) > _LIKE_PREVALENCE * before:
+                shares = {"now": numbers.percent(now), "then": numbers.percent(before)}
+                yield Text("samples.other_prevalence", score=result.score or "", **shares)
         classes = self.findings.classes
         if (
             classes
