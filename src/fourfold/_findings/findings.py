@@ -51,6 +51,11 @@ class Findings:
         return self.samples or (self,)
 
     @property
+    def judged_samples(self) -> list["Findings"]:
+        """Return those that the report is about, which leaves out the table of `choose_on`."""
+        return [sample for sample in self.every_sample if not sample.is_aside]
+
+    @property
     def reference(self) -> "Findings":
         """Return the findings of the sample that the others are judged against."""
         return next((x for x in self.samples if x.is_reference), self)

@@ -22,14 +22,11 @@ def of_report(findings: Findings, topics: Sequence[Topic], checks: Checks, local
     for topic in topics:
         topic.add_data(data, locale)
     parts = [part for topic in topics for part in topic.parts()]
-    judged = [sample for sample in findings.every_sample if not sample.is_aside]
-    data["results"] = _entries(judged, parts, locale)
+    data["results"] = _entries(findings.judged_samples, parts, locale)
     if findings.chosen_on is not None:
         data[OTHER_TABLE]["results"] = list(_entries([findings.reference], parts, locale))
-    for key in (
-        "comparisons",
-        "overall_tests",
-    ):  # They follow the results, the whole table's first.
+    # These follow the results, and those of the whole table come first.
+    for key in ("comparisons", "overall_tests"):
         data[key] = sorted(data.pop(key), key=lambda entry: entry["group"] is not None)
     return data
 

@@ -54,7 +54,7 @@ class Report:
 
         Where there are several samples, each has its results in turn, and then each its calls.
         """
-        samples = [sample for sample in self._findings.every_sample if not sample.is_aside]
+        samples = self._findings.judged_samples
         return (*(r for x in samples for r in x.results), *(r for x in samples for r in x.calls))
 
     @property

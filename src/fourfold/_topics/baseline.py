@@ -105,7 +105,7 @@ class SinceBaseline(Topic):
         """Return each model's figures in each sample."""
         if (baseline := self.request.baseline) is None:
             return []
-        samples = [x for x in self.findings.every_sample if x.has_cases and not x.is_aside]
+        samples = [x for x in self.findings.judged_samples if x.has_cases]
         return [
             self._change(measure, judged, sample.sample, baseline)
             for sample in sorted(samples, key=lambda x: x.is_reference)

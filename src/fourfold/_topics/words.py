@@ -79,7 +79,7 @@ class Words:
     @property
     def every_sample(self) -> list[Findings]:
         """Return the samples that the report shows, for a sentence that must hold in all of them."""
-        return [sample for sample in self._leading.every_sample if not sample.is_aside]
+        return self._leading.judged_samples
 
     def of(self, owner: object, text: object) -> str:
         """Say whose a title or a remark is."""
