@@ -1,6 +1,5 @@
 """Scores as probabilities: how close they come to what happened, and what acting on them gains."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -56,8 +55,7 @@ class Probabilities(Topic):
                 figures = (figure_of(name, result.metrics["auc"]) for name in self.gives)
             for figure in figures:
                 if result.fitted is not None:  # These have no correction, and would flatter it.
-                    nothing = self.measures.settings.without(math.nan, "given", "none")
-                    figure = figure._replace(stricter=nothing, remark=Text("gate.fitted_here"))
+                    figure = figure.failing(Text("gate.fitted_here"))
                 yield figure._replace(score=result.score, group=result.group)
 
     def figures_of(self, metric: str) -> Iterable[Figure]:

@@ -133,7 +133,7 @@ class ScoreComparisons(families.Comparing):
             for a, b in self.pairs:
                 inverted = self._inverted(group, a, b) if metric == "ks" else []
                 for figure in self.figures_of_pair(metric, group, a, b, pairs.get((a, b))):
-                    yield families.unless_inverted(figure, inverted, self.measures.settings)
+                    yield families.unless_inverted(figure, inverted)
             yield from families.overall_figure(family)
 
     def _inverted(self, group: Group | None, *scores: str) -> list[str]:

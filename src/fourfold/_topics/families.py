@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from fourfold._findings.findings import Findings
 from fourfold._model import comparison
 from fourfold._model.comparison import Comparison, p_text
-from fourfold._model.estimate import Settings
 from fourfold._model.families import Family
 from fourfold._model.results import Group, group_name
 from fourfold._text import Locale, Text, numbers
@@ -97,12 +96,11 @@ def difference_figure(metric: str, pair: Comparison | None) -> Figure:
     return figure_of(metric, pair.difference, statistic=pair.statistic, p=pair.p)
 
 
-def unless_inverted(figure: Figure, inverted: Sequence[str], settings: Settings) -> Figure:
+def unless_inverted(figure: Figure, inverted: Sequence[str]) -> Figure:
     """Make a difference in KS fail any gate, if a score's largest gap lies against its direction."""
     if not inverted:
         return figure
-    remark = Text("gate.inverted", scores=list(map(untitled, inverted)))
-    return figure._replace(stricter=settings.without(math.nan, "given", "none"), remark=remark)
+    return figure.failing(Text("gate.inverted", scores=list(map(untitled, inverted))))
 
 
 def untested_notes(families: Sequence[Family]) -> Iterator[Text]:

@@ -1,5 +1,6 @@
 """One row of a report's table of figures."""
 
+import math
 from typing import Any, NamedTuple
 
 from fourfold._model.estimate import Estimate
@@ -43,6 +44,11 @@ class Figure(NamedTuple):
     def is_part(self) -> bool:
         """Say whether it is of a part, such as a band, rather than of all the cases."""
         return self.term not in (None, "fold_mean")
+
+    def failing(self, remark: Text) -> "Figure":
+        """Return the same figure, made to fail any gate for this reason."""
+        undefined = Estimate(value=math.nan, level=math.nan, method="none")
+        return self._replace(stricter=undefined, remark=remark)
 
 
 def figure_of(metric: str, estimate: Estimate, **about: Any) -> Figure:

@@ -131,7 +131,7 @@ class Folds(Topic):
                 figure = families.difference_figure(family.metric, pair)
                 if family.metric == "ks":
                     inverted = list(filter(self._is_inverted, (pair.a, pair.b)))
-                    figure = families.unless_inverted(figure, inverted, self.measures.settings)
+                    figure = families.unless_inverted(figure, inverted)
                 yield figure._replace(score=pair.a, versus=pair.b, term="fold_mean")
 
     def _mean(self, estimates: Sequence[Estimate | None], measure: Measure) -> Estimate:

@@ -64,10 +64,7 @@ def between_groups(
         )
         if undefined.any():
             names = [group_name(own[place].group) for place in np.flatnonzero(undefined)]
-            nothing = Estimate(value=math.nan, level=level, method="none")
-            figure = figure._replace(
-                stricter=nothing, remark=Text("gate.undefined_in", labels=names)
-            )
+            figure = figure.failing(Text("gate.undefined_in", labels=names))
         yield figure
 
 
