@@ -121,7 +121,8 @@ def _script(job: Job) -> Script:
 def _go_to(job: Job) -> ResponseReturnValue:
     if (upload := _store().uploads.get(job.table)) is not None:
         job = carrying.as_spelled(job, Table(upload, job.settings))
-        job = carrying.with_marks_restored(job, Table(upload, job.settings))
+        if job.set_aside:
+            job = carrying.with_marks_restored(job, Table(upload, job.settings))
     _store().jobs.put(job.key, job)
     return redirect(url_for(".screen", job=job.key, lang=request.args.get("lang")), 303)
 

@@ -56,9 +56,12 @@ class _Fitted:
     @property
     def _decides_by_pairs(self) -> bool:
         """Say whether the decision function has a column for each pair of classes, as an SVM's may."""
-        settings = self.estimator.get_params() if hasattr(self.estimator, "get_params") else {}
-        shapes = (x for name, x in settings.items() if name.endswith("decision_function_shape"))
-        return len(self.classes) > 2 and "ovo" in shapes
+        if len(self.classes) <= 2 or not hasattr(self.estimator, "get_params"):
+            return False
+        settings = self.estimator.get_params()
+        return "ovo" in (
+            x for key, x in settings.items() if key.endswith("decision_function_shape")
+        )
 
     def _first_of(self, *methods: str) -> Array:
         for method in methods:

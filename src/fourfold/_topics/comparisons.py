@@ -250,9 +250,11 @@ class ScoreComparisons(families.Comparing):
 
     def _essential(self, shown: Sequence[Family], best: str | None, words: Words) -> list[int]:
         """Return the rows of the best score's pairs; first, those in the groups that the conclusions name."""
-        named = groups.named_groups(self.findings.groups_of[best], words)
         rows = [(family.group, pair) for family in shown for pair in family.pairs]
         places = [at for at, (_, pair) in enumerate(rows) if best in (pair.a, pair.b)]
+        if shown[0].group is None:
+            return places
+        named = groups.named_groups(self.findings.groups_of[best], words)
         return sorted(places, key=lambda at: rows[at][0] not in named)
 
 

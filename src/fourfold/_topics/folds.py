@@ -16,7 +16,7 @@ from fourfold._model import comparison, folds
 from fourfold._model.estimate import Estimate
 from fourfold._model.families import Family
 from fourfold._model.results import Result
-from fourfold._stats.arrays import Array
+from fourfold._stats.arrays import Array, either
 from fourfold._text import Text, numbers
 from fourfold._text.tables import Row, Table, number
 from fourfold._topics import families, leading
@@ -61,8 +61,8 @@ class Folds(Topic):
         self.paired: dict[tuple[str, str], list[list[Judged | None]]] = {}
         for names in self.request.pairs([str(score) for score in self.judged]):
             table = dataset.in_memory()
-            lacks_rows = table.whole.having(names).actual.size < table.whole.actual.size
-            if lacks_rows and not self.request.independent:
+            missing = either(*(table.whole.scores[name].missing for name in names))
+            if missing is not None and missing.any() and not self.request.independent:
                 self.paired[names] = [self._on_common_rows(name, names, table) for name in names]
 
     def _on_common_rows(
@@ -108,11 +108,14 @@ class Folds(Topic):
         by_metric: dict[str, list[comparison.Comparison]] = {}
         settings = self.measures.settings
         for a, b in self.request.pairs([str(score) for score in self.across]):
-            both = self.paired.get((a, b), [self.judged[a], self.judged[b]])
-            cases = sum(leading.cases_in(x) for x in both[0] if x)
+            paired = self.paired.get((a, b))
+            cases = sum(leading.cases_in(x) for x in (paired[0] if paired else self.judged[a]) if x)
             for name in (name for name in self.across[a] if name in self.across[b]):
                 measure = self.across[a][name].measure
-                values = [_values(measure, own) for own in both]
+                if paired:
+                    values = [_values(measure, own) for own in paired]
+                else:
+                    values = [self.across[a][name].values, self.across[b][name].values]
                 pair = folds.compare((a, b), values, name, measure.range, cases, settings)
                 by_metric.setdefault(name, []).append(pair)
         return [Family(metric=name, pairs=comparison.with_holm(x)) for name, x in by_metric.items()]
