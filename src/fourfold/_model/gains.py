@@ -139,9 +139,9 @@ class FrozenBands(NamedTuple):
     def _levels_held(self, wording: Wording, higher: bool) -> list[str]:
         """Name the lowest and the highest level of a rating in each band."""
         held: list[list[str]] = [[] for _ in range(len(self.edges) + 1)]
-        for rank, level in enumerate(wording.levels, 1):
-            missed = [edge for edge in self.edges if (rank < edge if higher else rank > edge)]
-            held[len(missed)].append(str(level))
+        places = bands.band_of_each(np.arange(len(wording.levels)) + 1, self.edges, higher)
+        for level, band in zip(wording.levels, places.tolist(), strict=True):
+            held[band].append(str(level))
         return ["–".join(dict.fromkeys([*x[:1], *x[-1:]])) or numbers.DASH for x in held]
 
 
