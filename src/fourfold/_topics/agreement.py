@@ -68,9 +68,8 @@ class Agreement(Topic):
         categories = None
         if not is_lacking.all():
             categories = _categories([x.take(np.flatnonzero(~is_lacking)) for x in variables])
-        if (
-            categories is None
-        ):  # A value beyond a limit can be a category, but it is no measurement.
+        # A value beyond a limit can be a category, but it is no measurement.
+        if categories is None:
             is_censored = np.logical_or.reduce([x.is_censored for x in variables]) & ~is_lacking
         kept = np.flatnonzero(~(is_lacking | is_censored))
         rows = dataset.whole.take(kept)
