@@ -174,8 +174,5 @@ def _figure(part: ClassResults, metric: ClassMetric) -> Figure:
     if metric.how in ("macro", "weighted"):
         skipped = [name for name in model.left_out(metric.name) if name not in model.absent]
         if skipped:  # Giving up on a class must not raise an average over the line.
-            nothing = part.measures.settings.without(math.nan, "none_called", "none")
-            return figure._replace(
-                stricter=nothing, remark=Text("gate.undefined_in", labels=skipped)
-            )
+            return figure.failing(Text("gate.undefined_in", labels=skipped))
     return figure._replace(remark=Text("gate.because", reason=found.reason) if found.reason else "")
