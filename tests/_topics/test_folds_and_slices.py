@@ -277,4 +277,11 @@ def test_a_slice_whose_scores_are_no_probabilities_has_no_loss(odd):
     chances[odd] *= 2
     table = {"y": rng.integers(0, 3, 300), "site": np.arange(300) % 3}
     table |= {name: chances[:, i] for i, name in FUR.items()}
-    assert ff.evaluate(table, label="y", class_scores=FUR, slice="site").render("xlsx")
+    report = ff.evaluate(table, label="y", class_scores=FUR, slice="site")
+    with_loss = {
+        result["group"]["site"]
+        for result in report.to_dict()["results"]
+        if result["group"] and "log_loss" in result["metrics"]
+    }
+    assert with_loss == {"0", "1", "2"} - {str(odd)}
+    assert report.render("xlsx")
